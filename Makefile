@@ -1,0 +1,51 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALLED := $(VENV)/.installed
+DEV_INSTALLED := $(VENV)/.dev-installed
+NATIVE := $(wildcard runtime/pokerdat/native/*)
+C_WARNINGS := -std=c11 -O2 -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Werror
+
+.PHONY: help tables embed lock verify test lint clean
+.NOTPARALLEL:
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
+
+tables: $(INSTALLED) ## Build the tables into artifacts/, checked against the lock
+	$(BIN)/tablegen build
+
+embed: tables ## Copy the tables and the lock into the package
+	$(BIN)/tablegen embed
+
+lock: $(INSTALLED) ## Accept new table versions into the lock
+	$(BIN)/tablegen build --all --update-lock
+
+verify: tables ## Check every hand of the built poker.dat
+	$(BIN)/tablegen verify --exhaustive artifacts/poker.dat
+
+test: $(DEV_INSTALLED) ## Run the tests
+	$(BIN)/pytest
+
+lint: $(DEV_INSTALLED) ## Run ruff, strict mypy, and the C compiler with warnings as errors
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	include=$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))'); \
+	for source in $(filter %.c,$(NATIVE)); do \
+	  $(CC) $(C_WARNINGS) -DPy_LIMITED_API=0x030B0000 -isystem "$$include" -c $$source -o /dev/null || exit; \
+	done
+
+clean: ## Remove the environment and everything built, except the embedded tables
+	rm -rf $(VENV) artifacts/*.dat runtime/pokerdat/*.so
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)
+
+$(INSTALLED): pyproject.toml hatch_build.py $(NATIVE) | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+$(DEV_INSTALLED): pyproject.toml hatch_build.py $(NATIVE) | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@ $(INSTALLED)

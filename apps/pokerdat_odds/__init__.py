@@ -1,0 +1,1 @@
+"""Poker apps on the pokerdat runtime."""

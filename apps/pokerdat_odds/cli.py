@@ -1,0 +1,139 @@
+"""The `pokerodds` command."""
+
+import io
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, cast
+
+import typer
+
+import pokerdat
+from pokerdat import CardError, Evaluator, format_cards, parse_cards
+
+from .lines import numbered_lines
+from .scoring import Scored, score_hands
+
+app = typer.Typer(
+    help="Poker answers from precomputed tables.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"pokerodds {pokerdat.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def score(
+    hands: Annotated[
+        list[str] | None,
+        typer.Argument(help='Such as AsKsQsJsTs or "As Kd".', show_default="standard input"),
+    ] = None,
+    file: Annotated[
+        Path | None, typer.Option("--file", "-f", help="One hand a line; - for standard input.")
+    ] = None,
+    board: Annotated[
+        str | None, typer.Option("--board", "-b", help="Shared cards. Names the winners.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object a line.")] = False,
+    table: Annotated[Path | None, typer.Option(help="A table file to score with.")] = None,
+    source: Annotated[str | None, typer.Option(help="file, embedded, cache or generate.")] = None,
+    digest: Annotated[str | None, typer.Option(help="Refuse a table with another digest.")] = None,
+) -> None:
+    """Print each hand's score, its description and the cards that play. Higher wins."""
+    if hands and file:
+        raise typer.BadParameter("give hands or --file, not both")
+    if not hands and not file and sys.stdin.isatty():
+        raise typer.BadParameter("give hands, --file, or hands on standard input")
+    poker = pokerdat.load(table, source=source, digest=digest)
+    entries = _read_lines(file) if file else _read_arguments(hands or ["-"])
+    if board is not None:
+        _print_showdown(poker, entries, _read_board(board), as_json)
+        return
+
+    # Whoever writes to a pipe may be waiting for each answer.
+    flush = not (file and file.is_file())
+    sizes = set()
+    for scored in score_hands(poker, entries):
+        record = _record(poker, scored)
+        print(json.dumps(record) if as_json else _line(record, 20), flush=flush)
+        sizes.add(len(scored.hand))
+    if hands and len(hands) > 1 and sizes == {1}:
+        print("Each argument is a hand of its own. Quote cards to join them.", file=sys.stderr)
+
+
+def _print_showdown(
+    poker: Evaluator, entries: Iterator[tuple[str, str]], board: tuple[int, ...], as_json: bool
+) -> None:
+    records = [_record(poker, scored) for scored in score_hands(poker, entries, board)]
+    if not records:
+        raise CardError("a showdown needs at least one hand")
+    best = max(record["score"] for record in records)
+    width = max(len(record["hand"]) for record in records)
+    for record in records:
+        record |= {"board": format_cards(board), "winner": record["score"] == best}
+        print(json.dumps(record) if as_json else _line(record, width))
+    if not as_json:
+        winners = [record["hand"] for record in records if record["winner"]]
+        print("winner:" if len(winners) == 1 else "winners, splitting:", ", ".join(winners))
+
+
+def _read_board(text: str) -> tuple[int, ...]:
+    try:
+        board = parse_cards(text)
+    except CardError as error:
+        raise CardError(f"board: {error}") from None
+    if not 1 <= len(board) <= 5:
+        raise CardError(f"a board has 1 to 5 cards, not {len(board)}")
+    return board
+
+
+def _read_arguments(hands: list[str]) -> Iterator[tuple[str, str]]:
+    for number, text in enumerate(hands, start=1):
+        yield from _read_lines(Path("-")) if text == "-" else [(f"hand {number}", text)]
+
+
+def _read_lines(path: Path) -> Iterator[tuple[str, str]]:
+    if str(path) == "-":
+        yield from numbered_lines(cast(io.BufferedReader, sys.stdin.buffer), "standard input")
+        return
+    try:
+        with path.open("rb") as file:
+            yield from numbered_lines(file, str(path))
+    except OSError as error:
+        raise ValueError(f"{path}: cannot read it ({error.strerror})") from None
+
+
+def _record(poker: Evaluator, scored: Scored) -> dict[str, Any]:
+    return {
+        "hand": format_cards(scored.hand),
+        "score": scored.score,
+        "category": poker.category(scored.score),
+        "description": poker.describe(scored.score),
+        "best_hand": format_cards(scored.best_hand),
+    }
+
+
+def _line(record: dict[str, Any], width: int) -> str:
+    return "{hand:{width}}  {score:4}  {best_hand:14}  {description}".format(**record, width=width)
+
+
+def main() -> None:
+    try:
+        app()
+    except (pokerdat.TableError, ValueError, OSError) as error:
+        sys.exit(f"pokerodds: {error}")

@@ -1,0 +1,53 @@
+"""Compile the C extension into the wheel. Without a compiler the install goes on without it."""
+
+import os
+import shutil
+import sysconfig
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+from setuptools import Distribution, Extension
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import BaseError, CCompilerError
+
+PACKAGE = Path("runtime/pokerdat")
+
+
+class CompileExtension(BuildHookInterface):  # type: ignore[type-arg]
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        self._scratch = tempfile.TemporaryDirectory()
+        try:
+            built = compile_extension(self._scratch.name)
+        except (BaseError, CCompilerError) as error:
+            if os.environ.get("POKERDAT_REQUIRE_EXTENSION"):
+                raise
+            self.app.display_warning(f"No C extension, so scoring will be slow: {error}")
+            return
+        if version == "editable":
+            # A new file, not new content: a running process may have the old one mapped.
+            (PACKAGE / built.name).unlink(missing_ok=True)
+            shutil.copy(built, PACKAGE)
+        else:
+            platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
+            build_data["force_include"][str(built)] = f"pokerdat/{built.name}"
+            build_data.update(pure_python=False, tag=f"cp311-abi3-{platform}")
+
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        self._scratch.cleanup()
+
+
+def compile_extension(folder: str) -> Path:
+    extension = Extension(
+        "_native",
+        sources=sorted(map(str, PACKAGE.glob("native/*.c"))),
+        define_macros=[("Py_LIMITED_API", "0x030B0000")],
+        py_limited_api=True,
+        extra_compile_args=[] if os.name == "nt" else ["-O3", "-g0", "-fvisibility=hidden"],
+    )
+    command = build_ext(Distribution({"ext_modules": [extension]}))
+    command.build_lib = command.build_temp = folder
+    command.ensure_finalized()
+    command.run()
+    return Path(command.get_ext_fullpath(extension.name))

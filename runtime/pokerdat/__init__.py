@@ -1,0 +1,23 @@
+"""Load checked, precomputed tables and score poker hands with them."""
+
+from .cards import format_cards, parse_cards
+from .container import Info, Table
+from .errors import CardError, TableError
+from .evaluator import Evaluator, load
+from .sources import open_table
+from .state import State
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "CardError",
+    "Evaluator",
+    "Info",
+    "State",
+    "Table",
+    "TableError",
+    "format_cards",
+    "load",
+    "open_table",
+    "parse_cards",
+]

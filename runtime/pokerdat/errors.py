@@ -1,0 +1,15 @@
+"""The two ways in which input can be wrong."""
+
+
+class CardError(ValueError):
+    """A card is unknown or repeated, or a hand has the wrong number of cards."""
+
+
+class TableError(Exception):
+    """A table is missing, damaged, or not the one asked for."""
+
+
+def table_fault(origin: str, cause: str, way_out: str = "") -> TableError:
+    """Every fault in a table names the file, the cause and the way out."""
+    way_out = way_out or "Get a fresh copy, or rebuild it with `tablegen build`"
+    return TableError(f"{origin}: {cause}. {way_out}.")

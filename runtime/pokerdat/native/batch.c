@@ -1,0 +1,139 @@
+/* The batch driver and the portable kernel. */
+#include "batch.h"
+
+#include <string.h>
+
+int pd_has_avx2(void)
+{
+#if PD_WITH_AVX2
+    return __builtin_cpu_supports("avx2") != 0;
+#else
+    return 0;
+#endif
+}
+
+/* The portable blocks return their first illegal row, or -1. */
+
+PD_INLINE int hash_block(int size, const pd_tables *t, const uint8_t *cards, int rows, uint16_t *out)
+{
+    const pd_size s = t->sizes[size];
+    for (int row = 0; row < rows; row++, cards += size) {
+        uint64_t set;
+        if (!pd_collect(t, cards, size, &set))
+            return row;
+        out[row] = pd_hash_score(&s, pd_key(t, cards, size), set);
+    }
+    return -1;
+}
+
+/* A layer at a time, so that the cache misses of many hands overlap. */
+PD_INLINE int machine_block(int size, const pd_tables *t, const uint8_t *cards, int rows,
+                            uint16_t *out)
+{
+    const pd_size *s = &t->sizes[size];
+    uint32_t cursors[PD_BLOCK];
+    for (int row = 0; row < rows; row++) {
+        uint64_t set;
+        if (!pd_collect(t, cards + row * size, size, &set))
+            return row;
+        cursors[row] = PD_SAME_SUITS;
+    }
+    for (int depth = 0; depth < size - 1; depth++)
+        for (int row = 0; row < rows; row++)
+            cursors[row] = pd_machine_step(s->layers[depth], cursors[row], cards[row * size + depth]);
+    for (int row = 0; row < rows; row++)
+        out[row] = s->scores[pd_machine_index(cursors[row], cards[row * size + size - 1])];
+    return -1;
+}
+
+static int portable_block(const pd_tables *t, const uint8_t *cards, int size, int rows,
+                          uint16_t *out)
+{
+    if (t->layout == PD_HASH)
+        PD_RETURN_BY_SIZE(size, hash_block, t, cards, rows, out)
+    if (t->layout == PD_MACHINE)
+        PD_RETURN_BY_SIZE(size, machine_block, t, cards, rows, out)
+    for (int row = 0; row < rows; row++) {
+        int score = pd_score(t, cards + row * size, size);
+        if (score < 0)
+            return row;
+        out[row] = (uint16_t)score;
+    }
+    return -1;
+}
+
+/* A card has only its lowest byte set, whatever its type's sign. Anything else becomes 255. */
+PD_INLINE void narrow_items(int item_bytes, const pd_hands *h, const char *items, int rows,
+                            uint8_t *cards)
+{
+    const int shift = h->big_endian ? 8 * (item_bytes - 1) : 0;
+    const uint64_t other_bytes = ~(UINT64_C(0xFF) << shift);
+    const ptrdiff_t row_stride = h->row_stride, card_stride = h->card_stride;
+    const int size = h->size;
+    for (int column = 0; column < size; column++)
+        for (int row = 0; row < rows; row++) {
+            uint64_t item = 0;
+            memcpy(&item, items + row * row_stride + column * card_stride, (size_t)item_bytes);
+            cards[row * size + column] = item & other_bytes ? 255 : (uint8_t)(item >> shift);
+        }
+}
+
+static int is_packed(const pd_hands *h)
+{
+    return !h->big_endian && h->card_stride == h->item_bytes &&
+           h->row_stride == h->size * h->item_bytes;
+}
+
+static void narrow(const pd_hands *h, int avx2, const char *items, int rows, uint8_t *cards)
+{
+    if (is_packed(h) && h->item_bytes == 1) {
+        memcpy(cards, items, (size_t)(rows * h->size));
+        return;
+    }
+#if PD_WITH_AVX2
+    if (is_packed(h) && avx2 && rows % PD_VECTOR == 0) {
+        pd_avx2_narrow(items, h->item_bytes, rows * h->size, cards);
+        return;
+    }
+#else
+    (void)avx2;
+#endif
+    switch (h->item_bytes) {
+    case 1: narrow_items(1, h, items, rows, cards); break;
+    case 2: narrow_items(2, h, items, rows, cards); break;
+    case 4: narrow_items(4, h, items, rows, cards); break;
+    default: narrow_items(8, h, items, rows, cards);
+    }
+}
+
+ptrdiff_t pd_score_rows(const pd_tables *t, int avx2, const pd_hands *hands, uint16_t *out)
+{
+    uint8_t copy[PD_BLOCK * PD_MAX_CARDS + PD_OVERREAD] = {0};
+    const int size = hands->size;
+    for (ptrdiff_t start = 0; start < hands->rows; start += PD_BLOCK) {
+        const ptrdiff_t left = hands->rows - start;
+        const int rows = left < PD_BLOCK ? (int)left : PD_BLOCK;
+        const char *items = hands->data + start * hands->row_stride;
+        int done = 0, copied = 0;
+#if PD_WITH_AVX2
+        if (avx2 && t->layout != PD_PRIME) {
+            /* Only this kernel may read in place: it is safe even if the cards change under it. */
+            copied = !is_packed(hands) || hands->item_bytes > 1 || left < rows + PD_OVERREAD;
+            if (copied)
+                narrow(hands, avx2, items, rows, copy);
+            const int whole = rows - rows % PD_VECTOR;
+            if (pd_avx2_block(t, copied ? copy : (const uint8_t *)items, size, whole, out + start))
+                done = whole;
+            if (done == rows)
+                continue;
+        }
+#endif
+        /* What AVX2 left: the last few hands, or a block in which to find the illegal one. */
+        if (!copied)
+            narrow(hands, avx2, items, rows, copy);
+        int illegal = portable_block(t, copy + done * size, size, rows - done, out + start + done);
+        if (illegal >= 0)
+            return start + done + illegal;
+    }
+    return -1;
+}

@@ -1,0 +1,219 @@
+/* The Python face of the C kernels. Every message about a bad hand comes from kernel.py. */
+#include "tables.h"
+
+#include <string.h>
+
+#include "batch.h"
+
+/* One more than the rank or suit that a character names; 0 for any other. */
+static uint8_t rank_codes[256], suit_codes[256];
+
+/* The readers take only the commonest forms. They return the new count of cards, or -1. */
+
+static int read_text(PyObject *text, uint8_t *cards, int count)
+{
+    Py_ssize_t length;
+    const uint8_t *at = (const uint8_t *)PyUnicode_AsUTF8AndSize(text, &length);
+    if (!at) {
+        PyErr_Clear();
+        return -1;
+    }
+    const int before = count;
+    for (const uint8_t *end = at + length; at < end;) {
+        /* The text ends in a NUL, which is no suit, so at[1] is always there to read. */
+        if (rank_codes[at[0]] && suit_codes[at[1]] && count < PD_MAX_CARDS) {
+            cards[count++] = (uint8_t)(4 * rank_codes[at[0]] + suit_codes[at[1]] - 5);
+            at += 2;
+        } else if (*at == ' ' || *at == ',') {
+            at++;
+        } else {
+            return -1;
+        }
+    }
+    return count > before ? count : -1;
+}
+
+PD_INLINE int read_items(PyObject *items, PyObject *(*item_at)(PyObject *, Py_ssize_t),
+                         uint8_t *cards)
+{
+    int count = 0;
+    for (Py_ssize_t i = 0, length = Py_SIZE(items); i < length && count >= 0; i++) {
+        PyObject *item = item_at(items, i);
+        if (PyLong_CheckExact(item) && count < PD_MAX_CARDS) {
+            int overflow;
+            long card = PyLong_AsLongAndOverflow(item, &overflow);
+            cards[count++] = (unsigned long)card < 52 ? (uint8_t)card : 255;
+        } else {
+            count = PyUnicode_CheckExact(item) ? read_text(item, cards, count) : -1;
+        }
+    }
+    return count;
+}
+
+static int score_or_refuse(const pd_tables *t, const uint8_t *cards, Py_ssize_t count)
+{
+    if (count < 1 || count > PD_MAX_CARDS || !t->sizes[count].present)
+        return -1;
+    return pd_score(t, cards, (int)count);
+}
+
+/* Let Python read the hand, or raise the error that explains it. */
+static PyObject *score_checked(PyObject *self, PyObject *hand)
+{
+    PyObject *checked = PyObject_CallMethod(self, "check", "(O)", hand);
+    char *cards;
+    Py_ssize_t count;
+    if (!checked || PyBytes_AsStringAndSize(checked, &cards, &count) < 0) {
+        Py_XDECREF(checked);
+        return NULL;
+    }
+    int result = score_or_refuse(&((Tables *)self)->tables, (const uint8_t *)cards, count);
+    Py_DECREF(checked);
+    if (result < 0)
+        return PyErr_Format(PyExc_SystemError, "check passed an illegal hand");
+    return PyLong_FromLong(result);
+}
+
+static PyObject *score(PyObject *self, PyObject *hand)
+{
+    uint8_t cards[PD_MAX_CARDS];
+    int count = PyList_CheckExact(hand)      ? read_items(hand, PyList_GetItem, cards)
+                : PyUnicode_CheckExact(hand) ? read_text(hand, cards, 0)
+                : PyTuple_CheckExact(hand)   ? read_items(hand, PyTuple_GetItem, cards)
+                                             : -1;
+    int result = score_or_refuse(&((Tables *)self)->tables, cards, count);
+    return result < 0 ? score_checked(self, hand) : PyLong_FromLong(result);
+}
+
+static PyObject *next_scores(PyObject *self, PyObject *hand)
+{
+    uint8_t cards[PD_MAX_CARDS];
+    char *held;
+    Py_ssize_t count;
+    if (PyBytes_AsStringAndSize(hand, &held, &count) < 0)
+        return NULL;
+    if (count >= PD_MAX_CARDS)
+        return PyErr_Format(PyExc_ValueError, "the hand is already complete");
+    memcpy(cards, held, (size_t)count);
+    PyObject *scores = PyList_New(52);
+    for (uint8_t card = 0; scores && card < 52; card++) {
+        cards[count] = card;
+        PyObject *item = PyLong_FromLong(score_or_refuse(&((Tables *)self)->tables, cards, count + 1));
+        if (!item || PyList_SetItem(scores, card, item) < 0)
+            Py_CLEAR(scores);
+    }
+    return scores;
+}
+
+static int fits(const pd_tables *t, const Py_buffer *cards, const Py_buffer *out)
+{
+    Py_ssize_t width = cards->itemsize;
+    return cards->ndim == 2 && (width == 1 || width == 2 || width == 4 || width == 8) &&
+           cards->shape[1] <= PD_MAX_CARDS && t->sizes[cards->shape[1]].present &&
+           out->len / 2 == cards->shape[0] && (uintptr_t)out->buf % 2 == 0;
+}
+
+static PyObject *score_rows(PyObject *object, PyObject *args)
+{
+    Tables *self = (Tables *)object;
+    PyObject *array, *result = NULL;
+    Py_buffer cards, out;
+    if (!PyArg_ParseTuple(args, "Ow*", &array, &out))
+        return NULL;
+    if (PyObject_GetBuffer(array, &cards, PyBUF_RECORDS_RO) == 0) {
+        if (fits(&self->tables, &cards, &out)) {
+            const pd_hands hands = {
+                .data = cards.buf,
+                .rows = cards.shape[0],
+                .row_stride = cards.strides[0],
+                .card_stride = cards.strides[1],
+                .size = (int)cards.shape[1],
+                .item_bytes = (int)cards.itemsize,
+                .big_endian = cards.format[0] == '>',
+            };
+            /* Winning the GIL back can take far longer than a short batch. */
+            PyThreadState *thread = hands.rows > PD_BLOCK ? PyEval_SaveThread() : NULL;
+            ptrdiff_t illegal = pd_score_rows(&self->tables, self->avx2, &hands, out.buf);
+            if (thread)
+                PyEval_RestoreThread(thread);
+            result = PyLong_FromSsize_t(illegal);
+        } else {
+            PyErr_SetString(PyExc_ValueError, "the arrays do not fit the tables or each other");
+        }
+        PyBuffer_Release(&cards);
+    }
+    PyBuffer_Release(&out);
+    return result;
+}
+
+static PyObject *largest(PyObject *Py_UNUSED(module), PyObject *section)
+{
+    Py_buffer view;
+    if (PyObject_GetBuffer(section, &view, PyBUF_CONTIG_RO) < 0)
+        return NULL;
+    uint16_t top16 = 0;
+    uint32_t top32 = 0;
+    const uint16_t *halves = view.buf;
+    const uint32_t *words = view.buf;
+    const Py_ssize_t width = view.itemsize, count = view.len / width;
+    for (Py_ssize_t i = 0; width == 2 && i < count; i++)
+        top16 = halves[i] > top16 ? halves[i] : top16;
+    for (Py_ssize_t i = 0; width == 4 && i < count; i++)
+        top32 = words[i] > top32 ? words[i] : top32;
+    PyBuffer_Release(&view);
+    if (width != 2 && width != 4)
+        return PyErr_Format(PyExc_TypeError, "items must have 16 or 32 bits");
+    return PyLong_FromUnsignedLong(top16 | top32);
+}
+
+static PyObject *has_avx2(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(nothing))
+{
+    return PyBool_FromLong(pd_has_avx2());
+}
+
+static PyMethodDef methods[] = {
+    {"score", score, METH_O,
+     "score($self, cards, /)\n--\n\n"
+     "The score of one hand, given as text or as a sequence of numbers or names."},
+    {"next_scores", next_scores, METH_O, NULL},
+    {"score_rows", score_rows, METH_VARARGS, NULL},
+    {0},
+};
+
+static PyType_Slot slots[] = {
+    {Py_tp_init, (void *)tables_init},
+    {Py_tp_dealloc, (void *)tables_dealloc},
+    {Py_tp_methods, methods},
+    {0},
+};
+
+static PyType_Spec spec = {
+    .name = "pokerdat._native.Tables",
+    .basicsize = sizeof(Tables),
+    .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE,
+    .slots = slots,
+};
+
+static PyMethodDef functions[] = {
+    {"largest", largest, METH_O, "The largest of a section's 16- or 32-bit integers."},
+    {"has_avx2", has_avx2, METH_NOARGS, "Whether this build and this processor can run AVX2."},
+    {0},
+};
+
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "pokerdat._native",
+                                 .m_methods = functions};
+
+PyMODINIT_FUNC PyInit__native(void)
+{
+    for (uint8_t i = 0; i < 13; i++)
+        rank_codes[(int)"23456789TJQKA"[i]] = rank_codes[(int)"23456789tjqka"[i]] = i + 1;
+    for (uint8_t i = 0; i < 4; i++)
+        suit_codes[(int)"cdhs"[i]] = suit_codes[(int)"CDHS"[i]] = i + 1;
+
+    PyObject *module = PyModule_Create(&definition);
+    PyObject *type = module ? PyType_FromSpec(&spec) : NULL;
+    if (!type || PyModule_AddObjectRef(module, "Tables", type) < 0)
+        Py_CLEAR(module);
+    Py_XDECREF(type);
+    return module;
+}

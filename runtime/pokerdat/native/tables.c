@@ -1,0 +1,116 @@
+/* Copy sections that layouts.py has checked into memory that nothing else can change. */
+#include "tables.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A gather reads 2 bytes past either end of a section. This much keeps the copy aligned. */
+enum { MARGIN = 16 };
+
+/* Return a copy of parts[index] and its length in bytes, or NULL with an exception set. */
+static const void *copy_part(Tables *self, PyObject *parts, int index, size_t *length)
+{
+    PyObject *part = PyList_GetItem(parts, index);
+    Py_buffer view;
+    if (!part || PyObject_GetBuffer(part, &view, PyBUF_SIMPLE) < 0)
+        return NULL;
+    *length = (size_t)view.len;
+    char *copy = PyMem_Calloc(*length + 2 * MARGIN, 1);
+    if (copy) {
+        self->owned[self->owned_count++] = copy;
+        memcpy(copy + MARGIN, view.buf, *length);
+    }
+    PyBuffer_Release(&view);
+    return copy ? copy + MARGIN : (void *)PyErr_NoMemory();
+}
+
+static int add_hash(Tables *self, pd_size *s, int size, PyObject *parts)
+{
+    /* The lanes that pd_rank_score packs back into key bytes 0, 1, 2, 3. */
+    static const int lanes[4] = {0, 32, 16, 48};
+    pd_tables *t = &self->tables;
+    size_t length;
+    const uint8_t *keys = copy_part(self, parts, 0, &length);
+    if (!keys || !(s->offsets = copy_part(self, parts, 1, &length)))
+        return 0;
+    s->offset_mask = (uint32_t)(length / 2 - 1);
+    if (!(s->scores = copy_part(self, parts, 2, &length)))
+        return 0;
+    s->score_mask = (uint32_t)(length / 2 - 1);
+
+    t->empty_key = (uint64_t)(16 - t->flush_size) * UINT64_C(0x0800080008000800);
+    for (int card = 0; card < 52; card++) {
+        t->card_keys[card] = UINT64_C(0x800) << 16 * (card % 4);
+        for (int byte = 0; byte < 4; byte++) {
+            t->rank_keys[byte][card / 4] = keys[card / 4 * 4 + byte];
+            t->card_keys[card] += (uint64_t)keys[card / 4 * 4 + byte] << lanes[byte];
+        }
+    }
+    return size < t->flush_size || (s->flushes = copy_part(self, parts, 3, &length));
+}
+
+static int add_machine(Tables *self, pd_size *s, int size, PyObject *parts)
+{
+    size_t length;
+    for (int depth = 0; depth < size - 1; depth++)
+        if (!(s->layers[depth] = copy_part(self, parts, depth, &length)))
+            return 0;
+    return (s->scores = copy_part(self, parts, size - 1, &length)) != NULL;
+}
+
+static int add_prime(Tables *self, pd_size *s, PyObject *parts)
+{
+    size_t length;
+    const uint8_t *primes = copy_part(self, parts, 0, &length);
+    if (!primes || !(s->products = copy_part(self, parts, 1, &length)))
+        return 0;
+    memcpy(self->tables.primes, primes, 52);
+    s->product_count = length / 8;
+    return (s->scores = copy_part(self, parts, 2, &length)) != NULL;
+}
+
+int tables_init(PyObject *object, PyObject *args, PyObject *Py_UNUSED(keywords))
+{
+    Tables *self = (Tables *)object;
+    pd_tables *t = &self->tables;
+    PyObject *parts_by_size;
+    /* Another thread may be scoring without the GIL, so the tables never change. */
+    if (self->initialised) {
+        PyErr_SetString(PyExc_TypeError, "the tables are already loaded");
+        return -1;
+    }
+    self->initialised = 1;
+    if (!PyArg_ParseTuple(args, "iiipO!", &t->layout, &t->rank_mask, &t->flush_size, &self->avx2,
+                          &PyDict_Type, &parts_by_size))
+        return -1;
+    for (int card = 0; card < 256; card++) {
+        int in_deck = card < 52 && t->rank_mask >> card / 4 & 1;
+        t->card_bits[card] = in_deck ? UINT64_C(1) << (16 * (card % 4) + card / 4) : PD_NOT_A_CARD;
+    }
+    for (int size = 1; size <= PD_MAX_CARDS; size++) {
+        PyObject *key = PyLong_FromLong(size);
+        if (!key)
+            return -1;
+        PyObject *parts = PyDict_GetItem(parts_by_size, key);
+        Py_DECREF(key);
+        if (!parts)
+            continue;
+        pd_size *s = &t->sizes[size];
+        s->present = t->layout == PD_HASH      ? add_hash(self, s, size, parts)
+                     : t->layout == PD_MACHINE ? add_machine(self, s, size, parts)
+                                               : add_prime(self, s, parts);
+        if (!s->present)
+            return -1;
+    }
+    return 0;
+}
+
+void tables_dealloc(PyObject *object)
+{
+    Tables *self = (Tables *)object;
+    PyTypeObject *type = Py_TYPE(object);
+    while (self->owned_count)
+        PyMem_Free(self->owned[--self->owned_count]);
+    ((freefunc)PyType_GetSlot(type, Py_tp_free))(object);
+    Py_DECREF(type);
+}

@@ -1,0 +1,1 @@
+"""The table generator: rules, then states, then layouts, then a file."""

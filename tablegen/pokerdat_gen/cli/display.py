@@ -1,0 +1,100 @@
+"""What the commands share: progress on a terminal, and a table's summary as data or as text."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+import rich.console
+import rich.progress
+import typer
+
+from pokerdat import Table
+from pokerdat.layouts import LAYOUTS
+from pokerdat_gen.progress import Progress, quiet
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield quiet
+        return
+    with rich.progress.Progress(
+        rich.progress.SpinnerColumn(),
+        rich.progress.TextColumn("{task.description}", markup=False),
+        rich.progress.BarColumn(),
+        rich.progress.TimeElapsedColumn(),
+        console=rich.console.Console(stderr=True),
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),
+    ) as bar:
+        task = bar.add_task("starting", total=1)
+        yield lambda step, done: bar.update(task, description=step, completed=done)
+
+
+def summarise(table: Table, file_bytes: int) -> dict[str, Any]:
+    description = table.description
+    facts, sections = description.facts, description.sections
+    return {
+        "path": table.origin,
+        "kind": description.kind,
+        "name": table.info.name,
+        "table_version": table.info.table_version,
+        "format_version": table.info.format_version,
+        "digest": table.info.digest,
+        "raw_bytes": description.raw_bytes,
+        "packed_bytes": file_bytes,
+        "layout_raw_bytes": {
+            layout: sum(s.raw_bytes for n, s in sections.items() if n.startswith(f"{layout}."))
+            for layout in LAYOUTS
+            if f"{layout}.sizes" in facts
+        },
+        "states": {
+            key.removeprefix("states."): {
+                "folded": facts.get(f"folded-{key}", ()),
+                "merged": counts,
+            }
+            for key, counts in facts.items()
+            if key.startswith("states.")
+        },
+        "sections": [
+            {
+                "name": name,
+                "type": section.type,
+                "shape": section.shape,
+                "raw_bytes": section.raw_bytes,
+                "packed_bytes": table.packed_bytes(name),
+                "sha256": section.sha256,
+            }
+            for name, section in sections.items()
+        ],
+    }
+
+
+def print_summary(summary: dict[str, Any]) -> None:
+    print(
+        "{path}: {name}, table version {table_version}, format version {format_version}\n"
+        "digest {digest}\n"
+        "{raw_bytes:,} bytes raw, {packed_bytes:,} packed".format_map(summary)
+    )
+    for layout, raw_bytes in summary["layout_raw_bytes"].items():
+        print(f"{raw_bytes:,} bytes in memory for the {layout} layout")
+    if machines := summary["states"]:
+        depths = max(len(counts) for machine in machines.values() for counts in machine.values())
+        rows = [
+            [f"{size} cards, {when} merging", *counts, *[""] * (depths - len(counts)), sum(counts)]
+            for size, machine in machines.items()
+            for when, counts in zip(("before", "after"), machine.values(), strict=True)
+        ]
+        print_columns(["states by cards read", *range(depths), "total"], rows)
+
+
+def print_columns(heading: Sequence[object], rows: Sequence[Sequence[object]]) -> None:
+    """Plain text that never wraps or cuts a figure, so that it reads the same in a log."""
+    cells = [[f"{c:,}" if isinstance(c, int) else str(c) for c in row] for row in [heading, *rows]]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    print()
+    for first, *rest in cells:
+        print(first.ljust(widths[0]), *map(str.rjust, rest, widths[1:]), sep="  ")

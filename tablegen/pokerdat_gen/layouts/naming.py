@@ -1,0 +1,30 @@
+"""The sections that say what each score means. Item 0 is blank, as no hand scores 0."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pokerdat_gen.content import Content
+from pokerdat_gen.states.census import Census
+
+_NO_RANK = 255
+
+
+def add_naming(content: Content, census: Census) -> None:
+    rules, values = census.rules, list(census.scale)
+    content.sections["categories"] = _lines(map(rules.category, values))
+    content.sections["descriptions"] = _lines(map(rules.describe, values))
+
+    padding = [_NO_RANK] * rules.hand_size
+    ranks = [[*rules.playing_ranks(value), *padding][: rules.hand_size] for value in values]
+    content.sections["playing-ranks"] = np.array([padding, *ranks], dtype=np.uint8)
+
+    best_first = np.unique(census.scores(rules.hand_size))[::-1]
+    classic = np.zeros(len(values) + 1, dtype=np.uint16)
+    classic[best_first] = np.arange(1, len(best_first) + 1)
+    content.sections["classic-ranks"] = classic
+
+
+def _lines(lines: Iterable[str]) -> NDArray[np.uint8]:
+    return np.frombuffer("\n".join(["", *lines, ""]).encode(), dtype=np.uint8)

@@ -1,0 +1,1 @@
+"""From rules to state machines: fold suits, unfold layers, score the ends, merge."""

@@ -1,0 +1,44 @@
+"""Merge the states of a layered machine that have the same future. Nothing here knows of poker."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+NO_TRANSITION = -1
+
+
+class Layer(NamedTuple):
+    """The transitions out of the states at one depth: two (states, symbols) arrays."""
+
+    targets: NDArray[np.int32]
+    """A state of the next layer, or in the last layer a result, or NO_TRANSITION."""
+    labels: NDArray[np.uint8]
+    """What the transition emits on the way; 0 where there is none."""
+
+
+def merge(layers: Sequence[Layer]) -> list[Layer]:
+    """Return the smallest machine that accepts the same words with the same labels and results.
+
+    The machine has no cycles, so once the next layer is minimal, two states have the same future
+    exactly when their rows are equal. States keep the order of their first members.
+    """
+    merged: list[Layer] = []
+    new_names = None
+    for targets, labels in reversed(layers):
+        if new_names is not None:
+            # The appended item is the one that index -1 picks, so gaps stay gaps.
+            targets = np.append(new_names, np.int32(NO_TRANSITION))[targets]
+        kept, new_names = _distinct_rows(targets, labels)
+        merged.append(Layer(targets[kept], labels[kept]))
+    return merged[::-1]
+
+
+def _distinct_rows(*parts: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
+    """The first row of each kind, and every row's kind."""
+    rows = np.hstack([np.ascontiguousarray(part).view(np.uint8) for part in parts])
+    kinds: dict[object, int] = {}
+    whole_rows = rows.view(np.dtype((np.void, rows.shape[1]))).ravel().tolist()
+    names = np.array([kinds.setdefault(row, len(kinds)) for row in whole_rows], dtype=np.int32)
+    return np.unique(names, return_index=True)[1], names

@@ -1,0 +1,84 @@
+"""Prove a machine right for every order of every hand, and so on every reachable transition.
+
+A cursor is a row of the machine and a suit map. For every set of cards we keep each cursor that
+some order of them reaches: those of its subsets, stepped on by the missing card. A right machine
+has few for each set, so this covers all 5,040 orders of seven cards at the price of seven.
+"""
+
+from itertools import permutations
+from math import comb
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pokerdat import TableError
+from pokerdat.kernel import open_kernel
+from pokerdat.layouts import Layout
+from pokerdat_gen.progress import Progress, quiet
+
+from .reference import Reference, wrong_score, wrong_table
+from .subsets import Block, blocks
+
+Cursors = NDArray[np.uint32]
+
+_START = 0b11_10_01_00
+_MAX_CURSORS = 1 << 28
+
+
+def check_transitions(
+    layout: Layout, reference: Reference, size: int, progress: Progress = quiet
+) -> int:
+    """Return the number of transitions that legal hands can reach."""
+    deck = reference.rules.deck
+    layers = [np.asarray(view) for view in layout.parts(size, lambda view: int(np.max(view)))]
+    reached = [np.zeros(len(layer), dtype=bool) for layer in layers]
+    right = reference.scores(size)
+
+    # cursors[i][n] is a cursor of set number n. A set with fewer repeats one.
+    cursors: list[Cursors] = [np.array([_START], dtype=np.uint32)]
+    for count, layer in enumerate(layers, start=1):
+        total = comb(len(deck), count)
+        stepped: list[Cursors] = []
+        for block in blocks(deck, count):
+            progress(f"transitions to card {count} of {size}", block.numbers.start / total)
+            before = np.stack([variant.take(block.parents) for variant in cursors])
+            groups = before.astype(np.uint8) >> (block.cards & 3) * 2 & 3
+            indexes = (((before >> 8) + groups) * 13 + (block.cards >> 2)).astype(np.intp)
+            reached[count - 1][indexes] = True
+            entries = layer.take(indexes)
+            if count < size:
+                _record(stepped, total, block, _follow(before, entries))
+                if len(stepped) * total > _MAX_CURSORS:
+                    raise wrong_table(layout.table.origin, "its states depend on the cards' order")
+            elif (wrong := (entries != right[block.numbers]).any(axis=(0, 1))).any():
+                hand = block.cards[:, wrong.argmax()].tolist()
+                raise _wrong_order(layout, hand, right[block.numbers][wrong.argmax()])
+        cursors = stepped
+    return sum(int(layer.sum()) for layer in reached)
+
+
+def _follow(before: Cursors, entries: NDArray[Any]) -> Cursors:
+    """The cursors after a step: the entry's row, and its suit map applied after the old one."""
+    old, step = before.astype(np.uint8), entries.astype(np.uint8)
+    maps = sum((step >> (old >> shift & 3) * 2 & 3) << shift for shift in (0, 2, 4, 6))
+    after: Cursors = (entries & 0xFFFFFF00 | maps).reshape(-1, before.shape[-1])
+    return after
+
+
+def _record(variants: list[Cursors], total: int, block: Block, found: Cursors) -> None:
+    """Store each set's distinct cursors, ascending, with the last repeated to fill the list."""
+    last = found.max(axis=0)
+    distinct = [found.min(axis=0)]
+    while (distinct[-1] != last).any():
+        distinct.append(np.where(found > distinct[-1], found, last).min(axis=0))
+    while len(variants) < len(distinct):
+        variants.append(variants[-1].copy() if variants else np.zeros(total, dtype=np.uint32))
+    for index, variant in enumerate(variants):
+        variant[block.numbers] = distinct[index] if index < len(distinct) else last
+
+
+def _wrong_order(layout: Layout, hand: list[int], right: int) -> TableError:
+    score = open_kernel(layout.table, "machine").score
+    order = max(permutations(hand), key=lambda order: score(order) != right)
+    return wrong_score(layout.table.origin, "machine", order, score(order), right)
