@@ -1,5 +1,6 @@
 """Compile the C extension into the wheel. Without a compiler the install goes on without it."""
 
+import compileall
 import os
 import shutil
 import sysconfig
@@ -13,11 +14,16 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 PACKAGE = Path("runtime/pokerdat")
+# Python's own -fwrapv costs the kernels their simple addressing.
+FLAGS = ["-O3", "-g0", "-fvisibility=hidden", "-fno-wrapv", "-fno-plt"]
 
 
 class CompileExtension(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self._scratch = tempfile.TemporaryDirectory()
+        if version == "editable":
+            # Installers compile only what they copy, and compiling is most of an import's time.
+            compileall.compile_dir(PACKAGE, quiet=1)
         try:
             built = compile_extension(self._scratch.name)
         except (BaseError, CCompilerError) as error:
@@ -44,7 +50,7 @@ def compile_extension(folder: str) -> Path:
         sources=sorted(map(str, PACKAGE.glob("native/*.c"))),
         define_macros=[("Py_LIMITED_API", "0x030B0000")],
         py_limited_api=True,
-        extra_compile_args=[] if os.name == "nt" else ["-O3", "-g0", "-fvisibility=hidden"],
+        extra_compile_args=[] if os.name == "nt" else FLAGS,
     )
     command = build_ext(Distribution({"ext_modules": [extension]}))
     command.build_lib = command.build_temp = folder

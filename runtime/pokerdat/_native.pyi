@@ -7,6 +7,9 @@ from .cards import Cards
 def has_avx2() -> bool: ...
 def largest(view: memoryview, /) -> int: ...
 
+# Present only where the processor has the instructions.
+def sha256(head: bytes | memoryview, body: bytes | bytearray | memoryview, /) -> bytes: ...
+
 class Tables:
     def __init__(
         self,

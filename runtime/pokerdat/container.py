@@ -1,8 +1,6 @@
 """Read and check a table file. docs/format.md specifies it."""
 
-from __future__ import annotations
-
-import hashlib
+# No postponed annotations here: NamedTuple would compile each one, at a cost to start-up.
 import io
 import sys
 from collections.abc import Iterable, Mapping
@@ -15,6 +13,17 @@ from .errors import table_fault
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+try:
+    from ._native import sha256
+except ImportError:
+    import hashlib
+
+    def sha256(head: bytes | memoryview, body: bytes | bytearray | memoryview, /) -> bytes:
+        checksum = hashlib.sha256(head)
+        checksum.update(body)
+        return checksum.digest()
+
 
 FORMAT_VERSION = 1
 FRAME_MAGIC = b"\x5d\x2a\x4d\x18"
@@ -67,7 +76,7 @@ class Table:
         frames = self.subset(self._frames)._frames
         return Table, (self.origin, self.info, self.description, frames)
 
-    def subset(self, names: Iterable[str]) -> Table:
+    def subset(self, names: Iterable[str]) -> "Table":
         """A table that holds only these sections, so that the rest of the file can be freed."""
         frames = {name: (self._frames[name][0], bytes(self._frames[name][1])) for name in names}
         return Table(self.origin, self.info, self.description, frames)
@@ -75,7 +84,7 @@ class Table:
     def packed_bytes(self, name: str) -> int:
         return len(self._frames[name][1])
 
-    def section(self, name: str) -> NDArray[Any]:
+    def section(self, name: str) -> "NDArray[Any]":
         """A section as a read-only NumPy array. Keep it: every call unpacks it anew."""
         import numpy as np
 
@@ -101,7 +110,7 @@ class Table:
         except MemoryError:
             cause = f"section {name} needs {section.raw_bytes:,} bytes"
             raise table_fault(self.origin, cause, "Allow the process more memory") from None
-        if hashlib.sha256(raw).hexdigest() != section.sha256:
+        if sha256(b"", raw).hex() != section.sha256:
             raise table_fault(self.origin, f"section {name} does not match its checksum")
         view: memoryview = memoryview(raw).toreadonly().cast(TYPE_CODES[section.type])  # type: ignore[call-overload]
         return view
@@ -124,7 +133,7 @@ def read_table(file: BinaryIO, origin: str, source: str = "file") -> Table:
     header_end = 8 + _integer(data[4:8])
     packing_at = PREFIX_BYTES + _integer(data[20:24])
     text = bytes(data[PREFIX_BYTES : min(packing_at, header_end)])
-    digest = hashlib.sha256(text).hexdigest()
+    digest = sha256(b"", text).hex()
     if digest != data[64:96].hex():
         raise table_fault(origin, "its description does not match its digest")
     try:
@@ -154,9 +163,7 @@ def read_table(file: BinaryIO, origin: str, source: str = "file") -> Table:
 
 def file_checksum(data: bytes | bytearray | memoryview) -> bytes:
     """The SHA-256 of every byte but the 32 that hold the result."""
-    checksum = hashlib.sha256(data[:32])
-    checksum.update(memoryview(data)[64:])
-    return checksum.digest()
+    return sha256(memoryview(data)[:32], memoryview(data)[64:])
 
 
 def _check_prefix(prefix: bytes, size: int, origin: str) -> None:

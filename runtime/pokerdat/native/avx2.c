@@ -1,11 +1,15 @@
-/* The AVX2 kernel. It turns 32 hands into one vector for each card position, so that checking
- * them and summing their keys costs a few byte operations for all 32. */
+/* The AVX2 kernel. It turns 32 hands into one vector for each card position, so that sorting and
+ * checking them costs a few byte operations for all 32.
+ *
+ * Look-ups are plain loads: a gather is no faster, and on processors patched against Gather Data
+ * Sampling it is several times slower.
+ */
 #include "batch.h"
 
 #if PD_WITH_AVX2
 #include <immintrin.h>
 
-#define AVX2 __attribute__((target("avx2")))
+#define AVX2 __attribute__((target("avx2,bmi,popcnt")))
 #define UNROLLED _Pragma("GCC unroll 8")
 
 typedef __m256i vector;
@@ -53,105 +57,130 @@ AVX2 PD_INLINE vector ranks_of(vector cards)
     return _mm256_and_si256(_mm256_srli_epi16(cards, 2), bytes(15));
 }
 
-/* Transpose a block into `columns`. Return 0 if a card is repeated or not in the deck. */
-AVX2 PD_INLINE int read_block(int size, const pd_tables *t, const uint8_t *cards, int rows,
-                              uint8_t columns[][PD_BLOCK])
+AVX2 PD_INLINE void order(int size, vector *columns, int low, int high)
 {
-    vector highest = bytes(0); /* a repeat counts as the card 255 */
-    for (int row = 0; row < rows; row += PD_VECTOR) {
-        vector column[8], repeated = bytes(0);
-        transpose(size, cards + row * size, column);
-        UNROLLED for (int i = 0; i < size; i++) {
-            store(&columns[i][row], column[i]);
-            highest = _mm256_max_epu8(highest, column[i]);
-            UNROLLED for (int j = 0; j < i; j++)
-                repeated = _mm256_or_si256(repeated, _mm256_cmpeq_epi8(column[i], column[j]));
-        }
-        highest = _mm256_or_si256(highest, repeated);
+    if (high < size) {
+        const vector lower = _mm256_min_epu8(columns[low], columns[high]);
+        columns[high] = _mm256_max_epu8(columns[low], columns[high]);
+        columns[low] = lower;
     }
-    vector illegal = _mm256_subs_epu8(highest, bytes(51));
+}
+
+/* Sort each hand, and return nonzero bytes for those with a repeated card or one not in the deck. */
+AVX2 PD_INLINE vector sort_and_check(int size, const pd_tables *t, vector columns[8])
+{
+    /* Batcher's odd-even merge sort, less the comparisons that reach past the hand. */
+    UNROLLED for (int i = 0; i < 8; i += 2)
+        order(size, columns, i, i + 1);
+    UNROLLED for (int i = 0; i < 8; i += 4) {
+        order(size, columns, i, i + 2);
+        order(size, columns, i + 1, i + 3);
+        order(size, columns, i + 1, i + 2);
+    }
+    UNROLLED for (int i = 0; i < 4; i++)
+        order(size, columns, i, i + 4);
+    order(size, columns, 2, 4);
+    order(size, columns, 3, 5);
+    UNROLLED for (int i = 1; i < 7; i += 2)
+        order(size, columns, i, i + 1);
+
+    vector illegal = _mm256_subs_epu8(columns[size - 1], bytes(51));
+    UNROLLED for (int i = 1; i < size; i++)
+        illegal = _mm256_or_si256(illegal, _mm256_cmpeq_epi8(columns[i - 1], columns[i]));
     if (t->rank_mask != 0x1FFF) {
-        uint8_t absent[16];
-        for (int rank = 0; rank < 16; rank++)
-            absent[rank] = !(t->rank_mask >> rank & 1);
-        for (int i = 0; i < size; i++)
-            for (int row = 0; row < rows; row += PD_VECTOR)
-                illegal = _mm256_or_si256(
-                    illegal,
-                    _mm256_shuffle_epi8(byte_table(absent), ranks_of(load(&columns[i][row]))));
+        const vector absent = byte_table(t->absent_ranks);
+        UNROLLED for (int i = 0; i < size; i++)
+            illegal = _mm256_or_si256(illegal, _mm256_shuffle_epi8(absent, ranks_of(columns[i])));
     }
-    return _mm256_testz_si256(illegal, illegal);
+    return illegal;
 }
 
-/* table[index] for 16 indexes of 16 bits. A gather reads 4 bytes, so the odd ones start early. */
-AVX2 PD_INLINE vector look_up(const uint16_t *table, vector indexes)
+/* A bit for each hand that has a flush. */
+AVX2 PD_INLINE uint32_t find_flushes(int size, const pd_tables *t, const vector columns[8])
 {
-    vector even = _mm256_and_si256(indexes, _mm256_set1_epi32(0xFFFF));
-    vector odd = _mm256_srli_epi32(indexes, 16);
-    return _mm256_blend_epi16(_mm256_i32gather_epi32((const int *)table, even, 2),
-                              _mm256_i32gather_epi32((const int *)(table - 1), odd, 2), 0xAA);
-}
-
-/* Score every hand as if it had no flush, and set a bit in `flushes` for each that has one. */
-AVX2 PD_INLINE void score_ranks(int size, const pd_tables *t, uint8_t columns[][PD_BLOCK], int rows,
-                                uint16_t *out, uint32_t *flushes)
-{
-    const pd_size s = t->sizes[size];
-    const vector offset_mask = _mm256_set1_epi16((short)s.offset_mask);
-    const vector score_mask = _mm256_set1_epi16((short)s.score_mask);
     /* Each suit is counted in half a byte, from a bias that makes a flush reach 8. */
-    const vector no_suits = bytes(0x11 * (8 - t->flush_size));
-    const vector low_suits = _mm256_set1_epi32(0x1001), high_suits = _mm256_set1_epi32(0x10010000);
-    vector keys[4];
-    UNROLLED for (int byte = 0; byte < 4; byte++)
-        keys[byte] = byte_table(t->rank_keys[byte]);
-
-    for (int row = 0; row < rows; row += PD_VECTOR) {
-        vector key[4] = {bytes(0), bytes(0), bytes(0), bytes(0)}, low = no_suits, high = no_suits;
-        UNROLLED for (int i = 0; i < size; i++) {
-            const vector cards = load(&columns[i][row]), ranks = ranks_of(cards);
-            UNROLLED for (int byte = 0; byte < 4; byte++)
-                key[byte] = _mm256_add_epi8(key[byte], _mm256_shuffle_epi8(keys[byte], ranks));
-            low = _mm256_add_epi8(low, _mm256_shuffle_epi8(low_suits, cards));
-            high = _mm256_add_epi8(high, _mm256_shuffle_epi8(high_suits, cards));
-        }
-        const vector suits = _mm256_or_si256(low, high);
-        flushes[row / PD_VECTOR] =
-            (uint32_t)_mm256_movemask_epi8(_mm256_or_si256(suits, _mm256_slli_epi16(suits, 4)));
-
-        vector slots[2] = {_mm256_unpacklo_epi8(key[0], key[1]), _mm256_unpackhi_epi8(key[0], key[1])};
-        vector buckets[2] = {_mm256_unpacklo_epi8(key[2], key[3]),
-                             _mm256_unpackhi_epi8(key[2], key[3])};
-        vector scores[2];
-        UNROLLED for (int half = 0; half < 2; half++) {
-            vector offsets = look_up(s.offsets, _mm256_and_si256(buckets[half], offset_mask));
-            scores[half] =
-                look_up(s.scores, _mm256_and_si256(_mm256_add_epi16(slots[half], offsets), score_mask));
-        }
-        store(out + row, _mm256_permute2x128_si256(scores[0], scores[1], 0x20));
-        store(out + row + 16, _mm256_permute2x128_si256(scores[0], scores[1], 0x31));
+    vector low = bytes(0x11 * (8 - t->flush_size)), high = low;
+    UNROLLED for (int i = 0; i < size; i++) {
+        low = _mm256_add_epi8(low, _mm256_shuffle_epi8(_mm256_set1_epi32(0x1001), columns[i]));
+        high = _mm256_add_epi8(high, _mm256_shuffle_epi8(_mm256_set1_epi32(0x10010000), columns[i]));
     }
+    const vector suits = _mm256_or_si256(low, high);
+    return (uint32_t)_mm256_movemask_epi8(_mm256_or_si256(suits, _mm256_slli_epi16(suits, 4)));
+}
+
+/* Number 32 sorted hands as `by_ranks` is numbered. */
+AVX2 PD_INLINE void number_ranks(int size, const pd_tables *t, const vector columns[8],
+                                 uint16_t *numbers)
+{
+    /* The first two terms are at most 12 and 78, so one byte holds their sum. */
+    vector first = ranks_of(columns[0]);
+    if (size > 1)
+        first = _mm256_add_epi8(
+            first, _mm256_shuffle_epi8(byte_table(t->rank_terms[1][0]), ranks_of(columns[1])));
+    vector front = _mm256_unpacklo_epi8(first, bytes(0)), back = _mm256_unpackhi_epi8(first, bytes(0));
+    UNROLLED for (int i = 2; i < size; i++) {
+        const vector ranks = ranks_of(columns[i]);
+        const vector low = _mm256_shuffle_epi8(byte_table(t->rank_terms[i][0]), ranks);
+        const vector high = _mm256_shuffle_epi8(byte_table(t->rank_terms[i][1]), ranks);
+        front = _mm256_add_epi16(front, _mm256_unpacklo_epi8(low, high));
+        back = _mm256_add_epi16(back, _mm256_unpackhi_epi8(low, high));
+    }
+    store(numbers, _mm256_permute2x128_si256(front, back, 0x20));
+    store(numbers + 16, _mm256_permute2x128_si256(front, back, 0x31));
+}
+
+/* Volatile keeps the compiler from turning these loads into slower vector inserts or gathers. */
+PD_INLINE void look_up(const uint16_t *table, const volatile uint16_t *numbers, uint16_t *out)
+{
+    _Pragma("GCC unroll 32") for (ptrdiff_t i = 0; i < PD_VECTOR; i++)
+        ((volatile uint16_t *)out)[i] = table[numbers[i]];
 }
 
 AVX2 PD_INLINE int hash_block(int size, const pd_tables *t, const uint8_t *cards, int rows,
                               uint16_t *out)
 {
-    _Alignas(32) uint8_t columns[PD_MAX_CARDS][PD_BLOCK];
-    uint32_t flushes[PD_BLOCK / PD_VECTOR];
-    if (!read_block(size, t, cards, rows, columns))
-        return 0;
-    score_ranks(size, t, columns, rows, out, flushes);
+    const pd_size *s = &t->sizes[size];
+    const uint16_t *by_ranks = s->by_ranks;
+    _Alignas(32) uint16_t numbers[PD_BLOCK];
+    uint16_t flush_rows[PD_BLOCK + 4];
+    int flush_count = 0;
 
-    for (int step = 0; step < rows / PD_VECTOR; step++)
-        for (uint32_t left = flushes[step]; left; left &= left - 1) {
-            const int row = step * PD_VECTOR + __builtin_ctz(left);
-            uint64_t key = t->empty_key, set = 0;
-            UNROLLED for (int i = 0; i < size; i++) {
-                key += t->card_keys[columns[i][row]];
-                set |= t->card_bits[columns[i][row]];
+    for (ptrdiff_t row = 0; row < rows; row += PD_VECTOR) {
+        vector columns[8];
+        UNROLLED for (int line = 0; line < (size + 1) / 2; line++)
+            __builtin_prefetch(cards + row * size + 2048 + 64 * line);
+        transpose(size, cards + row * size, columns);
+        uint64_t flushes = find_flushes(size, t, columns);
+        const vector illegal = sort_and_check(size, t, columns);
+        if (!_mm256_testz_si256(illegal, illegal))
+            return 0;
+        number_ranks(size, t, columns, numbers + row);
+        /* One step behind, so that these loads overlap the next step's vector work. */
+        if (row)
+            look_up(by_ranks, numbers + row - PD_VECTOR, out + row - PD_VECTOR);
+
+        /* Three rows are noted whether or not they exist, which spares a mispredicted branch. */
+        uint16_t *noted = flush_rows + flush_count;
+        flush_count += __builtin_popcountll(flushes);
+        do {
+            UNROLLED for (int i = 0; i < 3; i++) {
+                *noted++ = (uint16_t)(row + (int)_tzcnt_u64(flushes));
+                flushes &= flushes - 1;
             }
-            out[row] = pd_flush_score(&t->sizes[size], key, set);
+        } while (flushes);
+    }
+    if (rows)
+        look_up(by_ranks, numbers + rows - PD_VECTOR, out + rows - PD_VECTOR);
+
+    for (int i = 0; i < flush_count; i++) {
+        const uint8_t *hand = cards + flush_rows[i] * size;
+        uint64_t key = t->empty_key, set = 0;
+        UNROLLED for (int j = 0; j < size; j++) {
+            key += t->card_keys[hand[j]];
+            set |= t->card_bits[hand[j]];
         }
+        out[flush_rows[i]] = pd_flush_score(s, key, set);
+    }
     return 1;
 }
 
@@ -181,32 +210,38 @@ AVX2 PD_INLINE int machine_block(int size, const pd_tables *t, const uint8_t *ca
                                  uint16_t *out)
 {
     const pd_size *s = &t->sizes[size];
-    _Alignas(32) uint8_t columns[PD_MAX_CARDS][PD_BLOCK];
-    vector indexes[PD_BLOCK / 8], groups[PD_BLOCK / 8];
-    if (!read_block(size, t, cards, rows, columns))
-        return 0;
+    _Alignas(32) uint8_t dealt[PD_MAX_CARDS][PD_BLOCK];
+    _Alignas(32) uint32_t cells[PD_BLOCK]; /* by turns, indexes and the entries found there */
+    volatile uint32_t *cell = cells;
+    vector groups[PD_BLOCK / 8];
 
-    for (int i = 0; i < rows / 8; i++) {
-        groups[i] = _mm256_set1_epi32(0x03020100);
-        indexes[i] = machine_indexes(bytes(0), groups[i], &columns[0][8 * i]);
+    for (ptrdiff_t row = 0; row < rows; row += PD_VECTOR) {
+        vector columns[8];
+        transpose(size, cards + row * size, columns);
+        UNROLLED for (int i = 0; i < size; i++)
+            store(&dealt[i][row], columns[i]);
+        const vector illegal = sort_and_check(size, t, columns);
+        if (!_mm256_testz_si256(illegal, illegal))
+            return 0;
+    }
+    for (ptrdiff_t row = 0; row < rows; row += 8) {
+        groups[row / 8] = _mm256_set1_epi32(0x03020100);
+        store(cells + row, machine_indexes(bytes(0), groups[row / 8], &dealt[0][row]));
     }
     for (int depth = 1; depth < size; depth++) {
-        const int *layer = (const int *)s->layers[depth - 1];
-        for (int i = 0; i < rows / 8; i++) {
-            vector entries = _mm256_i32gather_epi32(layer, indexes[i], 4);
-            groups[i] = apply_suit_maps(entries, groups[i]);
-            indexes[i] =
-                machine_indexes(_mm256_srli_epi32(entries, 8), groups[i], &columns[depth][8 * i]);
+        const uint32_t *layer = s->layers[depth - 1];
+        UNROLLED for (ptrdiff_t row = 0; row < rows; row++)
+            cell[row] = layer[cell[row]];
+        for (ptrdiff_t row = 0; row < rows; row += 8) {
+            const vector entries = load(cells + row);
+            groups[row / 8] = apply_suit_maps(entries, groups[row / 8]);
+            store(cells + row, machine_indexes(_mm256_srli_epi32(entries, 8), groups[row / 8],
+                                               &dealt[depth][row]));
         }
     }
-    for (int i = 0; i < rows / 8; i += 2) {
-        vector scores[2];
-        UNROLLED for (int half = 0; half < 2; half++)
-            scores[half] =
-                _mm256_and_si256(_mm256_i32gather_epi32((const int *)s->scores, indexes[i + half], 2),
-                                 _mm256_set1_epi32(0xFFFF));
-        store(out + 8 * i, _mm256_permute4x64_epi64(_mm256_packus_epi32(scores[0], scores[1]), 0xD8));
-    }
+    const uint16_t *scores = s->scores;
+    UNROLLED for (ptrdiff_t row = 0; row < rows; row++)
+        out[row] = scores[cell[row]];
     return 1;
 }
 
@@ -227,10 +262,13 @@ AVX2 PD_INLINE vector halve(int item_bytes, vector a, vector b)
 
 AVX2 PD_INLINE void narrow(int item_bytes, const char *items, int count, uint8_t *cards)
 {
-    for (int done = 0; done < count; done += 32) {
+    for (ptrdiff_t done = 0; done < count; done += 32) {
         vector parts[8];
-        UNROLLED for (int i = 0; i < item_bytes; i++)
+        UNROLLED for (int i = 0; i < item_bytes; i++) {
+            if (i % 2 == 0)
+                __builtin_prefetch(items + done * item_bytes + 32 * i + 4096);
             parts[i] = load(items + done * item_bytes + 32 * i);
+        }
         UNROLLED for (int width = item_bytes; width > 1; width /= 2) {
             UNROLLED for (int i = 0; i < width / 2; i++)
                 parts[i] = halve(width, parts[2 * i], parts[2 * i + 1]);

@@ -6,7 +6,8 @@
 int pd_has_avx2(void)
 {
 #if PD_WITH_AVX2
-    return __builtin_cpu_supports("avx2") != 0;
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+           __builtin_cpu_supports("popcnt");
 #else
     return 0;
 #endif
@@ -17,10 +18,10 @@ int pd_has_avx2(void)
 PD_INLINE int hash_block(int size, const pd_tables *t, const uint8_t *cards, int rows, uint16_t *out)
 {
     const pd_size s = t->sizes[size];
-    for (int row = 0; row < rows; row++, cards += size) {
+    for (ptrdiff_t row = 0; row < rows; row++, cards += size) {
         uint64_t set;
         if (!pd_collect(t, cards, size, &set))
-            return row;
+            return (int)row;
         out[row] = pd_hash_score(&s, pd_key(t, cards, size), set);
     }
     return -1;
@@ -31,18 +32,24 @@ PD_INLINE int machine_block(int size, const pd_tables *t, const uint8_t *cards, 
                             uint16_t *out)
 {
     const pd_size *s = &t->sizes[size];
-    uint32_t cursors[PD_BLOCK];
-    for (int row = 0; row < rows; row++) {
+    uint32_t cursors[PD_BLOCK], cells[PD_BLOCK]; /* by turns, indexes and the entries there */
+    for (ptrdiff_t row = 0; row < rows; row++) {
         uint64_t set;
         if (!pd_collect(t, cards + row * size, size, &set))
-            return row;
+            return (int)row;
         cursors[row] = PD_SAME_SUITS;
+        cells[row] = pd_machine_index(PD_SAME_SUITS, cards[row * size]);
     }
-    for (int depth = 0; depth < size - 1; depth++)
-        for (int row = 0; row < rows; row++)
-            cursors[row] = pd_machine_step(s->layers[depth], cursors[row], cards[row * size + depth]);
-    for (int row = 0; row < rows; row++)
-        out[row] = s->scores[pd_machine_index(cursors[row], cards[row * size + size - 1])];
+    for (int depth = 1; depth < size; depth++) {
+        for (ptrdiff_t row = 0; row < rows; row++)
+            cells[row] = s->layers[depth - 1][cells[row]];
+        for (ptrdiff_t row = 0; row < rows; row++) {
+            cursors[row] = pd_machine_follow(t, cursors[row], cells[row]);
+            cells[row] = pd_machine_index(cursors[row], cards[row * size + depth]);
+        }
+    }
+    for (ptrdiff_t row = 0; row < rows; row++)
+        out[row] = s->scores[cells[row]];
     return -1;
 }
 
@@ -53,29 +60,29 @@ static int portable_block(const pd_tables *t, const uint8_t *cards, int size, in
         PD_RETURN_BY_SIZE(size, hash_block, t, cards, rows, out)
     if (t->layout == PD_MACHINE)
         PD_RETURN_BY_SIZE(size, machine_block, t, cards, rows, out)
-    for (int row = 0; row < rows; row++) {
+    for (ptrdiff_t row = 0; row < rows; row++) {
         int score = pd_score(t, cards + row * size, size);
         if (score < 0)
-            return row;
+            return (int)row;
         out[row] = (uint16_t)score;
     }
     return -1;
 }
 
 /* A card has only its lowest byte set, whatever its type's sign. Anything else becomes 255. */
-PD_INLINE void narrow_items(int item_bytes, const pd_hands *h, const char *items, int rows,
-                            uint8_t *cards)
+PD_INLINE uint8_t *narrow_items(int size, int item_bytes, const pd_hands *h, const char *items,
+                                int rows, uint8_t *cards)
 {
-    const int shift = h->big_endian ? 8 * (item_bytes - 1) : 0;
+    const int shift = h->big_endian && item_bytes > 1 ? 8 * (item_bytes - 1) : 0;
     const uint64_t other_bytes = ~(UINT64_C(0xFF) << shift);
     const ptrdiff_t row_stride = h->row_stride, card_stride = h->card_stride;
-    const int size = h->size;
-    for (int column = 0; column < size; column++)
-        for (int row = 0; row < rows; row++) {
+    for (ptrdiff_t row = 0; row < rows; row++)
+        for (int column = 0; column < size; column++) {
             uint64_t item = 0;
             memcpy(&item, items + row * row_stride + column * card_stride, (size_t)item_bytes);
             cards[row * size + column] = item & other_bytes ? 255 : (uint8_t)(item >> shift);
         }
+    return cards;
 }
 
 static int is_packed(const pd_hands *h)
@@ -84,26 +91,27 @@ static int is_packed(const pd_hands *h)
            h->row_stride == h->size * h->item_bytes;
 }
 
-static void narrow(const pd_hands *h, int avx2, const char *items, int rows, uint8_t *cards)
+/* Copy a block of hands into `cards`, a byte for each, and return `cards`. */
+static const uint8_t *narrow(const pd_hands *h, int avx2, const char *items, int rows,
+                             uint8_t *cards)
 {
-    if (is_packed(h) && h->item_bytes == 1) {
-        memcpy(cards, items, (size_t)(rows * h->size));
-        return;
-    }
+    if (is_packed(h) && h->item_bytes == 1)
+        return memcpy(cards, items, (size_t)(rows * h->size));
 #if PD_WITH_AVX2
     if (is_packed(h) && avx2 && rows % PD_VECTOR == 0) {
         pd_avx2_narrow(items, h->item_bytes, rows * h->size, cards);
-        return;
+        return cards;
     }
 #else
     (void)avx2;
 #endif
-    switch (h->item_bytes) {
-    case 1: narrow_items(1, h, items, rows, cards); break;
-    case 2: narrow_items(2, h, items, rows, cards); break;
-    case 4: narrow_items(4, h, items, rows, cards); break;
-    default: narrow_items(8, h, items, rows, cards);
-    }
+    if (h->item_bytes == 1)
+        PD_RETURN_BY_SIZE(h->size, narrow_items, 1, h, items, rows, cards)
+    if (h->item_bytes == 2)
+        PD_RETURN_BY_SIZE(h->size, narrow_items, 2, h, items, rows, cards)
+    if (h->item_bytes == 4)
+        PD_RETURN_BY_SIZE(h->size, narrow_items, 4, h, items, rows, cards)
+    PD_RETURN_BY_SIZE(h->size, narrow_items, 8, h, items, rows, cards)
 }
 
 ptrdiff_t pd_score_rows(const pd_tables *t, int avx2, const pd_hands *hands, uint16_t *out)
@@ -114,24 +122,24 @@ ptrdiff_t pd_score_rows(const pd_tables *t, int avx2, const pd_hands *hands, uin
         const ptrdiff_t left = hands->rows - start;
         const int rows = left < PD_BLOCK ? (int)left : PD_BLOCK;
         const char *items = hands->data + start * hands->row_stride;
-        int done = 0, copied = 0;
+        /* Only the AVX2 kernel may read in place: it is safe even if the cards change under it. */
+        const int vectors = avx2 && t->layout != PD_PRIME;
+        const int in_place =
+            vectors && is_packed(hands) && hands->item_bytes == 1 && left >= rows + PD_OVERREAD;
+        const uint8_t *cards =
+            in_place ? (const uint8_t *)items : narrow(hands, avx2, items, rows, copy);
+        int done = 0;
 #if PD_WITH_AVX2
-        if (avx2 && t->layout != PD_PRIME) {
-            /* Only this kernel may read in place: it is safe even if the cards change under it. */
-            copied = !is_packed(hands) || hands->item_bytes > 1 || left < rows + PD_OVERREAD;
-            if (copied)
-                narrow(hands, avx2, items, rows, copy);
-            const int whole = rows - rows % PD_VECTOR;
-            if (pd_avx2_block(t, copied ? copy : (const uint8_t *)items, size, whole, out + start))
-                done = whole;
-            if (done == rows)
-                continue;
-        }
+        const int whole = rows - rows % PD_VECTOR;
+        if (vectors && pd_avx2_block(t, cards, size, whole, out + start))
+            done = whole;
 #endif
+        if (done == rows)
+            continue;
         /* What AVX2 left: the last few hands, or a block in which to find the illegal one. */
-        if (!copied)
-            narrow(hands, avx2, items, rows, copy);
-        int illegal = portable_block(t, copy + done * size, size, rows - done, out + start + done);
+        if (in_place)
+            cards = narrow(hands, avx2, items, rows, copy);
+        int illegal = portable_block(t, cards + done * size, size, rows - done, out + start + done);
         if (illegal >= 0)
             return start + done + illegal;
     }

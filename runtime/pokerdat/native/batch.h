@@ -10,12 +10,6 @@
 #define PD_WITH_AVX2 0
 #endif
 
-#ifdef __GNUC__
-#define PD_INLINE static inline __attribute__((always_inline))
-#else
-#define PD_INLINE static inline
-#endif
-
 /* Return function(size, ...) with the size as a constant, so that loops over cards unroll. */
 #define PD_RETURN_BY_SIZE(size, function, ...) \
     switch (size) { \

@@ -4,9 +4,14 @@
 #include <string.h>
 
 #include "batch.h"
+#include "sha256.h"
 
 /* One more than the rank or suit that a character names; 0 for any other. */
 static uint8_t rank_codes[256], suit_codes[256];
+
+/* The integers 0 to 51. CPython shares these objects and keeps them 32 bytes apart, so an address
+ * gives a guess at a card that one comparison confirms. Where the guess fails, a call reads it. */
+static PyObject *card_objects[52];
 
 /* The readers take only the commonest forms. They return the new count of cards, or -1. */
 
@@ -39,7 +44,10 @@ PD_INLINE int read_items(PyObject *items, PyObject *(*item_at)(PyObject *, Py_ss
     int count = 0;
     for (Py_ssize_t i = 0, length = Py_SIZE(items); i < length && count >= 0; i++) {
         PyObject *item = item_at(items, i);
-        if (PyLong_CheckExact(item) && count < PD_MAX_CARDS) {
+        const uintptr_t guess = ((uintptr_t)item - (uintptr_t)card_objects[0]) / 32;
+        if (guess < 52 && card_objects[guess] == item && count < PD_MAX_CARDS) {
+            cards[count++] = (uint8_t)guess;
+        } else if (PyLong_CheckExact(item) && count < PD_MAX_CARDS) {
             int overflow;
             long card = PyLong_AsLongAndOverflow(item, &overflow);
             cards[count++] = (unsigned long)card < 52 ? (uint8_t)card : 255;
@@ -50,11 +58,16 @@ PD_INLINE int read_items(PyObject *items, PyObject *(*item_at)(PyObject *, Py_ss
     return count;
 }
 
+PD_INLINE int score_of_size(int size, const pd_tables *t, const uint8_t *cards)
+{
+    return pd_score(t, cards, size);
+}
+
 static int score_or_refuse(const pd_tables *t, const uint8_t *cards, Py_ssize_t count)
 {
     if (count < 1 || count > PD_MAX_CARDS || !t->sizes[count].present)
         return -1;
-    return pd_score(t, cards, (int)count);
+    PD_RETURN_BY_SIZE(count, score_of_size, t, cards)
 }
 
 /* Let Python read the hand, or raise the error that explains it. */
@@ -121,7 +134,9 @@ static PyObject *score_rows(PyObject *object, PyObject *args)
     if (!PyArg_ParseTuple(args, "Ow*", &array, &out))
         return NULL;
     if (PyObject_GetBuffer(array, &cards, PyBUF_RECORDS_RO) == 0) {
-        if (fits(&self->tables, &cards, &out)) {
+        if (!fits(&self->tables, &cards, &out)) {
+            PyErr_SetString(PyExc_ValueError, "the arrays do not fit the tables or each other");
+        } else if (tables_prepare_batch(self, (int)cards.shape[1])) {
             const pd_hands hands = {
                 .data = cards.buf,
                 .rows = cards.shape[0],
@@ -137,8 +152,6 @@ static PyObject *score_rows(PyObject *object, PyObject *args)
             if (thread)
                 PyEval_RestoreThread(thread);
             result = PyLong_FromSsize_t(illegal);
-        } else {
-            PyErr_SetString(PyExc_ValueError, "the arrays do not fit the tables or each other");
         }
         PyBuffer_Release(&cards);
     }
@@ -170,6 +183,31 @@ static PyObject *has_avx2(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(nothi
 {
     return PyBool_FromLong(pd_has_avx2());
 }
+
+#ifdef PD_WITH_SHA256
+static PyObject *sha256(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    Py_buffer head, body;
+    uint8_t digest[32];
+    if (!PyArg_ParseTuple(args, "y*y*", &head, &body))
+        return NULL;
+    const int head_fits = head.len < 64;
+    if (head_fits) {
+        Py_BEGIN_ALLOW_THREADS
+        pd_sha256(head.buf, (size_t)head.len, body.buf, (size_t)body.len, digest);
+        Py_END_ALLOW_THREADS
+    }
+    PyBuffer_Release(&head);
+    PyBuffer_Release(&body);
+    return head_fits ? PyBytes_FromStringAndSize((const char *)digest, 32)
+                     : PyErr_Format(PyExc_ValueError, "the head must be under 64 bytes");
+}
+
+static PyMethodDef sha256_functions[] = {
+    {"sha256", sha256, METH_VARARGS, "The SHA-256 of a short head and a body."},
+    {0},
+};
+#endif
 
 static PyMethodDef methods[] = {
     {"score", score, METH_O,
@@ -209,11 +247,18 @@ PyMODINIT_FUNC PyInit__native(void)
         rank_codes[(int)"23456789TJQKA"[i]] = rank_codes[(int)"23456789tjqka"[i]] = i + 1;
     for (uint8_t i = 0; i < 4; i++)
         suit_codes[(int)"cdhs"[i]] = suit_codes[(int)"CDHS"[i]] = i + 1;
+    for (int card = 0; card < 52; card++)
+        if (!(card_objects[card] = PyLong_FromLong(card)))
+            return NULL;
 
     PyObject *module = PyModule_Create(&definition);
     PyObject *type = module ? PyType_FromSpec(&spec) : NULL;
     if (!type || PyModule_AddObjectRef(module, "Tables", type) < 0)
         Py_CLEAR(module);
     Py_XDECREF(type);
+#ifdef PD_WITH_SHA256
+    if (module && pd_sha256_start() && PyModule_AddFunctions(module, sha256_functions) < 0)
+        Py_CLEAR(module);
+#endif
     return module;
 }

@@ -8,6 +8,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __GNUC__
+#define PD_INLINE static inline __attribute__((always_inline))
+#else
+#define PD_INLINE static inline
+#endif
+
 enum { PD_HASH, PD_MACHINE, PD_PRIME }; /* in the order of layouts.LAYOUTS */
 enum { PD_MAX_CARDS = 7, PD_SAME_SUITS = 0xE4 /* the suit map 3, 2, 1, 0 */ };
 
@@ -18,11 +24,14 @@ enum { PD_MAX_CARDS = 7, PD_SAME_SUITS = 0xE4 /* the suit map 3, 2, 1, 0 */ };
  * one suit from a bias that makes a flush reach the top bit. */
 #define PD_FLUSH_BITS UINT64_C(0x8000800080008000)
 
-/* The sections for hands of one size. Each can be read 2 bytes past either end. */
+/* The sections for hands of one size. */
 typedef struct {
     int present;
     const uint16_t *scores; /* of every layout; the machine's last layer */
     const uint16_t *offsets, *flushes;
+    /* Only for AVX2: the hash's scores, where ascending ranks r0, r1, ... have the number
+     * C(r0, 1) + C(r1 + 1, 2) + ... Vectors can sort, and this then takes one look-up, not two. */
+    const uint16_t *by_ranks;
     uint32_t offset_mask, score_mask;
     const uint32_t *layers[PD_MAX_CARDS - 1];
     const uint64_t *products;
@@ -35,12 +44,14 @@ typedef struct {
     /* Indexed by any byte, so a card that another thread changes after its check stays harmless. */
     uint64_t card_bits[256], card_keys[256];
     uint8_t primes[256];
-    uint8_t rank_keys[4][16];
+    uint8_t map_two_groups[256][16]; /* every suit map, applied to every pair of 2-bit groups */
+    /* For byte shuffles, by rank: the low and high bytes of each term above, and a deck check. */
+    uint8_t rank_terms[PD_MAX_CARDS][2][16], absent_ranks[16];
     pd_size sizes[PD_MAX_CARDS + 1];
 } pd_tables;
 
 /* Gather the cards into a set. Return 0 if one is repeated or not in the deck. */
-static inline int pd_collect(const pd_tables *t, const uint8_t *cards, int count, uint64_t *set)
+PD_INLINE int pd_collect(const pd_tables *t, const uint8_t *cards, int count, uint64_t *set)
 {
     uint64_t any = 0, sum = 0;
     for (int i = 0; i < count; i++) {
@@ -52,7 +63,7 @@ static inline int pd_collect(const pd_tables *t, const uint8_t *cards, int count
     return ((any ^ sum) | (any & PD_NOT_A_CARD)) == 0;
 }
 
-static inline uint64_t pd_key(const pd_tables *t, const uint8_t *cards, int count)
+PD_INLINE uint64_t pd_key(const pd_tables *t, const uint8_t *cards, int count)
 {
     uint64_t key = t->empty_key;
     for (int i = 0; i < count; i++)
@@ -60,7 +71,7 @@ static inline uint64_t pd_key(const pd_tables *t, const uint8_t *cards, int coun
     return key;
 }
 
-static inline uint16_t pd_rank_score(const pd_size *s, uint64_t key)
+PD_INLINE uint16_t pd_rank_score(const pd_size *s, uint64_t key)
 {
     uint64_t bytes = key & UINT64_C(0x00FF00FF00FF00FF);
     uint32_t packed = (uint32_t)(bytes | bytes >> 24); /* lanes 0, 2, 1, 3 */
@@ -68,7 +79,7 @@ static inline uint16_t pd_rank_score(const pd_size *s, uint64_t key)
 }
 
 /* Only for a key with one of PD_FLUSH_BITS set. */
-static inline uint16_t pd_flush_score(const pd_size *s, uint64_t key, uint64_t set)
+PD_INLINE uint16_t pd_flush_score(const pd_size *s, uint64_t key, uint64_t set)
 {
     uint64_t flush = key & PD_FLUSH_BITS;
     uint64_t ranks = set & (flush - (flush >> 15));
@@ -76,27 +87,24 @@ static inline uint16_t pd_flush_score(const pd_size *s, uint64_t key, uint64_t s
     return s->flushes[(ranks | ranks >> 16) & 0x1FFF];
 }
 
-static inline uint16_t pd_hash_score(const pd_size *s, uint64_t key, uint64_t set)
+PD_INLINE uint16_t pd_hash_score(const pd_size *s, uint64_t key, uint64_t set)
 {
     return key & PD_FLUSH_BITS ? pd_flush_score(s, key, set) : pd_rank_score(s, key);
 }
 
 /* A machine's cursor is its row << 8 | the suit map from real suits to that state's groups. */
-static inline size_t pd_machine_index(uint32_t cursor, uint8_t card)
+PD_INLINE uint32_t pd_machine_index(uint32_t cursor, uint8_t card)
 {
-    return 13 * (size_t)((cursor >> 8) + (cursor >> 2 * (card & 3) & 3)) + (card >> 2);
+    return 13 * ((cursor >> 8) + (cursor >> 2 * (card & 3) & 3)) + (card >> 2);
 }
 
-static inline uint32_t pd_machine_step(const uint32_t *layer, uint32_t cursor, uint8_t card)
+PD_INLINE uint32_t pd_machine_follow(const pd_tables *t, uint32_t cursor, uint32_t entry)
 {
-    uint32_t entry = layer[pd_machine_index(cursor, card)];
-    uint32_t next = entry & ~UINT32_C(0xFF);
-    for (int shift = 0; shift < 8; shift += 2)
-        next |= (entry >> 2 * (cursor >> shift & 3) & 3) << shift;
-    return next;
+    const uint8_t *map = t->map_two_groups[entry & 0xFF];
+    return (entry & ~UINT32_C(0xFF)) | map[cursor & 15] | (uint32_t)map[cursor >> 4 & 15] << 4;
 }
 
-static inline uint16_t pd_prime_score(const pd_tables *t, const uint8_t *cards, int count)
+PD_INLINE uint16_t pd_prime_score(const pd_tables *t, const uint8_t *cards, int count)
 {
     const pd_size *s = &t->sizes[count];
     uint64_t product = 1;
@@ -115,7 +123,7 @@ static inline uint16_t pd_prime_score(const pd_tables *t, const uint8_t *cards, 
 
 /* The score of a hand of a size that is present, or -1 if it is illegal. The cards must be the
  * caller's own copy. */
-static inline int pd_score(const pd_tables *t, const uint8_t *cards, int count)
+PD_INLINE int pd_score(const pd_tables *t, const uint8_t *cards, int count)
 {
     const pd_size *s = &t->sizes[count];
     uint64_t set;
@@ -127,7 +135,7 @@ static inline int pd_score(const pd_tables *t, const uint8_t *cards, int count)
         return pd_prime_score(t, cards, count);
     uint32_t cursor = PD_SAME_SUITS;
     for (int i = 0; i < count - 1; i++)
-        cursor = pd_machine_step(s->layers[i], cursor, cards[i]);
+        cursor = pd_machine_follow(t, cursor, s->layers[i][pd_machine_index(cursor, cards[i])]);
     return s->scores[pd_machine_index(cursor, cards[count - 1])];
 }
 

@@ -16,4 +16,7 @@ typedef struct {
 int tables_init(PyObject *self, PyObject *args, PyObject *keywords);
 void tables_dealloc(PyObject *self);
 
+/* Derive what only batches of this size need, once, under the GIL. Return 0 with an exception set. */
+int tables_prepare_batch(Tables *self, int size);
+
 #endif
