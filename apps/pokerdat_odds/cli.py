@@ -72,7 +72,9 @@ def score(
         record = _record(poker, scored)
         print(json.dumps(record) if as_json else _line(record, 20), flush=flush)
         sizes.add(len(scored.hand))
-    if hands and len(hands) > 1 and sizes == {1}:
+    if not sizes:
+        print("The input holds no hands.", file=sys.stderr)
+    elif hands and len(hands) > 1 and sizes == {1}:
         print("Each argument is a hand of its own. Quote cards to join them.", file=sys.stderr)
 
 

@@ -27,7 +27,7 @@ def find_offsets(
             if offsets[waiting].max() >= slot_count:
                 return None
             slots = by_bucket[firsts[waiting, None] + np.arange(size)] + offsets[waiting, None]
-            windows = sliding_window_view(np.append(free, free[:_WINDOW]), _WINDOW)
+            windows = sliding_window_view(np.pad(free, (0, _WINDOW), "wrap"), _WINDOW)
             fits = windows[slots % slot_count].all(axis=1)
             found = fits.any(axis=1)
             steps = np.where(found, fits.argmax(axis=1), _WINDOW)

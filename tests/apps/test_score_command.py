@@ -1,0 +1,105 @@
+import json
+import subprocess
+
+import pytest
+
+from helpers import EMBEDDED, command, refusal, run
+
+HANDS = "As Ks Qs Js Ts\n\n# a comment\nK♣ K♦ K♥ 4♣ 4♦ 2♠ 3♠  # another\n"
+
+
+def score(*arguments, **options):
+    return run("pokerodds", "score", *arguments, **options)
+
+
+def records(result):
+    assert result.returncode == 0, result.stderr
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def test_text_and_json():
+    words = score("TsJsQsKsAs2c").stdout.split()
+    assert " ".join(words) == "Ts Js Qs Ks As 2c 9841 As Ks Qs Js Ts straight flush, ace high"
+    assert records(score("2c", "--json")) == [
+        {"hand": "2c", "score": 1, "category": "high card", "description": "high card, two",
+         "best_hand": "2c"}
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("encoding", "newline"),
+    [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-16-be", "\r"),
+     ("utf-16-le", "\n"), ("utf-32", "\n")],
+)  # fmt: skip
+def test_a_file_however_it_was_saved(tmp_path, encoding, newline):
+    path = tmp_path / "hands.txt"
+    path.write_text(HANDS, encoding, newline=newline)
+    for result in (score("--json", "--file", path), score("--json", stdin=path.read_bytes())):
+        assert [record["category"] for record in records(result)] == [
+            "straight flush",
+            "full house",
+        ]
+
+
+@pytest.mark.parametrize(
+    "way", [["--table", EMBEDDED], ["--source", "embedded"], ["--source", "generate"]]
+)
+def test_the_table_is_loaded_three_ways(way):
+    assert records(score("-", "--json", *way, stdin=b"AsKsQsJsTs"))[0]["score"] == 9841
+
+
+def test_a_board_names_the_winners():
+    assert score("4hAc", "Ah6s", "--board", "5d6h2h3hJs").stdout.endswith("winner: 4h Ac\n")
+    split = ["AsKd", "2c2d", "AhKc", "--board", "AcKh9s5d3c"]
+    assert score(*split).stdout.endswith("winners, splitting: As Kd, Ah Kc\n")
+    assert [record["winner"] for record in records(score(*split, "--json"))] == [True, False, True]
+
+
+def test_each_line_is_answered_before_the_next_is_read(monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(["timeout", "60", command("pokerodds"), "score"], **pipes) as process:
+        for hand, words in [("AsAd", "pair"), ("AsAdAc", "trips")]:
+            print(hand, file=process.stdin, flush=True)
+            assert words in process.stdout.readline()
+
+
+def test_a_reader_that_stops_early_is_no_error(tmp_path):
+    (tmp_path / "many").write_text("AsKd\n" * 20_000)
+    line = f"'{command('pokerodds')}' score --file many | head -1"
+    result = subprocess.run(line, shell=True, cwd=tmp_path, capture_output=True, text=True)
+    assert (result.stdout.count("\n"), result.stderr) == (1, "")
+
+
+def test_likely_slips_get_a_hint():
+    assert "no hands" in score(stdin=b"# nothing\n").stderr
+    assert "Quote cards" in score("As", "Kd").stderr
+
+
+def test_a_bad_line_is_reported_by_its_number():
+    result = score(stdin=HANDS.encode() + b"As Xx\nAs\n")
+    assert "standard input, line 5: unknown card 'Xx'" in refusal(result)
+    assert result.stdout.count("\n") == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "stdin", "cause"),
+    [
+        (["AsKd", "AsAs"], b"", "hand 2: repeated card As"),
+        ([""], b"", "hand 1: the hand is empty"),
+        (["AsKd", "AsQd", "--board", "2c3c4c"], b"", "hand 2: repeated card As: see hand 1"),
+        (["2cKd", "--board", "2c3c4c"], b"", "see the board"),
+        (["AsKdQh", "--board", "2c3c4c5c6c"], b"", "not 8"),
+        (["As", "--board", "2c3x"], b"", "board: unknown card '3x'"),
+        (["As", "--board", ""], b"", "1 to 5 cards"),
+        (["--board", "2c3c4c"], b"", "at least one hand"),
+        (["--file", "absent"], b"", "absent: cannot read it"),
+        (["As", "--file", "-"], b"", "not both"),
+        (["As", "--digest", "00"], b"", "not the pinned"),
+        ([], b"As\n\xff\xfa\n", "line 2: not readable as text"),
+        ([], b" " * 10_001, "line 1: longer than 10,000"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_mistake_is_explained(arguments, stdin, cause):
+    assert cause in refusal(score(*arguments, stdin=stdin))

@@ -1,0 +1,79 @@
+import importlib.util
+import os
+
+import pytest
+
+import pokerdat
+from helpers import SMALL_RULES, write
+from pokerdat_gen.layouts import evaluator_content
+from pokerdat_gen.recipes import RECIPES
+
+
+@pytest.fixture(autouse=True)
+def private_environment(monkeypatch, tmp_path):
+    monkeypatch.delenv("POKERDAT_PATH", raising=False)
+    monkeypatch.setenv("POKERDAT_CACHE", str(tmp_path / "cache"))
+
+
+@pytest.fixture(scope="session")
+def native():
+    if importlib.util.find_spec("pokerdat._native") is None:
+        if os.environ.get("POKERDAT_REQUIRE_EXTENSION"):
+            pytest.fail("the C extension was not built")
+        pytest.skip("the C extension was not built")
+    return importlib.import_module("pokerdat._native")
+
+
+@pytest.fixture(params=["avx2", "portable", "python"])
+def kernel(request, monkeypatch):
+    if request.param != "python":
+        has_avx2 = request.getfixturevalue("native").has_avx2()
+        if request.param == "avx2" and not has_avx2:
+            pytest.skip("this processor has no AVX2")
+    monkeypatch.setenv("POKERDAT_KERNEL", request.param)
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def standard_content():
+    return RECIPES["standard"].build()
+
+
+@pytest.fixture(scope="session")
+def prime_file(tmp_path_factory):
+    return write(RECIPES["prime"].build(), tmp_path_factory.mktemp("prime") / "poker-prime.dat")
+
+
+@pytest.fixture(scope="session")
+def small_content():
+    layouts = {"hash": SMALL_RULES.sizes, "machine": (3, 5, 7), "prime": (5,)}
+    return evaluator_content("small", 1, SMALL_RULES, layouts)
+
+
+@pytest.fixture(scope="session")
+def loaded():
+    return {}
+
+
+@pytest.fixture
+def evaluator(kernel, loaded, request):
+    """Load a layout of the standard rules on the kernel under test, once for the whole run."""
+
+    def load(layout):
+        if (kernel, layout) not in loaded:
+            path = request.getfixturevalue("prime_file") if layout == "prime" else None
+            loaded[kernel, layout] = pokerdat.load(path, layout=layout)
+        assert loaded[kernel, layout].info.kernel == kernel
+        return loaded[kernel, layout]
+
+    return load
+
+
+@pytest.fixture
+def poker(evaluator):
+    return evaluator("hash")
+
+
+@pytest.fixture(params=["hash", "machine", "prime"])
+def any_layout(request, evaluator):
+    return evaluator(request.param)

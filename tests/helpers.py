@@ -1,0 +1,83 @@
+"""What several test files need."""
+
+import dataclasses
+import io
+import os
+import subprocess
+import sys
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+
+from pokerdat.container import file_checksum, read_table
+from pokerdat_gen.files.packing import FAST, pack
+from pokerdat_gen.rules import STANDARD
+
+ROOT = Path(__file__).resolve().parent.parent
+EMBEDDED = ROOT / "runtime/pokerdat/data/poker.dat"
+LOCK = ROOT / "artifacts/tables.lock"
+
+# 2 to 7 and the ace: every category occurs, and all 1,184,040 hands take a moment.
+SMALL_RULES = dataclasses.replace(STANDARD, ranks=(0, 1, 2, 3, 4, 5, 12))
+
+
+def random_hands(count, size, seed=0, deck=range(52)):
+    decks = np.tile(np.array(deck, dtype=np.uint8), (count, 1))
+    return np.random.default_rng(seed).permuted(decks, axis=1)[:, :size].copy()
+
+
+def plain_value(hand):
+    return max(map(STANDARD.value, combinations(hand, min(5, len(hand)))))
+
+
+def changed(content, sections=None, facts=None, **fields):
+    """A copy of a table's content. A section or fact given as None is left out."""
+
+    def merged(old, new):
+        return {key: value for key, value in (old | (new or {})).items() if value is not None}
+
+    return dataclasses.replace(
+        content,
+        sections=merged(content.sections, sections),
+        facts=merged(content.facts, facts),
+        **fields,
+    )
+
+
+def write(content, path):
+    path.write_bytes(pack(content, FAST))
+    return path
+
+
+def as_table(content):
+    return read_table(io.BytesIO(pack(content, FAST)), "test.dat")
+
+
+def resealed(data):
+    """The same bytes under a recomputed file checksum."""
+    return bytes(data[:32]) + file_checksum(data) + bytes(data[64:])
+
+
+def command(name):
+    return str(Path(sys.executable).parent / name)
+
+
+def run(name, *arguments, stdin=b"", env=None, **options):
+    result = subprocess.run(
+        [command(name), *map(str, arguments)],
+        input=stdin,
+        capture_output=True,
+        env=os.environ | (env or {}),
+        timeout=300,
+        **options,
+    )
+    result.stdout, result.stderr = result.stdout.decode(), result.stderr.decode()
+    return result
+
+
+def refusal(result):
+    """The message of a command that must have failed cleanly."""
+    assert result.returncode in (1, 2), result.stdout + result.stderr
+    assert "Traceback" not in result.stderr
+    return result.stderr

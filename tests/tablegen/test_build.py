@@ -1,0 +1,190 @@
+import dataclasses
+import json
+import os
+import pty
+import resource
+import shutil
+import signal
+import subprocess
+
+import pytest
+
+import pokerdat
+from helpers import EMBEDDED, LOCK, ROOT, SMALL_RULES, command, refusal, run
+from pokerdat.sources import read_file
+from pokerdat_gen.build import build
+from pokerdat_gen.errors import BuildError
+from pokerdat_gen.files.lock import PACKAGED_LOCK, Lock
+from pokerdat_gen.recipes import RECIPES, Recipe
+
+SMALL = Recipe("small", 1, SMALL_RULES, {"machine": (5,)}, embedded=False, packed_ceiling=99_999)
+CHANGED = dataclasses.replace(SMALL, layouts={"machine": (3, 5)})
+
+
+@pytest.fixture(scope="module")
+def fresh(tmp_path_factory):
+    """A build in an empty folder, as after `pip install`."""
+    folder = tmp_path_factory.mktemp("fresh")
+    result = run("tablegen", "build", cwd=folder)
+    assert (result.returncode, result.stderr) == (0, "")
+    return folder / "artifacts/poker.dat", result.stdout
+
+
+@pytest.fixture
+def locked(tmp_path):
+    """A folder in which the small table is built and locked."""
+    path = tmp_path / "tables.lock"
+    build([SMALL], tmp_path, Lock.read(path, to_update=True), update_lock=True)
+    return path
+
+
+def test_the_embedded_copy_the_lock_and_a_fresh_build_agree(fresh, prime_file):
+    lock = Lock.read(LOCK)
+    assert lock.entries == Lock.read(PACKAGED_LOCK).entries, "run `make embed`"
+    assert lock.entries.keys() == RECIPES.keys()
+    for path in (fresh[0], EMBEDDED):
+        lock.check(RECIPES["standard"], read_file(path), path.stat().st_size)
+        assert path.stat().st_size <= 1_250_000
+    assert read_file(prime_file).info.digest == lock.entries["prime"]["digest"]
+
+
+def test_the_report(fresh):
+    for figure in ("163,060", "144,042", "3,459", "bytes raw", "packed in", "matches"):
+        assert figure in fresh[1]
+
+
+def test_a_second_build_gives_the_same_bytes_and_shows_progress_on_a_terminal(fresh, tmp_path):
+    screen, terminal = pty.openpty()
+    with subprocess.Popen(
+        [command("tablegen"), "build", "standard", "--json", "--out", tmp_path],
+        stdout=subprocess.PIPE,
+        stderr=terminal,
+        env=os.environ | {"PYTHONHASHSEED": "7", "TERM": "xterm"},
+    ) as process:
+        os.close(terminal)
+        shown = b""
+        with open(screen, "rb", buffering=0) as file, pytest.raises(OSError, match="Input/output"):  # noqa: PT012
+            while True:
+                shown += file.read(4096)
+        (summary,) = json.loads(process.stdout.read())
+    assert b"standard: packing" in shown
+    assert summary["packed_bytes"] == fresh[0].stat().st_size
+    assert (tmp_path / "poker.dat").read_bytes() == fresh[0].read_bytes()
+
+
+@pytest.mark.skipif(not shutil.which("zstd"), reason="the zstd command is not installed")
+def test_zstd_accepts_the_file(fresh):
+    assert subprocess.run(["zstd", "-qt", fresh[0]]).returncode == 0
+
+
+def test_with_every_embedded_file_deleted_build_and_embed_restore_it(tmp_path):
+    shutil.copytree(ROOT / "runtime/pokerdat", tmp_path / "pokerdat")
+    shutil.rmtree(tmp_path / "pokerdat/data")
+    (tmp_path / "artifacts").mkdir()
+    shutil.copy(LOCK, tmp_path / "artifacts")
+    place = {"cwd": tmp_path, "env": {"PYTHONPATH": str(tmp_path)}}
+    assert run("tablegen", "build", **place).returncode == 0
+    assert (
+        f"{tmp_path}/pokerdat/data/poker.dat: written" in run("tablegen", "embed", **place).stdout
+    )
+    assert "up to date" in run("tablegen", "embed", **place).stdout
+    digest = run("python", "-c", "import pokerdat; print(pokerdat.load().info.digest)", **place)
+    assert digest.stdout.strip() == pokerdat.load().info.digest
+
+
+def test_a_build_that_differs_from_the_lock_says_how_and_writes_nothing(locked, tmp_path):
+    before = (tmp_path / "poker-small.dat").read_bytes(), locked.read_text()
+    with pytest.raises(BuildError, match="raise the table's version") as error:
+        build([CHANGED], tmp_path, Lock.read(locked))
+    for change in ("digest: locked", "raw-bytes: locked", "states.3: locked nothing, now 1 7 28"):
+        assert change in str(error.value)
+    with pytest.raises(BuildError, match="needs a new table version"):
+        build([CHANGED], tmp_path, Lock.read(locked), update_lock=True)
+    assert before == ((tmp_path / "poker-small.dat").read_bytes(), locked.read_text())
+
+
+def test_a_new_version_is_locked_only_on_purpose(locked, tmp_path):
+    newer = dataclasses.replace(CHANGED, version=2)
+    with pytest.raises(BuildError, match="version: locked 1, now 2"):
+        build([newer], tmp_path, Lock.read(locked))
+    build([newer], tmp_path, Lock.read(locked), update_lock=True)
+    assert build([newer], tmp_path, Lock.read(locked))[0].table.info.table_version == 2
+
+
+def test_an_unlocked_or_oversized_table_is_refused(locked, tmp_path):
+    with pytest.raises(BuildError, match="other is not in"):
+        build([dataclasses.replace(SMALL, name="other")], tmp_path, Lock.read(locked))
+    tight = dataclasses.replace(SMALL, packed_ceiling=100)
+    with pytest.raises(BuildError, match="over its ceiling of 100"):
+        build([tight], tmp_path, Lock.read(locked), update_lock=True)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_lock_saved_on_windows_reads_the_same(tmp_path, encoding):
+    (tmp_path / "lock").write_text(LOCK.read_text(), encoding, newline="\r\n")
+    assert Lock.read(tmp_path / "lock").entries == Lock.read(LOCK).entries
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("<<<<<<< HEAD\n", "line 1"),
+        ("a b c\na b d\n", "line 2"),
+        ("a version 1", "no valid digest"),
+    ],
+)
+def test_a_broken_lock_is_refused(tmp_path, text, cause):
+    (tmp_path / "lock").write_text(text)
+    with pytest.raises(BuildError, match=cause):
+        Lock.read(tmp_path / "lock")
+
+
+def test_a_full_disk_leaves_the_previous_file_whole(tmp_path):
+    (tmp_path / "poker.dat").write_bytes(b"previous")
+    result = run(
+        "tablegen", "build", "--out", tmp_path,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000)),
+    )  # fmt: skip
+    assert "poker.dat: cannot write it" in refusal(result)
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {
+        "poker.dat": b"previous"
+    }
+
+
+def test_a_kill_in_mid_write_leaves_the_previous_file_whole(tmp_path):
+    (tmp_path / "poker.dat").write_bytes(b"previous")
+    code = """
+import os, pathlib, signal
+from pokerdat_gen.files.atomic import write_atomically
+os.fsync = lambda file: os.kill(os.getpid(), signal.SIGKILL)
+write_atomically(pathlib.Path("poker.dat"), b"next")
+"""
+    assert run("python", "-c", code, cwd=tmp_path).returncode == -signal.SIGKILL
+    assert (tmp_path / "poker.dat").read_bytes() == b"previous"
+
+
+def test_inspect():
+    text = run("tablegen", "inspect", EMBEDDED).stdout
+    for figure in (pokerdat.load().info.digest, "format version 1", "machine.7.6", "144,042"):
+        assert figure in text
+    summary = json.loads(
+        run("tablegen", "inspect", "-", "--json", stdin=EMBEDDED.read_bytes()).stdout
+    )
+    assert sum(summary["states"]["7"]["folded"]) == 163_060
+    assert summary["raw_bytes"] == sum(section["raw_bytes"] for section in summary["sections"])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["build", "tarot"], "Choose from standard"),
+        (["build", "--lock", "absent"], "cannot read the lock"),
+        (["embed", "--from", "absent"], "tablegen build"),
+        (["inspect", "absent.dat"], "missing"),
+        (["verify", "-"], "standard input: it is empty"),
+    ],
+)
+def test_a_mistake_ends_in_one_message(tmp_path, arguments, cause):
+    message = refusal(run("tablegen", *arguments, cwd=tmp_path))
+    assert cause in message
+    assert message.count("\n") == 1
