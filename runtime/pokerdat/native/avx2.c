@@ -218,18 +218,21 @@ AVX2 PD_INLINE int machine_block(int size, const pd_tables *t, const uint8_t *ca
     for (ptrdiff_t row = 0; row < rows; row += PD_VECTOR) {
         vector columns[8];
         transpose(size, cards + row * size, columns);
-        UNROLLED for (int i = 0; i < size; i++)
-            store(&dealt[i][row], columns[i]);
         const vector illegal = sort_and_check(size, t, columns);
         if (!_mm256_testz_si256(illegal, illegal))
             return 0;
+        /* Sorted hands reach only a fifth of the transitions, and so miss the cache less. */
+        UNROLLED for (int i = 0; i < size; i++)
+            store(&dealt[i][row], columns[i]);
     }
     for (ptrdiff_t row = 0; row < rows; row += 8) {
         groups[row / 8] = _mm256_set1_epi32(0x03020100);
         store(cells + row, machine_indexes(bytes(0), groups[row / 8], &dealt[0][row]));
     }
-    for (int depth = 1; depth < size; depth++) {
+    UNROLLED for (int depth = 1; depth < size; depth++) {
         const uint32_t *layer = s->layers[depth - 1];
+        const int is_last = depth == size - 1;
+        const char *next = is_last ? (const char *)s->scores : (const char *)s->layers[depth];
         UNROLLED for (ptrdiff_t row = 0; row < rows; row++)
             cell[row] = layer[cell[row]];
         for (ptrdiff_t row = 0; row < rows; row += 8) {
@@ -237,6 +240,11 @@ AVX2 PD_INLINE int machine_block(int size, const pd_tables *t, const uint8_t *ca
             groups[row / 8] = apply_suit_maps(entries, groups[row / 8]);
             store(cells + row, machine_indexes(_mm256_srli_epi32(entries, 8), groups[row / 8],
                                                &dealt[depth][row]));
+            /* Smaller layers stay in the cache, where this would only cost time. */
+            if (size > 5 && depth >= 4) {
+                UNROLLED for (ptrdiff_t i = 0; i < 8; i++)
+                    __builtin_prefetch(next + (is_last ? 2 : 4) * (size_t)cell[row + i], 0, 2);
+            }
         }
     }
     const uint16_t *scores = s->scores;

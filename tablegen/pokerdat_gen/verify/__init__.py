@@ -43,10 +43,15 @@ def verify(
     reference = Reference(rules, progress)
     check_naming(table.origin, evaluators[0], reference)
     yield f"names: all {len(reference.values):,} scores"
+    if "machine" in layouts and evaluators[0].info.kernel == "avx2":
+        from pokerdat.c_kernel import CKernel
+
+        # The AVX2 kernel sorts each hand, so it would undo the shuffle.
+        evaluators.append(Evaluator(CKernel(Layout(table, "machine"), "portable")))
     for size in sizes:
         having = [evaluator for evaluator in evaluators if size in evaluator.sizes]
         count = check_every_hand(table.origin, having, reference, size, progress)
-        names = ", ".join(str(evaluator.info.layout) for evaluator in having)
+        names = ", ".join(dict.fromkeys(str(evaluator.info.layout) for evaluator in having))
         yield f"{size}-card hands: all {count:,}, shuffled ({names})"
         if size in table.description.facts.get("machine.sizes", ()):
             count = check_transitions(Layout(table, "machine"), reference, size, progress)
