@@ -6,7 +6,7 @@ DEV_INSTALLED := $(VENV)/.dev-installed
 NATIVE := $(wildcard runtime/pokerdat/native/*)
 C_WARNINGS := -std=c11 -O2 -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Werror
 
-.PHONY: help tables embed lock verify test lint clean
+.PHONY: help tables embed lock verify test bench bench-accept bench-peers lint clean
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -26,6 +26,16 @@ verify: tables ## Check every hand of the built poker.dat
 
 test: $(DEV_INSTALLED) ## Run the tests
 	$(BIN)/pytest
+
+bench: $(DEV_INSTALLED) ## Run the speed gate; BENCH_FLAGS=--time-only does without valgrind
+	PYTHONPATH=tests $(BIN)/python -m benchmarks.gate $(BENCH_FLAGS)
+
+bench-accept: $(DEV_INSTALLED) ## Record this machine's figures as the gate's baseline
+	PYTHONPATH=tests $(BIN)/python -m benchmarks.gate --accept
+
+bench-peers: $(DEV_INSTALLED) ## Measure beside other evaluators, and draw the chart of layouts
+	$(BIN)/pip install --quiet --editable '.[dev,peers]'
+	PYTHONPATH=tests $(BIN)/python -m benchmarks.record
 
 lint: $(DEV_INSTALLED) ## Run ruff, strict mypy, and the C compiler with warnings as errors
 	$(BIN)/ruff check .

@@ -1,0 +1,1 @@
+"""The speed gate, and the measurements behind docs/performance.md."""

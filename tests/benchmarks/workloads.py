@@ -1,0 +1,148 @@
+"""What the gate measures. To gate a new hot path, add it here and run `make bench-accept`."""
+
+import compileall
+import ctypes
+import functools
+import hashlib
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import zstandard
+
+import pokerdat
+from helpers import SMALL_RULES
+from pokerdat_gen.layouts import evaluator_content
+from pokerdat_gen.recipes import RECIPES
+
+from .host import reference_library
+
+SCORE_ONCE = "import pokerdat; print(pokerdat.load().score('As Kd 7h 7c 2s 9d Qs'))"
+IMPORT_ZSTANDARD = "import zstandard"
+
+
+class Workload(NamedTuple):
+    work: Callable
+    """Ours. Its result must not change."""
+    reference: Callable
+    """Fixed work of the same kind."""
+    rounds: int
+    counted: Callable | None
+    """The same path, small enough to run under callgrind."""
+
+
+def noise(seed, dtype, count):
+    """The same on every machine and with every NumPy."""
+    return np.frombuffer(hashlib.shake_128(seed).digest(count * np.dtype(dtype).itemsize), dtype)
+
+
+@functools.cache
+def distinct_hands(count, size):
+    """Random hands, their cards in random order, of which no two are the same set of cards."""
+    # Twice the need leaves enough after the illegal and the repeated are dropped.
+    numbers = noise(b"hands", "<u2", 2 * count * size).reshape(-1, size)
+    hands = (numbers.astype(np.uint32) * 52 >> 16).astype(np.uint8)
+    sets = functools.reduce(np.bitwise_or, (np.uint64(1) << column for column in hands.T))
+    firsts = np.sort(np.unique(sets, return_index=True)[1])
+    hands = hands[firsts[np.bitwise_count(sets[firsts]) == size]][:count]
+    assert len(hands) == count
+    return hands
+
+
+def call_each(function, arguments):
+    for argument in arguments:
+        result = function(argument)
+    return result
+
+
+def new_process(code):
+    return subprocess.check_output([sys.executable, "-c", code])
+
+
+def compile_runtime():
+    """An installed package has its bytecode; a checkout may not."""
+    compileall.compile_dir(Path(pokerdat.__file__).parent, quiet=1)
+
+
+def batch(size, dtype, layout, count):
+    poker = pokerdat.load(layout=layout)
+    hands = distinct_hands(count, size).astype(dtype)
+    library = reference_library(poker.info.kernel)
+    if layout == "machine":
+        function, table = library.chase, noise(b"table", np.uint32, 1 << 20).copy()
+    else:
+        function = library.mix_bytes if dtype == np.uint8 else library.mix_words
+        table = noise(b"table", np.uint16, 1 << 15)
+
+    def reference():
+        out = np.empty(count, dtype=np.uint16)
+        function(hands.ctypes, ctypes.c_size_t(count), size, table.ctypes, out.ctypes)
+
+    work = functools.partial(poker.score_many, hands)
+    return Workload(work, reference, 300 if layout == "hash" and dtype == np.uint8 else 60, work)
+
+
+def single_calls(as_text, count):
+    hands = distinct_hands(count, 7)[:20_000].tolist()
+    if as_text:
+        hands = [pokerdat.format_cards(hand, "") for hand in hands]
+    work = functools.partial(call_each, pokerdat.load().score, hands)
+    return Workload(work, lambda: call_each(str.upper if as_text else sum, hands), 300, work)
+
+
+def loading(count):
+    data = bytes(noise(b"file", np.uint8, 1 << 20) & 15)
+    packed = zstandard.compress(data[:400_000])
+
+    def work():
+        return pokerdat.load().info.digest
+
+    def reference():
+        hashlib.sha256(data + zstandard.decompress(packed))
+        call_each(str.split, ["section a u8 1"] * 3000)
+
+    return Workload(work, reference, 150, work)
+
+
+def start_up(count):
+    compile_runtime()
+    return Workload(
+        lambda: new_process(SCORE_ONCE), lambda: new_process(IMPORT_ZSTANDARD), 30, None
+    )
+
+
+def regeneration(count):
+    keys = noise(b"keys", np.uint32, 1 << 20).astype(np.uint64) >> 14
+
+    def reference():
+        for _ in range(4):
+            np.unique(keys, return_inverse=True)
+            for shift in range(30):
+                np.maximum(keys >> shift, keys & 255)
+            call_each(sorted, keys[:200_000].reshape(-1, 5).tolist())
+
+    return Workload(
+        lambda: pokerdat.load(source="generate").info.digest,
+        reference,
+        3,
+        lambda: evaluator_content("small", 1, SMALL_RULES, RECIPES["standard"].layouts),
+    )
+
+
+# Each takes the number of hands in a batch.
+WORKLOADS = {
+    "batch-7": functools.partial(batch, 7, np.uint8, "hash"),
+    "batch-6": functools.partial(batch, 6, np.uint8, "hash"),
+    "batch-5": functools.partial(batch, 5, np.uint8, "hash"),
+    "batch-7-int64": functools.partial(batch, 7, np.int64, "hash"),
+    "batch-7-machine": functools.partial(batch, 7, np.uint8, "machine"),
+    "batch-5-machine": functools.partial(batch, 5, np.uint8, "machine"),
+    "score-list": functools.partial(single_calls, False),
+    "score-text": functools.partial(single_calls, True),
+    "load": loading,
+    "start-up": start_up,
+    "regenerate": regeneration,
+}
