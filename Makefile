@@ -1,12 +1,14 @@
 PYTHON ?= python3
 VENV ?= .venv
+FUZZ_SECONDS ?= 60
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 DEV_INSTALLED := $(VENV)/.dev-installed
+EXTRAS_INSTALLED := $(VENV)/.extras-installed
 NATIVE := $(wildcard runtime/pokerdat/native/*)
 C_WARNINGS := -std=c11 -O2 -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Werror
 
-.PHONY: help tables embed lock verify test bench bench-accept bench-peers lint clean
+.PHONY: help tables embed lock verify publish test fuzz bench bench-accept bench-peers lint clean
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -24,8 +26,15 @@ lock: $(INSTALLED) ## Accept new table versions into the lock
 verify: tables ## Check every hand of the built poker.dat
 	$(BIN)/tablegen verify --exhaustive artifacts/poker.dat
 
+publish: $(if $(filter s3:% oci%,$(firstword $(DEST))),$(EXTRAS_INSTALLED)) tables ## Publish the tables: make publish DEST=folder-or-URL VERSION=1.0.0 [DRY_RUN=1]
+	@test -n "$$DEST" -a -n "$$VERSION" || { echo "Give DEST=... and VERSION=..." >&2; exit 2; }
+	$(BIN)/tablegen publish "$$DEST" --version "$$VERSION" $(if $(DRY_RUN),--dry-run)
+
+fuzz: $(DEV_INSTALLED) ## Drive the loader and kernels under sanitizers: [FUZZ_SECONDS=60] [SEED=n]
+	PYTHONPATH=tests $(BIN)/python -m fuzz.run --seconds $(FUZZ_SECONDS) $(if $(SEED),--seed $(SEED))
+
 test: $(DEV_INSTALLED) ## Run the tests
-	$(BIN)/pytest
+	$(BIN)/pytest -p no:benchmark --numprocesses auto --maxprocesses 4 --dist worksteal
 
 bench: $(DEV_INSTALLED) ## Run the speed gate; BENCH_FLAGS=--time-only does without valgrind
 	PYTHONPATH=tests $(BIN)/python -m benchmarks.gate $(BENCH_FLAGS)
@@ -58,4 +67,8 @@ $(INSTALLED): pyproject.toml hatch_build.py $(NATIVE) | $(BIN)/pip
 
 $(DEV_INSTALLED): pyproject.toml hatch_build.py $(NATIVE) | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@ $(INSTALLED)
+
+$(EXTRAS_INSTALLED): pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[s3,oci]'
 	touch $@ $(INSTALLED)

@@ -3,12 +3,14 @@
 import dataclasses
 import io
 import os
+import shutil
 import subprocess
 import sys
 from itertools import combinations
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from pokerdat.container import file_checksum, read_table
 from pokerdat_gen.files.packing import FAST, pack
@@ -59,6 +61,15 @@ def resealed(data):
     return bytes(data[:32]) + file_checksum(data) + bytes(data[64:])
 
 
+def program(name):
+    """The path of a program that is not ours. CI installs them all, and insists on them."""
+    if path := shutil.which(name) or shutil.which(name, path="/usr/games"):
+        return path
+    if os.environ.get("POKERDAT_REQUIRE_PROGRAMS"):
+        pytest.fail(f"{name} is not installed")
+    pytest.skip(f"{name} is not installed")
+
+
 def command(name):
     return str(Path(sys.executable).parent / name)
 
@@ -81,3 +92,7 @@ def refusal(result):
     assert result.returncode in (1, 2), result.stdout + result.stderr
     assert "Traceback" not in result.stderr
     return result.stderr
+
+
+def files_in(folder):
+    return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}

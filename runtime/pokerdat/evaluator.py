@@ -29,6 +29,7 @@ def load(
     layout: str | None = None,
     source: str | None = None,
     digest: str | None = None,
+    cache: bool = False,
 ) -> Evaluator:
     """Open a table as `open_table` does, and return its evaluator.
 
@@ -41,7 +42,8 @@ def load(
         rules = "standard"
     if rules == "standard" and layout == "prime":
         rules = "prime"
-    return Evaluator(open_kernel(open_table(rules, path, source=source, digest=digest), layout))
+    table = open_table(rules, path, source=source, digest=digest, cache=cache)
+    return Evaluator(open_kernel(table, layout))
 
 
 class Evaluator:

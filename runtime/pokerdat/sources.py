@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import io
 import os
 import stat
@@ -21,12 +22,16 @@ def open_table(
     *,
     source: str | None = None,
     digest: str | None = None,
+    cache: bool = False,
 ) -> Table:
     """Open and check any table, by its name, its path or both.
 
     With no path and no source, look in the folders of POKERDAT_PATH, then in the package, and
     then, for a given digest or a table that is never embedded, in the user's cache.
+    With source="generate", `cache` keeps the result there, and uses it from then on.
     """
+    if cache and source != "generate":
+        raise ValueError("cache=True goes with source='generate'")
     if source is not None and source not in SOURCES:
         raise ValueError(f"unknown source {source!r}: choose from {', '.join(SOURCES)}")
     if path is not None and source not in (None, "file"):
@@ -36,11 +41,13 @@ def open_table(
             f"{name!r} is not a table's name, such as 'standard'. Give a file as path."
         )
     if digest is not None:
-        digest = str(digest).strip().lower().removeprefix("sha256:")
+        digest = plain_digest(digest)
 
     pins = packaged_pins()
     if path is not None:
         candidates = iter([read_file(path)])
+    elif name is not None and source == "generate":
+        candidates = iter([_regenerate(name, pins.get(name, {}).get("digest") if cache else None)])
     elif name is not None:
         candidates = _search(name, source, digest, pins.get(name))
     else:
@@ -53,7 +60,7 @@ def open_table(
             raise table_fault(table.origin, cause, "Ask for that table, or open the right file")
         if table.info.digest == digest:
             return table
-        _check_pin(table, pins.get(table.info.name))
+        check_pin(table, pins.get(table.info.name))
         if digest is None:
             return table
         passed_over.append(f"{table.origin} has the digest {table.info.digest}")
@@ -63,6 +70,10 @@ def open_table(
             "the change is meant, pin all 64 digits of the new digest."
         )
     raise _not_found(str(name), source, pins)
+
+
+def plain_digest(digest: str) -> str:
+    return str(digest).strip().lower().removeprefix("sha256:")
 
 
 def file_name(name: str) -> str:
@@ -77,6 +88,13 @@ def cache_path(name: str, digest: str) -> str:
     home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     folder = os.environ.get("POKERDAT_CACHE") or os.path.join(home, "pokerdat")
     return os.path.join(folder, f"{file_name(name).removesuffix('.dat')}-{digest}.dat")
+
+
+def read_cached(name: str, digest: str) -> Table:
+    table = read_file(cache_path(name, digest), "cache")
+    if table.info.digest != digest:
+        raise table_fault(table.origin, f"its digest is {table.info.digest}, unlike its name")
+    return table
 
 
 def read_file(path: str | os.PathLike[str], source: str = "file") -> Table:
@@ -99,8 +117,6 @@ def read_file(path: str | os.PathLike[str], source: str = "file") -> Table:
 def _search(
     name: str, source: str | None, digest: str | None, pin: dict[str, str] | None
 ) -> Iterator[Table]:
-    if source == "generate":
-        yield _regenerate(name)
     if source in (None, "file"):
         for folder in filter(None, os.environ.get("POKERDAT_PATH", "").split(os.pathsep)):
             if not _is_absent(candidate := os.path.join(folder, file_name(name))):
@@ -111,8 +127,8 @@ def _search(
         yield read_table(io.BytesIO(read_resource(file_name(name))), origin, "embedded")
     if source == "cache" or (source is None and (digest or not is_embedded)):
         wanted = digest or (pin["digest"] if pin else "")
-        if is_digest(wanted) and not _is_absent(cached := cache_path(name, wanted)):
-            yield read_file(cached, "cache")
+        if is_digest(wanted) and not _is_absent(cache_path(name, wanted)):
+            yield read_cached(name, wanted)
 
 
 def _is_absent(path: str) -> bool:
@@ -124,7 +140,7 @@ def _is_absent(path: str) -> bool:
     return False
 
 
-def _check_pin(table: Table, pin: dict[str, str] | None) -> None:
+def check_pin(table: Table, pin: dict[str, str] | None) -> None:
     """A file may hold another version of a pinned table, but no version has two contents."""
     info = table.info
     if pin is None or (info.source == "file" and pin["version"] != str(info.table_version)):
@@ -134,7 +150,11 @@ def _check_pin(table: Table, pin: dict[str, str] | None) -> None:
         raise table_fault(table.origin, cause)
 
 
-def _regenerate(name: str) -> Table:
+def _regenerate(name: str, keep_as: str | None) -> Table:
+    if keep_as:
+        # Only the generator, which holds the cache's lock, deals with an absent or damaged file.
+        with contextlib.suppress(TableError):
+            return read_cached(name, keep_as)
     from importlib.metadata import entry_points
 
     origin = f"the regenerated {file_name(name)}"
@@ -143,7 +163,8 @@ def _regenerate(name: str) -> Table:
     except (KeyError, ImportError) as error:
         cause = f"the generator cannot be imported ({error})"
         raise table_fault(origin, cause, "Install pokerdat with its dependencies") from None
-    return read_table(io.BytesIO(regenerate(name)), origin, "generate")
+    table: Table = regenerate(name, keep_as)
+    return table
 
 
 def _not_found(name: str, source: str | None, pins: dict[str, dict[str, str]]) -> TableError:

@@ -1,7 +1,11 @@
-"""The generator's own failure."""
+"""The generator's own failures."""
 
 from pokerdat import TableError
 
 
 class BuildError(TableError):
     """A table cannot be built, or is not what it should be."""
+
+
+class ReleaseError(TableError):
+    """A release cannot be written or read, or is not what it should be."""

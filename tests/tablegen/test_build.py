@@ -10,7 +10,7 @@ import subprocess
 import pytest
 
 import pokerdat
-from helpers import EMBEDDED, LOCK, ROOT, SMALL_RULES, command, refusal, run
+from helpers import EMBEDDED, LOCK, ROOT, SMALL_RULES, command, program, refusal, run
 from pokerdat.sources import read_file
 from pokerdat_gen.build import build
 from pokerdat_gen.errors import BuildError
@@ -72,9 +72,8 @@ def test_a_second_build_gives_the_same_bytes_and_shows_progress_on_a_terminal(fr
     assert (tmp_path / "poker.dat").read_bytes() == fresh[0].read_bytes()
 
 
-@pytest.mark.skipif(not shutil.which("zstd"), reason="the zstd command is not installed")
 def test_zstd_accepts_the_file(fresh):
-    assert subprocess.run(["zstd", "-qt", fresh[0]]).returncode == 0
+    assert subprocess.run([program("zstd"), "-qt", fresh[0]]).returncode == 0
 
 
 def test_with_every_embedded_file_deleted_build_and_embed_restore_it(tmp_path):

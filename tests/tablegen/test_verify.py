@@ -72,7 +72,9 @@ def test_one_wrong_transition_in_any_layer_is_caught(
     planted = changed(small_content, {name: layer})
 
     with pytest.raises(TableError, match="the machine layout scores") as error:
-        check_transitions(Layout(as_table(planted), "machine"), reference, size)
+        check_transitions(
+            Layout(as_table(planted), "machine"), SMALL_RULES.deck, reference.scores(size), size
+        )
     hand, given, right = re.search(r"scores (.+) as (\d+), not (\d+)", str(error.value)).groups()
     path = write(planted, tmp_path / "planted.dat")
     assert pokerdat.load(path, layout="machine").score(hand) == int(given) != int(right)
@@ -84,7 +86,7 @@ def test_a_wrong_suit_map_is_caught(small_content, reference):
     layer.flat[np.flatnonzero(layer & 0xFF == 0b01_01_01_00)[5]] |= 1
     table = as_table(changed(small_content, {"machine.7.4": layer}))
     with pytest.raises(TableError, match="the machine layout scores"):
-        check_transitions(Layout(table, "machine"), reference, 7)
+        check_transitions(Layout(table, "machine"), SMALL_RULES.deck, reference.scores(7), 7)
 
 
 @pytest.mark.parametrize(

@@ -7,14 +7,18 @@ import typer
 
 import pokerdat
 
-from . import building, reading
+from . import building, reading, releasing
 
 app = typer.Typer(
-    help="Build, inspect and verify pokerdat's tables.",
+    help="Build, check and publish pokerdat's tables.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for command in (building.build, building.embed, reading.inspect, reading.verify):
+for command in (
+    *(building.build, building.embed),
+    *(reading.inspect, reading.verify, reading.diff),
+    *(releasing.publish, releasing.releases, releasing.fetch),
+):
     app.command()(command)
 
 

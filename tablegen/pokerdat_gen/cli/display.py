@@ -91,6 +91,21 @@ def print_summary(summary: dict[str, Any]) -> None:
         print_columns(["states by cards read", *range(depths), "total"], rows)
 
 
+def print_changes(a: dict[str, Any], b: dict[str, Any], sections: Sequence[str]) -> None:
+    for label, summary in [("A", a), ("B", b)]:
+        print(label, "{path}: {name} version {table_version}, digest {digest}".format_map(summary))
+    figures = [
+        {"bytes packed": summary["packed_bytes"], "bytes raw": summary["raw_bytes"]}
+        | {f"states, {size} cards": sum(m["merged"]) for size, m in summary["states"].items()}
+        for summary in (a, b)
+    ]
+    pairs = {key: [side.get(key, 0) for side in figures] for key in figures[0] | figures[1]}
+    rows = [[key, old, new, f"{new - old:+,}"] for key, (old, new) in pairs.items()]
+    print_columns(["", "A", "B", "change"], rows)
+    more = f" and {len(sections) - 8} more" if len(sections) > 8 else ""
+    print(f"\nchanged sections: {', '.join(sections[:8]) or 'none'}{more}")
+
+
 def print_columns(heading: Sequence[object], rows: Sequence[Sequence[object]]) -> None:
     """Plain text that never wraps or cuts a figure, so that it reads the same in a log."""
     cells = [[f"{c:,}" if isinstance(c, int) else str(c) for c in row] for row in [heading, *rows]]

@@ -5,21 +5,26 @@ import os
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from pokerdat import Table
+from pokerdat import Table, TableError
 from pokerdat.container import FRAME_MAGIC, MAX_FILE_BYTES, read_table
-from pokerdat.errors import table_fault
 from pokerdat.sources import read_file
+from pokerdat_gen.diff import changed_sections, compare
 from pokerdat_gen.files.lock import Lock
-from pokerdat_gen.recipes import RECIPES
-from pokerdat_gen.verify import verify as verify_table
+from pokerdat_gen.release.manifest import MANIFEST_NAME, SUMS_NAME, Manifest
+from pokerdat_gen.release.publish import table_files
+from pokerdat_gen.release.reading import checked_tables, read_manifest, releases
+from pokerdat_gen.release.stores.folder import FolderStore
+from pokerdat_gen.release.versions import INDEX_NAME
+from pokerdat_gen.verify.report import check_table
 
 from .building import LockPath
-from .display import AsJson, print_columns, print_summary, progress_bar, summarise
+from .display import AsJson, print_changes, print_columns, print_summary, progress_bar, summarise
 
 TablePath = Annotated[Path, typer.Argument(help="A table file, or - for standard input.")]
 
@@ -39,53 +44,89 @@ def inspect(file: TablePath, as_json: AsJson = False) -> None:
 
 
 def verify(
-    path: TablePath,
+    path: Annotated[
+        Path, typer.Argument(help="A table file, a folder of tables or releases, or - for stdin.")
+    ],
     exhaustive: Annotated[
         bool, typer.Option("--exhaustive", help="Check every hand and every transition.")
     ] = False,
     lock: LockPath = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check a file's checksums, and its scores against the rules."""
-    started = time.perf_counter()
-    table, _ = _read(path)
-    info, pins = table.info, Lock.read(lock)
-    rules = RECIPES[info.name].rules if info.name in RECIPES else None
-    if exhaustive and rules is None:
-        cause = f"the rules of {info.name!r} are unknown, so its hands cannot be checked"
-        raise table_fault(table.origin, cause, "Leave out --exhaustive to check the rest")
+    """Check checksums, and scores against the rules."""
+    pins, results = Lock.read(lock), []
 
-    passed = []
-
-    def report(line: str) -> None:
-        passed.append(line)
+    def say(line: str) -> None:
         if not as_json:
-            print(f"ok  {line}", flush=True)
+            print(line, flush=True)
 
     with progress_bar() as progress:
-        for line in verify_table(table, rules, exhaustive=exhaustive, progress=progress):
-            report(line)
-
-    # Last, because a wrong hand says more than a wrong digest.
-    unchecked = [] if rules else [f"scores: the rules of {info.name!r} are unknown"]
-    pin = pins.entries.get(info.name)
-    if pin is None or pin["version"] != str(info.table_version):
-        unchecked.append(f"digest: {pins.path} does not pin this table version")
-    elif pin["digest"] != info.digest:
-        cause = f"its digest is {info.digest}, but {pins.path} pins {pin['digest']}"
-        raise table_fault(table.origin, cause)
-    else:
-        report(f"digest: pinned in {pins.path}")
-
-    seconds = time.perf_counter() - started
+        for table in _tables_in(path, say) if path.is_dir() else [_read(path)[0]]:
+            started = time.perf_counter()
+            report = check_table(
+                table,
+                pins,
+                exhaustive=exhaustive,
+                progress=progress,
+                on_pass=lambda line: say(f"ok  {line}"),
+            )
+            seconds = time.perf_counter() - started
+            for line in report.unchecked:
+                say(f"not checked  {line}")
+            say(f"{table.origin}: verified in {seconds:.1f} s")
+            identity = {"path": table.origin, "name": table.info.name, "digest": table.info.digest}
+            results.append({**identity, "ok": True, **report._asdict(), "seconds": seconds})
     if as_json:
-        result = {"path": table.origin, "name": info.name, "digest": info.digest, "ok": True}
-        outcome = {"passed": passed, "unchecked": unchecked, "seconds": seconds}
-        print(json.dumps(result | outcome, indent=2))
+        folder = {"path": str(path), "ok": True, "tables": results}
+        print(json.dumps(folder if path.is_dir() else results[0], indent=2))
+
+
+def diff(a: TablePath, b: TablePath, as_json: AsJson = False) -> None:
+    """Say whether two files score every hand alike. Exits 0 if so, 1 if not, 2 on a bad file."""
+    try:
+        (first, first_bytes), (second, second_bytes) = _read(a), _read(b)
+        with progress_bar() as progress:
+            differences, notes = compare(first, second, progress)
+    except TableError as error:
+        print(f"tablegen: {error}", file=sys.stderr)
+        raise typer.Exit(2) from None
+    sides = {"a": summarise(first, first_bytes), "b": summarise(second, second_bytes)}
+    sections = changed_sections(first, second)
+    if as_json:
+        found = {"differences": [difference._asdict() for difference in differences]}
+        result = {"alike": not differences, **found, "notes": notes, "changed_sections": sections}
+        print(json.dumps(result | sides, indent=2))
+    else:
+        print_changes(sides["a"], sides["b"], sections)
+        for line in notes:
+            print(line)
+        for where, count, examples in differences:
+            print(f"differ: {where}" if count is None else f"differ: {count:,} {where}")
+            for example in examples:
+                print("  {at}\n    A: {a}\n    B: {b}".format_map(example))
+        scope = "hand that both take" if notes else "hand"
+        print("A and B differ." if differences else f"A and B score every {scope} alike.")
+    raise typer.Exit(1 if differences else 0)
+
+
+def _tables_in(folder: Path, say: Callable[[str], None]) -> Iterator[Table]:
+    """The tables of a release, of every release in a folder, or of a plain folder."""
+    # What is left of a release without its manifest must not pass for a plain folder.
+    if any((folder / name).exists() for name in (MANIFEST_NAME, SUMS_NAME)):
+        store, name = FolderStore(folder.resolve().parent), folder.resolve().name
+        origin = store.place(name, MANIFEST_NAME)
+        found = {name: Manifest.decode(store.read(name, MANIFEST_NAME), origin)}
+    elif (folder / INDEX_NAME).exists():
+        store = FolderStore(folder)
+        found = {manifest.version: manifest for manifest in releases(store)}
+        for version in store.announced():
+            found[version] = read_manifest(store, version)
+    else:
+        yield from map(read_file, table_files(folder))
         return
-    for line in unchecked:
-        print(f"not checked  {line}")
-    print(f"{table.origin}: verified in {seconds:.1f} s")
+    for name, manifest in found.items():
+        yield from checked_tables(store, name, manifest)
+        say(f"release {manifest.version}: the manifest, {SUMS_NAME} and the files agree")
 
 
 def _read(path: Path) -> tuple[Table, int]:

@@ -1,7 +1,10 @@
-"""Replace a file whole or not at all."""
+"""Write a file whole or not at all."""
 
+import errno
 import os
 import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from pokerdat_gen.errors import BuildError
@@ -9,17 +12,46 @@ from pokerdat_gen.errors import BuildError
 
 def write_atomically(path: Path, data: bytes) -> None:
     """After a kill, a crash or a full disk, `path` holds the old content or the new."""
+    with staged(path) as partial:
+        write_durably(partial, [data])
+        partial.replace(path)
+
+
+def create_atomically(path: Path, data: bytes) -> bool:
+    """The same, but return False and change nothing if the file exists."""
+    with staged(path) as partial:
+        write_durably(partial, [data])
+        try:
+            os.link(partial, path)
+        except FileExistsError:
+            return False
+        except OSError as error:
+            if error.errno not in (errno.EPERM, errno.ENOTSUP, errno.ENOSYS):
+                raise
+            # Without hard links there is no way to test and write in one step.
+            if path.exists():
+                return False
+            partial.replace(path)
+    return True
+
+
+@contextmanager
+def staged(path: Path) -> Iterator[Path]:
+    """An unused, hidden name beside `path`. Whatever is left under it is removed."""
     partial = path.with_name(f".{path.name}.{secrets.token_hex(8)}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with partial.open("xb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(path)
+            yield partial
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
         reason = "its folder is a file" if isinstance(error, FileExistsError) else error.strerror
-        raise BuildError(f"{path}: cannot write it ({reason}). Nothing was replaced.") from None
+        raise BuildError(f"{path}: cannot write it ({reason}). It was not replaced.") from None
+
+
+def write_durably(path: Path, chunks: Iterable[bytes]) -> None:
+    with path.open("wb") as file:
+        file.writelines(chunks)
+        file.flush()
+        os.fsync(file.fileno())

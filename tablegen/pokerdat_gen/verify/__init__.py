@@ -13,12 +13,17 @@ from .reference import Reference, wrong_table
 from .transitions import check_transitions
 
 
+def check_sections(table: Table) -> None:
+    """Opening a table leaves each section's hash until it is used."""
+    for name in table.description.sections:
+        table.view(name)
+
+
 def verify(
     table: Table, rules: Rules | None, *, exhaustive: bool = False, progress: Progress = quiet
 ) -> Iterator[str]:
     """Yield a line for each check that passes, and raise a TableError at the first that fails."""
-    for name in table.description.sections:
-        table.view(name)
+    check_sections(table)
     yield f"checksums: the file and its {len(table.description.sections)} sections"
     if table.description.kind != "evaluator":
         return
@@ -54,5 +59,6 @@ def verify(
         names = ", ".join(dict.fromkeys(str(evaluator.info.layout) for evaluator in having))
         yield f"{size}-card hands: all {count:,}, shuffled ({names})"
         if size in table.description.facts.get("machine.sizes", ()):
-            count = check_transitions(Layout(table, "machine"), reference, size, progress)
+            machine, right = Layout(table, "machine"), reference.scores(size)
+            count = check_transitions(machine, rules.deck, right, size, progress)
             yield f"{size}-card machine: all {count:,} reachable transitions, in every order"

@@ -50,6 +50,10 @@ class Reference:
         return kinds
 
 
+class WrongScore(TableError):
+    hand: Sequence[int]
+
+
 def wrong_table(origin: str, cause: str) -> TableError:
     return table_fault(origin, f"it is wrong: {cause}", "Do not use it; rebuild it")
 
@@ -58,4 +62,6 @@ def wrong_score(
     origin: str, layout: str | None, hand: Sequence[int], given: object, right: object
 ) -> TableError:
     cause = f"the {layout} layout scores {format_cards(hand)} as {given}, not {right}"
-    return wrong_table(origin, cause)
+    fault = WrongScore(*wrong_table(origin, cause).args)
+    fault.hand = hand
+    return fault

@@ -17,7 +17,7 @@ from pokerdat.kernel import open_kernel
 from pokerdat.layouts import Layout
 from pokerdat_gen.progress import Progress, quiet
 
-from .reference import Reference, wrong_score, wrong_table
+from .reference import wrong_score, wrong_table
 from .subsets import Block, blocks
 
 Cursors = NDArray[np.uint32]
@@ -27,13 +27,15 @@ _MAX_CURSORS = 1 << 28
 
 
 def check_transitions(
-    layout: Layout, reference: Reference, size: int, progress: Progress = quiet
+    layout: Layout,
+    deck: list[int],
+    right: NDArray[np.uint16],
+    size: int,
+    progress: Progress = quiet,
 ) -> int:
-    """Return the number of transitions that legal hands can reach."""
-    deck = reference.rules.deck
+    """`right` has every hand's score in colex order. Return how many transitions are reached."""
     layers = [np.asarray(view) for view in layout.parts(size, lambda view: int(np.max(view)))]
     reached = [np.zeros(len(layer), dtype=bool) for layer in layers]
-    right = reference.scores(size)
 
     # cursors[i][n] is a cursor of set number n. A set with fewer repeats one.
     cursors: list[Cursors] = [np.array([_START], dtype=np.uint32)]

@@ -1,0 +1,152 @@
+"""Find out whether two tables give the same answers."""
+
+from collections.abc import Iterator
+from itertools import islice
+from math import comb
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pokerdat import Evaluator, Table, format_cards
+from pokerdat.cards import RANKS
+from pokerdat.kernel import open_kernel
+from pokerdat.layouts import LAYOUTS, Layout
+
+from .progress import Progress, quiet
+from .verify import check_sections
+from .verify.reference import WrongScore
+from .verify.subsets import blocks
+from .verify.transitions import check_transitions
+
+EXAMPLES = 3
+_SCORING_FACTS = ("ranks", "flush-size")
+
+
+class Difference(NamedTuple):
+    where: str
+    number: int | None
+    """Of hands or items that differ; None where they were not counted."""
+    examples: list[dict[str, str]]
+
+
+class Comparison(NamedTuple):
+    differences: list[Difference]
+    notes: list[str]
+    """What only one of the two has, and so was not compared."""
+
+
+def compare(a: Table, b: Table, progress: Progress = quiet) -> Comparison:
+    check_sections(a)
+    check_sections(b)
+    kinds = a.description.kind, b.description.kind
+    if kinds[0] != kinds[1]:
+        return Comparison([Difference(f"kinds: {kinds[0]} and {kinds[1]}", None, [])], [])
+    if kinds[0] != "evaluator":
+        return Comparison(list(_different_items(a, b)), [])
+
+    sides = [_evaluators(a), _evaluators(b)]
+    sizes = [{size for poker in side.values() for size in poker.sizes} for side in sides]
+    ranks = [set(table.description.facts["ranks"]) for table in (a, b)]
+    notes = []
+    for label, own, other in [("A", 0, 1), ("B", 1, 0)]:
+        if only := sorted(sizes[own] - sizes[other]):
+            notes.append(f"only {label} scores hands of {', '.join(map(str, only))} cards")
+        if only := sorted(ranks[own] - ranks[other]):
+            notes.append(f"only {label} has the ranks {' '.join(RANKS[r] for r in only)}")
+    deck = [card for card in range(52) if card // 4 in ranks[0] & ranks[1]]
+    common = sorted(size for size in sizes[0] & sizes[1] if size <= len(deck))
+    if not common:
+        return Comparison([Difference("no hand is scored by both", None, [])], notes)
+
+    differences: list[Difference] = []
+    for size in common:
+        having = [{name: p for name, p in side.items() if size in p.sizes} for side in sides]
+        for name in having[0] | having[1]:
+            # A layout that one side lacks is held against that side's default.
+            first, second = (side.get(name) or next(iter(side.values())) for side in having)
+            if _inputs(a, first, size) != _inputs(b, second, size):
+                pair = [(a, first), (b, second)]
+                differences += _different_hands(pair, deck, size, progress)
+    return Comparison(differences, notes)
+
+
+def changed_sections(a: Table, b: Table) -> list[str]:
+    first, second = a.description.sections, b.description.sections
+    return [
+        name
+        for name in first | second
+        if name not in first or name not in second or vars(first[name]) != vars(second[name])
+    ]
+
+
+def _evaluators(table: Table) -> dict[str, Evaluator]:
+    names = [name for name in LAYOUTS if f"{name}.sizes" in table.description.facts]
+    return {name: Evaluator(open_kernel(table, name)) for name in names or [LAYOUTS[0]]}
+
+
+def _inputs(table: Table, poker: Evaluator, size: int) -> list[object]:
+    """All that a layout's scores of one size depend on."""
+    layout, description = poker.info.layout, table.description
+    shared = f"{layout}.keys", f"{layout}.primes"
+    return [description.facts[key] for key in _SCORING_FACTS] + [
+        (name, vars(section))
+        for name, section in description.sections.items()
+        if name.startswith(f"{layout}.{size}.") or name in shared
+    ]
+
+
+def _different_hands(
+    pair: list[tuple[Table, Evaluator]], deck: list[int], size: int, progress: Progress
+) -> Iterator[Difference]:
+    (_, first), (_, second) = pair
+    layouts = " against ".join(dict.fromkeys(str(poker.info.layout) for _, poker in pair))
+    where = f"hands of {size} cards ({layouts})"
+
+    def example(hand: Any) -> dict[str, str]:
+        return {"at": format_cards(hand), "a": _verdict(first, hand), "b": _verdict(second, hand)}
+
+    scores = np.empty(comb(len(deck), size), dtype=np.uint16)
+    count, examples = 0, list[dict[str, str]]()
+    for block in blocks(deck, size):
+        progress(where, block.numbers.start / len(scores))
+        hands = block.cards.T
+        first.score_many(hands, out=scores[block.numbers])
+        rows = np.flatnonzero(second.score_many(hands) != scores[block.numbers])
+        count += len(rows)
+        examples += map(example, hands[rows[: EXAMPLES - len(examples)]])
+    if count:
+        yield Difference(where, count, examples)
+        return
+    # A machine may yet differ when the same cards come in another order.
+    for table, poker in pair:
+        if poker.info.layout == "machine":
+            try:
+                check_transitions(Layout(table, "machine"), deck, scores, size, progress)
+            except WrongScore as fault:
+                yield Difference(f"{where}, in some orders", None, [example(fault.hand)])
+                return
+
+
+def _verdict(poker: Evaluator, hand: Any) -> str:
+    score = poker.score(hand)
+    try:
+        return f"{score} ({poker.describe(score)})"
+    except ValueError:
+        return str(score)
+
+
+def _different_items(a: Table, b: Table) -> Iterator[Difference]:
+    if a.description.facts != b.description.facts:
+        yield Difference("the facts", None, [])
+    for name in changed_sections(a, b):
+        both = [table.section(name) for table in (a, b) if name in table.description.sections]
+        if len(both) < 2 or both[0].shape != both[1].shape:
+            yield Difference(f"the presence or shape of section {name}", None, [])
+            continue
+        old, new = both
+        if len(found := np.flatnonzero(old != new)):
+            examples = [
+                {"at": f"{name}[{item}]", "a": str(old.flat[item]), "b": str(new.flat[item])}
+                for item in islice(found, EXAMPLES)
+            ]
+            yield Difference(f"items of section {name}", len(found), examples)

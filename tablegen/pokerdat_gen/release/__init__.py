@@ -1,0 +1,1 @@
+"""Immutable, versioned sets of table files. docs/publishing.md has their layout."""

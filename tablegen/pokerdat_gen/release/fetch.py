@@ -1,0 +1,89 @@
+"""Bring a release's tables into a folder or the cache."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from pokerdat import TableError
+from pokerdat.container import MAX_FILE_BYTES
+from pokerdat.pins import packaged_pins
+from pokerdat.sources import cache_path, check_pin, file_name, plain_digest, read_file
+from pokerdat_gen.errors import ReleaseError
+from pokerdat_gen.files.atomic import staged, write_durably
+from pokerdat_gen.progress import Progress, quiet
+from pokerdat_gen.verify import check_sections
+
+from .manifest import Entry, Manifest
+from .reading import download
+from .stores.base import Store
+
+
+class Fetched(NamedTuple):
+    entry: Entry
+    path: Path
+    is_new: bool
+
+
+def fetch(
+    store: Store,
+    manifest: Manifest,
+    out: Path | None = None,
+    *,
+    tables: Sequence[str] = (),
+    digests: Sequence[str] = (),
+    max_bytes: int = MAX_FILE_BYTES,
+    progress: Progress = quiet,
+) -> list[Fetched]:
+    """No file is replaced until all have arrived and passed their checks."""
+    plan = []
+    for entry in _chosen(manifest, tables, [plain_digest(digest) for digest in digests]):
+        path = out / file_name(entry.name) if out else Path(cache_path(entry.name, entry.digest))
+        plan.append(Fetched(entry, path, not _holds(path, entry)))
+    needed = [fetched for fetched in plan if fetched.is_new]
+    if (total := sum(fetched.entry.file_bytes for fetched in needed)) > max_bytes:
+        cause = f"Release {manifest.version} needs {total:,} bytes, over the cap of {max_bytes:,}"
+        raise ReleaseError(f"{cause}. Choose tables with --table, or raise --max-bytes.")
+
+    with ExitStack() as stack:
+        partials = []
+        for entry, path, _ in needed:
+            table, data = download(store, manifest.version, entry, progress)
+            if not digests:
+                check_pin(table, packaged_pins().get(entry.name))
+            partials.append(stack.enter_context(staged(path)))
+            write_durably(partials[-1], [data])
+        for partial, fetched in zip(partials, needed, strict=True):
+            partial.replace(fetched.path)
+    return plan
+
+
+def _chosen(manifest: Manifest, names: Sequence[str], digests: Sequence[str]) -> list[Entry]:
+    """Once anything is pinned, nothing unpinned is fetched."""
+    release, entries = f"Release {manifest.version}", list(manifest.tables)
+    for digest in digests:
+        if digest not in (manifest.digest, *(entry.digest for entry in entries)):
+            has = "".join(f"\n  {entry.digest}  {entry.name}" for entry in entries)
+            raise ReleaseError(
+                f"{release} does not match the pinned digest {digest}. Pin all 64 digits. It has:"
+                f"\n  {manifest.digest}  the whole release{has}"
+            )
+    if digests and manifest.digest not in digests:
+        release = f"The pinned part of release {manifest.version}"
+        entries = [entry for entry in entries if entry.digest in digests]
+    known = [entry.name for entry in entries]
+    for name in names:
+        if name not in known:
+            raise ReleaseError(f"{release} has no table {name!r}. It has {', '.join(known)}.")
+    return [entry for entry in entries if entry.name in names or not names]
+
+
+def _holds(path: Path, entry: Entry) -> bool:
+    if path.is_dir():
+        raise ReleaseError(f"{path}: it is a folder. Move it away.")
+    with suppress(TableError):
+        table = read_file(path)
+        if table.info.digest == entry.digest:
+            check_sections(table)
+            return True
+    return False

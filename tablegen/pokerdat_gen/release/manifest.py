@@ -1,0 +1,126 @@
+"""What a release holds."""
+
+import hashlib
+import json
+import os
+import reprlib
+from dataclasses import asdict, dataclass, fields
+from typing import Any
+
+from pokerdat import Table
+from pokerdat.description import is_digest, is_name
+from pokerdat.sources import cache_path
+from pokerdat_gen.errors import ReleaseError
+
+from .versions import is_version
+
+MANIFEST_NAME = "manifest.json"
+SUMS_NAME = "SHA256SUMS"
+MANIFEST_VERSION = 1
+MAX_MANIFEST_BYTES = 1 << 20
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One table of a release."""
+
+    name: str
+    kind: str
+    table_version: int
+    format_version: int
+    digest: str
+    file: str
+    file_sha256: str
+    file_bytes: int
+    raw_bytes: int
+    facts: dict[str, list[int]]
+    """From the table's description: its layouts, hand sizes and state counts."""
+
+    @classmethod
+    def of(cls, table: Table, data: bytes) -> "Entry":
+        info, description = table.info, table.description
+        return cls(
+            name=info.name,
+            kind=description.kind,
+            table_version=info.table_version,
+            format_version=info.format_version,
+            digest=info.digest,
+            file=released_name(info.name, info.digest),
+            file_sha256=hashlib.sha256(data).hexdigest(),
+            file_bytes=len(data),
+            raw_bytes=description.raw_bytes,
+            facts={key: list(values) for key, values in description.facts.items()},
+        )
+
+
+@dataclass(frozen=True)
+class Manifest:
+    version: str
+    generator: dict[str, Any]
+    tables: tuple[Entry, ...]
+
+    @property
+    def digest(self) -> str:
+        """The identity of the whole content, however it was packed."""
+        lines = sorted(f"{entry.name} {entry.digest}\n" for entry in self.tables)
+        return hashlib.sha256("".join(lines).encode()).hexdigest()
+
+    def sums(self) -> bytes:
+        return "".join(f"{entry.file_sha256}  {entry.file}\n" for entry in self.tables).encode()
+
+    def as_dict(self) -> dict[str, Any]:
+        return {"manifest_version": MANIFEST_VERSION, "digest": self.digest, **asdict(self)}
+
+    def encode(self) -> bytes:
+        return json.dumps(self.as_dict(), indent=2).encode() + b"\n"
+
+    @classmethod
+    def decode(cls, data: bytes, origin: str) -> "Manifest":
+        """Trust nothing: a manifest that passes names only files beside itself."""
+        try:
+            found = decode_json(data)
+            if _field(found, "manifest_version", int) != MANIFEST_VERSION:
+                number = found["manifest_version"]
+                raise ReleaseError(f"{origin}: it has manifest version {number}. Upgrade pokerdat.")
+            tables = tuple(map(_entry, _field(found, "tables", list)))
+            manifest = cls(_field(found, "version", str), _field(found, "generator", dict), tables)
+            if not is_version(manifest.version):
+                raise ValueError(f"{reprlib.repr(manifest.version)} is no version")
+            if not 0 < len(tables) == len({entry.name for entry in tables}):
+                raise ValueError("it lists no table, or one twice")
+            if _field(found, "digest", str) != manifest.digest:
+                raise ValueError("its digest is not that of its tables")
+        except ValueError as error:
+            cause = f"{origin}: it is not a valid manifest ({error})"
+            raise ReleaseError(f"{cause}. Check the address, or restore the release.") from None
+        return manifest
+
+
+def released_name(name: str, digest: str) -> str:
+    """The same as in the cache, so that a release's folder can serve as one."""
+    return os.path.basename(cache_path(name, digest))
+
+
+def decode_json(data: bytes) -> Any:
+    try:
+        return json.loads(data)
+    except (ValueError, RecursionError):
+        raise ValueError(f"it is not JSON, and begins {data[:20]!r}") from None
+
+
+def _entry(found: object) -> Entry:
+    types = {field.name: getattr(field.type, "__origin__", field.type) for field in fields(Entry)}
+    entry = Entry(**{key: _field(found, key, kind) for key, kind in types.items()})
+    if not (is_name(entry.name) and is_digest(entry.digest) and is_digest(entry.file_sha256)):
+        raise ValueError(f"the name or a digest of {reprlib.repr(entry.name)} is malformed")
+    if entry.file != released_name(entry.name, entry.digest):
+        raise ValueError(f"{reprlib.repr(entry.file)} is not the file name of {entry.name}")
+    if entry.file_bytes <= 0:
+        raise ValueError(f"{entry.name} has no size")
+    return entry
+
+
+def _field(found: object, key: str, kind: object) -> Any:
+    if not isinstance(found, dict) or type(found.get(key)) is not kind:
+        raise ValueError(f"{key} is missing or of the wrong type")
+    return found[key]

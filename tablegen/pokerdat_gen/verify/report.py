@@ -1,0 +1,49 @@
+"""Verify a table with all that is known of it: its recipe and its entry in the lock."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from pokerdat import Table
+from pokerdat.errors import table_fault
+from pokerdat_gen.files.lock import Lock
+from pokerdat_gen.progress import Progress, quiet
+from pokerdat_gen.recipes import RECIPES
+
+from . import verify
+
+
+class Report(NamedTuple):
+    passed: list[str]
+    unchecked: list[str]
+
+
+def check_table(
+    table: Table,
+    lock: Lock,
+    *,
+    exhaustive: bool = False,
+    progress: Progress = quiet,
+    on_pass: Callable[[str], None] = lambda line: None,
+) -> Report:
+    info, report = table.info, Report([], [])
+    rules = RECIPES[info.name].rules if info.name in RECIPES else None
+    if rules is None:
+        if exhaustive:
+            cause = f"the rules of {info.name!r} are unknown, so its hands cannot be checked"
+            raise table_fault(table.origin, cause, "Leave out --exhaustive to check the rest")
+        report.unchecked.append(f"scores: the rules of {info.name!r} are unknown")
+    for line in verify(table, rules, exhaustive=exhaustive, progress=progress):
+        report.passed.append(line)
+        on_pass(line)
+
+    # Last, because a wrong hand says more than a wrong digest.
+    pin = lock.entries.get(info.name)
+    if pin is None or pin["version"] != str(info.table_version):
+        report.unchecked.append(f"digest: {lock.path} does not pin this table version")
+    elif pin["digest"] != info.digest:
+        cause = f"its digest is {info.digest}, but {lock.path} pins {pin['digest']}"
+        raise table_fault(table.origin, cause)
+    else:
+        report.passed.append(f"digest: pinned in {lock.path}")
+        on_pass(report.passed[-1])
+    return report

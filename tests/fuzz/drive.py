@@ -1,0 +1,99 @@
+"""Load mutated files and use them, with good and bad hands. Only our own errors may come out."""
+
+import collections
+import contextlib
+import dataclasses
+import io
+import os
+import pickle
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+
+import pokerdat
+from helpers import SMALL_RULES
+from pokerdat import CardError, TableError
+from pokerdat.container import read_table
+from pokerdat.kernel import open_kernel
+from pokerdat_gen.layouts import evaluator_content
+
+from .mutate import mutated_file
+
+
+def seed_tables():
+    """One layout each, so that a mutation hits what is then used."""
+    rules = dataclasses.replace(SMALL_RULES, ranks=(0, 1, 2, 3, 12))
+    layouts = {"hash": rules.sizes, "machine": (3, 5, 7), "prime": (5,)}
+    return [evaluator_content("fuzz", 1, rules, {name: layouts[name]}) for name in layouts]
+
+
+def one_round(tables, seed):
+    """Return how far the file got."""
+    random = np.random.default_rng(seed)
+    data = mutated_file(tables[random.integers(len(tables))], random)
+    kernel = random.choice(["", "", "portable", "python"])
+    os.environ["POKERDAT_KERNEL"] = kernel
+    try:
+        table = read_table(io.BytesIO(data), "fuzz")
+    except TableError:
+        return "refused on opening"
+    try:
+        poker = pokerdat.Evaluator(open_kernel(table, None))
+    except TableError:
+        return "refused on loading"
+    deck = [card for card in range(52) if card // 4 in table.description.facts["ranks"]]
+    for size in (size for size in poker.sizes if size <= len(deck)):
+        count = random.choice([1, 31, 32, 33, 1024, 1040, 2100])
+        hands = random.permuted(np.tile(deck, (count, 1)), axis=1)[:, :size]
+        _use_batch(poker, hands, random)
+        _use_hand(poker, hands[0].tolist(), random)
+    assert pickle.loads(pickle.dumps(poker)).sizes == poker.sizes
+    return "scored"
+
+
+def _use_batch(poker, hands, random):
+    dtype = random.choice(["u1", "u1", "i1", "u2", ">i2", "i4", "i8", ">u8"])
+    hands = hands.astype(dtype, order=random.choice(["C", "C", "F"]))
+    hands = hands[:: random.choice([1, 1, -1, 2])]
+    assert len(poker.score_many(hands)) == len(hands)
+    row, column = (random.integers(length) for length in hands.shape)
+    bad = [52, 127, np.iinfo(dtype).max, np.iinfo(dtype).min or 64]
+    bad += [hands[row, column - 1]] * (hands.shape[1] > 1)
+    hands[row, column] = bad[random.integers(len(bad))]
+    with contextlib.suppress(CardError):
+        poker.score_many(hands)
+        raise AssertionError(f"{hands[row]} was scored")
+
+
+def _use_hand(poker, hand, random):
+    score = poker.score(hand)
+    assert poker.score(pokerdat.format_cards(hand)) == score
+    assert poker.start(len(hand)).add(hand[:-1]).next_scores()[hand[-1]] == score
+    for call in (poker.category, poker.describe, poker.classic_rank):
+        with contextlib.suppress(TableError, ValueError):
+            call(score)
+    with contextlib.suppress(TableError, CardError):
+        assert set(poker.best_hand(hand)) <= set(hand)
+    with contextlib.suppress(CardError):
+        poker.score("".join(random.choice(list("A2345cdhs10 ,\0♠\udc80"), random.integers(20))))
+    with contextlib.suppress(CardError):
+        poker.score(random.integers(-2, 56, random.integers(10)).tolist())
+
+
+def main():
+    folder, first, seconds = Path(sys.argv[1]), int(sys.argv[2]), float(sys.argv[3])
+    assert Path(pokerdat.__file__).is_relative_to(folder), "this is not the sanitized build"
+    assert pokerdat.load().info.kernel != "python"
+    tables, outcomes = seed_tables(), collections.Counter()
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        seed = first + outcomes.total()
+        (folder / "seed").write_text(str(seed))
+        outcomes[one_round(tables, seed)] += 1
+    print(f"fuzz: no fault in {outcomes.total():,} files from seed {first}:", dict(outcomes))
+
+
+if __name__ == "__main__":
+    main()
