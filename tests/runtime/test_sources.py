@@ -1,3 +1,4 @@
+import io
 import os
 import shutil
 from pathlib import Path
@@ -7,6 +8,7 @@ import pytest
 import pokerdat
 from helpers import EMBEDDED, changed, write
 from pokerdat import TableError
+from pokerdat.container import read_table
 from pokerdat.pins import packaged_pins
 from pokerdat.sources import cache_path
 
@@ -61,7 +63,8 @@ def test_another_version_opens_unless_a_digest_is_pinned(swapped, tmp_path):
 def test_the_embedded_and_the_regenerated_table_must_match_the_pin(swapped, tmp_path, monkeypatch):
     other = write(changed(swapped, version=2), tmp_path / "other.dat").read_bytes()
     monkeypatch.setattr("pokerdat.sources.read_resource", lambda name: other)
-    monkeypatch.setattr("pokerdat_gen.regenerate.regenerate", lambda name: other)
+    regenerated = read_table(io.BytesIO(other), "regenerated", "generate")
+    monkeypatch.setattr("pokerdat_gen.regenerate.regenerate", lambda name, keep_as: regenerated)
     for source in ("embedded", "generate"):
         with pytest.raises(TableError, match="this release pins"):
             pokerdat.load(source=source)
