@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 DEV_INSTALLED := $(VENV)/.dev-installed
 EXTRAS_INSTALLED := $(VENV)/.extras-installed
-NATIVE := $(wildcard runtime/pokerdat/native/*)
+NATIVE := $(wildcard runtime/*/native/* apps/*/native/*)
 C_WARNINGS := -std=c11 -O2 -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Werror
 
 .PHONY: help tables embed lock verify publish test fuzz bench bench-accept bench-peers lint clean
@@ -52,11 +52,12 @@ lint: $(DEV_INSTALLED) ## Run ruff, strict mypy, and the C compiler with warning
 	$(BIN)/mypy
 	include=$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))'); \
 	for source in $(filter %.c,$(NATIVE)); do \
-	  $(CC) $(C_WARNINGS) -DPy_LIMITED_API=0x030B0000 -isystem "$$include" -c $$source -o /dev/null || exit; \
+	  $(CC) $(C_WARNINGS) -DPy_LIMITED_API=0x030B0000 -isystem "$$include" \
+	    -I runtime/pokerdat/native -c $$source -o /dev/null || exit; \
 	done
 
 clean: ## Remove the environment and everything built, except the embedded tables
-	rm -rf $(VENV) artifacts/*.dat runtime/pokerdat/*.so
+	rm -rf $(VENV) artifacts/*.dat runtime/*/*.so apps/*/*.so
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

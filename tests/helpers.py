@@ -1,9 +1,11 @@
 """What several test files need."""
 
+import contextlib
 import dataclasses
-import io
 import os
+import pty
 import shutil
+import signal
 import subprocess
 import sys
 from itertools import combinations
@@ -12,7 +14,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pokerdat.container import file_checksum, read_table
+from pokerdat.container import file_checksum
+from pokerdat_gen.content import Content
 from pokerdat_gen.files.packing import FAST, pack
 from pokerdat_gen.rules import STANDARD
 
@@ -47,13 +50,15 @@ def changed(content, sections=None, facts=None, **fields):
     )
 
 
+def content_of(table):
+    said = table.description
+    sections = {name: table.section(name) for name in said.sections}
+    return Content(said.kind, said.name, said.version, dict(said.facts), sections)
+
+
 def write(content, path):
     path.write_bytes(pack(content, FAST))
     return path
-
-
-def as_table(content):
-    return read_table(io.BytesIO(pack(content, FAST)), "test.dat")
 
 
 def resealed(data):
@@ -85,6 +90,34 @@ def run(name, *arguments, stdin=b"", env=None, **options):
     )
     result.stdout, result.stderr = result.stdout.decode(), result.stderr.decode()
     return result
+
+
+@contextlib.contextmanager
+def on_a_terminal(name, *arguments, env=None):
+    """Start a command with a terminal as stderr. Also gives a way to read that up to some text."""
+    screen, terminal = pty.openpty()
+
+    def read_until(text):
+        shown = b""
+        with contextlib.suppress(OSError):
+            while text is None or text not in shown:
+                shown += os.read(screen, 4096)
+        return shown
+
+    with subprocess.Popen(
+        [command(name), *map(str, arguments)],
+        stdout=subprocess.PIPE,
+        stderr=terminal,
+        env=os.environ | {"TERM": "xterm"} | (env or {}),
+        # A shell's background job ignores Ctrl-C, and passes that on.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        os.close(terminal)
+        try:
+            yield process, read_until
+        finally:
+            process.kill()
+            os.close(screen)
 
 
 def refusal(result):

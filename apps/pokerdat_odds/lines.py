@@ -1,9 +1,13 @@
-"""Read text a line at a time, however it was saved."""
+"""Read text however it was saved. The path "-" is standard input."""
 
 import codecs
 import io
+import os
+import sys
 from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import count
+from typing import TextIO, cast
 
 MAX_LINE_CHARACTERS = 10_000
 
@@ -16,10 +20,9 @@ _MARKS = {
 }
 
 
-def numbered_lines(file: io.BufferedReader, origin: str) -> Iterator[tuple[str, str]]:
+def numbered_lines(path: str | os.PathLike[str]) -> Iterator[tuple[str, str]]:
     """Yield where each line is and what it says, leaving out blank lines and # comments."""
-    text = io.TextIOWrapper(file, _encoding(file.peek(4)), errors="replace")
-    try:
+    with _opened(path) as (text, origin):
         for number in count(1):
             line = text.readline(MAX_LINE_CHARACTERS + 1)
             if not line:
@@ -28,14 +31,45 @@ def numbered_lines(file: io.BufferedReader, origin: str) -> Iterator[tuple[str, 
             if len(line.rstrip("\n")) > MAX_LINE_CHARACTERS:
                 raise ValueError(f"{place}: longer than {MAX_LINE_CHARACTERS:,} characters")
             content = line.partition("#")[0].strip()
-            if "\ufffd" in content:
-                raise ValueError(f"{place}: not readable as text; save the file as UTF-8")
+            _check_readable(content, place)
             # A spreadsheet saves an empty row as its separators alone.
             if content.strip(',;"\t \ufeff\x1a'):
                 yield place, content
-    finally:
-        if not file.closed:
-            text.detach()
+
+
+def read_text(path: str | os.PathLike[str], most: int) -> tuple[str, str]:
+    """All of a file of at most so many characters, and its name for messages."""
+    with _opened(path) as (file, origin):
+        text = file.read(most + 1)
+    if len(text) > most:
+        raise ValueError(f"{origin}: longer than {most:,} characters")
+    for number, line in enumerate(text.split("\n"), start=1):
+        _check_readable(line.partition("#")[0], f"{origin}, line {number}")
+    return text, origin
+
+
+@contextmanager
+def _opened(path: str | os.PathLike[str]) -> Iterator[tuple[TextIO, str]]:
+    name = os.fsdecode(path)
+    with ExitStack() as held:
+        try:
+            if name == "-":
+                name, file = "standard input", cast(io.BufferedReader, sys.stdin.buffer)
+            else:
+                file = held.enter_context(open(name, "rb"))
+            text = io.TextIOWrapper(file, _encoding(file.peek(4)), errors="replace")
+        except OSError as error:
+            raise ValueError(f"{name}: cannot read it ({error.strerror})") from None
+        try:
+            yield text, name
+        finally:
+            if not file.closed:
+                text.detach()
+
+
+def _check_readable(text: str, place: str) -> None:
+    if "\ufffd" in text:
+        raise ValueError(f"{place}: not readable as text; save the file as UTF-8")
 
 
 def _encoding(start: bytes) -> str:

@@ -1,6 +1,6 @@
 """Load checked, precomputed tables and score poker hands with them."""
 
-from .cards import format_cards, parse_cards
+from .cards import Cards, format_cards, parse_cards
 from .container import Info, Table
 from .errors import CardError, TableError
 from .evaluator import Evaluator, load
@@ -11,6 +11,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "CardError",
+    "Cards",
     "Evaluator",
     "Info",
     "State",

@@ -6,12 +6,11 @@ import operator
 import re
 import reprlib
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, SupportsIndex
+from typing import SupportsIndex
 
 from .errors import CardError
 
-if TYPE_CHECKING:
-    Cards = str | Iterable[SupportsIndex | str]
+Cards = str | Iterable[SupportsIndex | str]
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"

@@ -57,6 +57,10 @@ class Evaluator:
         self._layout = layout = kernel.layout
         self.info = layout.table.info._replace(layout=layout.name, kernel=kernel.name)
         self.sizes = layout.sizes
+        self.top_score = layout.top_score
+        self.deck = tuple(card for card in range(52) if layout.rank_mask >> card // 4 & 1)
+        self.capsule = kernel.capsule()
+        """For C code that includes pokerdat.h; None on the python kernel."""
         # Bound directly: a Python method in between would double the time of a call.
         self.score = kernel.score
 

@@ -36,6 +36,9 @@ class Kernel:
         # The packed sections travel along, so a worker needs neither the file nor the same CPU.
         return _restore, (self.layout.table, self.layout.name)
 
+    def capsule(self) -> object:
+        return None
+
     def check(self, cards: Cards) -> bytes:
         """Return a legal hand's cards. The C kernels call this for whatever they cannot read."""
         hand = self.check_cards(cards)

@@ -14,7 +14,7 @@ from .files.atomic import write_atomically
 from .files.lock import Lock
 from .files.packing import pack
 from .progress import Progress, quiet
-from .recipes import Recipe
+from .recipe import Recipe
 
 
 class Built(NamedTuple):
@@ -34,9 +34,10 @@ def build(
     progress: Progress = quiet,
 ) -> list[Built]:
     """Nothing is written until every table has passed the lock."""
-    results = []
+    results, tables = [], dict[str, Table]()
     for recipe in recipes:
-        result = _build_one(recipe, folder / file_name(recipe.name), progress)
+        result = _build_one(recipe, folder / file_name(recipe.name), tables, progress)
+        tables[recipe.name] = result.table
         if update_lock:
             lock.accept(recipe, result.table)
         lock.check(recipe, result.table, len(result.data))
@@ -48,12 +49,12 @@ def build(
     return results
 
 
-def _build_one(recipe: Recipe, path: Path, progress: Progress) -> Built:
+def _build_one(recipe: Recipe, path: Path, tables: dict[str, Table], progress: Progress) -> Built:
     def named(step: str, done: float) -> None:
         progress(f"{recipe.name}: {step}", done)
 
     started = time.perf_counter()
-    content = recipe.build(named)
+    content = recipe.build(named, tables)
     built = time.perf_counter()
     data = pack(content, progress=named)
     table = read_table(io.BytesIO(data), str(path))

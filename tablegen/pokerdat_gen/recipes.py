@@ -1,48 +1,56 @@
 """Every table that can be built. Changed content needs a higher version here."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from functools import partial
 
-from .content import Content
+from . import preflop
 from .errors import BuildError
 from .layouts import evaluator_content
-from .progress import Progress, quiet
+from .recipe import Recipe
 from .rules import STANDARD, Rules
+from .verify.evaluator import check_evaluator
 
 
-@dataclass(frozen=True)
-class Recipe:
-    name: str
-    version: int
-    rules: Rules
-    layouts: Mapping[str, tuple[int, ...]]
-    embedded: bool
-    """Embedded tables ship in the package, and are the ones built by default."""
-    packed_ceiling: int
-    """The most bytes that the file may take. Its exact size varies with zstd's version."""
+def evaluator_recipe(
+    name: str,
+    version: int,
+    rules: Rules,
+    layouts: Mapping[str, tuple[int, ...]],
+    *,
+    embedded: bool,
+    packed_ceiling: int,
+) -> Recipe:
+    return Recipe(
+        name,
+        version,
+        make=lambda job: evaluator_content(job.name, job.version, rules, layouts, job.progress),
+        check=partial(check_evaluator, rules),
+        embedded=embedded,
+        packed_ceiling=packed_ceiling,
+    )
 
-    def build(self, progress: Progress = quiet) -> Content:
-        return evaluator_content(self.name, self.version, self.rules, self.layouts, progress)
 
+STANDARD_LAYOUTS = {"hash": STANDARD.sizes, "machine": (3, 5, 7)}
+
+_STANDARD = evaluator_recipe(
+    "standard", 1, STANDARD, STANDARD_LAYOUTS, embedded=True, packed_ceiling=1_250_000
+)
 
 RECIPES = {
     recipe.name: recipe
     for recipe in [
-        Recipe(
-            name="standard",
-            version=1,
-            rules=STANDARD,
-            layouts={"hash": STANDARD.sizes, "machine": (3, 5, 7)},
-            embedded=True,
-            packed_ceiling=1_250_000,
+        _STANDARD,
+        evaluator_recipe(
+            "prime", 1, STANDARD, {"prime": (5,)}, embedded=False, packed_ceiling=10_000_000
         ),
         Recipe(
-            name="prime",
-            version=1,
-            rules=STANDARD,
-            layouts={"prime": (5,)},
-            embedded=False,
-            packed_ceiling=10_000_000,
+            "preflop",
+            1,
+            preflop.make,
+            preflop.check,
+            embedded=True,
+            packed_ceiling=400_000,
+            needs=(_STANDARD,),
         ),
     ]
 }

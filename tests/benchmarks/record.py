@@ -3,7 +3,6 @@
 import ctypes
 import functools
 import tempfile
-import timeit
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
@@ -20,8 +19,9 @@ from pokerdat_gen.build import build
 from pokerdat_gen.files.lock import Lock
 from pokerdat_gen.recipes import RECIPES
 
-from . import host
+from . import host, record_odds
 from .chart import draw_layouts
+from .racing import MILLION, race, rate
 from .report import FOLDER, markdown_table
 from .workloads import (
     IMPORT_ZSTANDARD,
@@ -31,21 +31,6 @@ from .workloads import (
     distinct_hands,
     new_process,
 )
-
-MILLION = 1_000_000
-
-
-def race(rounds, *works, repeats=3):
-    """Each one's least time. They take turns, so that they meet the same noise."""
-    times = [
-        [min(timeit.repeat(w, number=1, repeat=repeats)) for w in works] for _ in range(rounds)
-    ]
-    return np.min(times, axis=0)
-
-
-def rate(seconds, count=MILLION):
-    millions = count / seconds / MILLION
-    return f"{millions:.3g} M/s" if millions < 1000 else f"{millions:,.0f} M/s"
 
 
 def against_peers():
@@ -168,7 +153,14 @@ def main():
     print(parts[0], flush=True)
     with tempfile.TemporaryDirectory() as folder:
         (prime,) = build([RECIPES["prime"]], Path(folder), Lock.read())
-        for measure in (against_peers, by_input, scaling, lambda: layouts(prime.path), sources):
+        for measure in (
+            against_peers,
+            by_input,
+            scaling,
+            lambda: layouts(prime.path),
+            sources,
+            record_odds.holdem,
+        ):
             parts.append(measure())
             print(parts[-1], flush=True)
     (FOLDER / "peers.md").write_text("\n".join(parts))

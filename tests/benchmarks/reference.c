@@ -74,6 +74,26 @@ uint64_t spin(size_t steps)
     return a + b + c + d;
 }
 
+/* Draw nine of 52 items at random, and look their sums up, one trial at a time. */
+uint64_t draw(size_t trials, const uint16_t *table)
+{
+    uint32_t items[52];
+    uint64_t state = 1, ahead = 0;
+    for (uint32_t i = 0; i < 52; i++)
+        items[i] = i * 2654435761u;
+    while (trials--) {
+        uint32_t sums[2] = {0, 0};
+        for (uint64_t i = 0; i < 9; i++) {
+            state = state * 6364136223846793005u + 1442695040888963407u;
+            uint32_t *picked = &items[i + ((state >> 32) * (52 - i) >> 32)], item = *picked;
+            *picked = items[i];
+            sums[i & 1] += items[i] = item;
+        }
+        ahead += table[table[sums[0] >> 17] >> 1] > table[table[sums[1] >> 17] >> 1];
+    }
+    return ahead;
+}
+
 #if __has_include(<valgrind/callgrind.h>)
 #include <valgrind/callgrind.h>
 

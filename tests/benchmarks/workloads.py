@@ -16,12 +16,23 @@ import zstandard
 import pokerdat
 from helpers import SMALL_RULES
 from pokerdat_gen.layouts import evaluator_content
-from pokerdat_gen.recipes import RECIPES
+from pokerdat_gen.recipes import STANDARD_LAYOUTS
+from pokerdat_odds import equity, strength
 
 from .host import reference_library
 
 SCORE_ONCE = "import pokerdat; print(pokerdat.load().score('As Kd 7h 7c 2s 9d Qs'))"
 IMPORT_ZSTANDARD = "import zstandard"
+RANGES = ["QQ+,AKs", "22+,A2s+,KTs+,ATo+"]
+SAMPLED = {"trials": 200_000, "seed": 1}
+EQUITIES = {
+    "three-hands": (["AdAh", "QsQd", "6c5c"], {}),
+    "ranges-preflop": (RANGES, {}),
+    "ranges-flop": (RANGES, {"board": "Ks7h2h"}),
+    "any-flop": (["random"] * 2, {"board": "Ks7h2h"}),
+    "sampled-2": (["random"] * 2, SAMPLED),
+    "sampled-6": (["random"] * 6, SAMPLED),
+}
 
 
 class Workload(NamedTuple):
@@ -128,8 +139,34 @@ def regeneration(count):
         lambda: pokerdat.load(source="generate").info.digest,
         reference,
         3,
-        lambda: evaluator_content("small", 1, SMALL_RULES, RECIPES["standard"].layouts),
+        lambda: evaluator_content("small", 1, SMALL_RULES, STANDARD_LAYOUTS),
     )
+
+
+def app_call(work, trials, small_calls, rounds=100):
+    """An app's call is a C loop and some calls on small arrays, so its reference is too."""
+    draw, table = reference_library("portable").draw, noise(b"table", np.uint16, 1 << 15)
+
+    def reference():
+        draw(ctypes.c_size_t(trials), table.ctypes)
+        for _ in range(small_calls):
+            np.flatnonzero(table[:1326] * 0.5 > 30_000)
+
+    return Workload(work, reference, rounds, work)
+
+
+def odds(name, trials, small_calls, rounds, count):
+    players, options = EQUITIES[name]
+    return app_call(
+        lambda: np.round(equity(players, **options).equity, 9), trials, small_calls, rounds
+    )
+
+
+def flop_strength(count):
+    def work():
+        return np.round(np.hstack([*vars(strength("AdQc", "3h4cJh")).values()]), 9)
+
+    return app_call(work, 30_000, 80)
 
 
 # Each takes the number of hands in a batch.
@@ -145,4 +182,11 @@ WORKLOADS = {
     "load": loading,
     "start-up": start_up,
     "regenerate": regeneration,
+    "equity-three-hands": functools.partial(odds, "three-hands", 8000, 20, 300),
+    "equity-ranges-preflop": functools.partial(odds, "ranges-preflop", 0, 80, 300),
+    "equity-ranges-flop": functools.partial(odds, "ranges-flop", 20_000, 80, 200),
+    "equity-any-flop": functools.partial(odds, "any-flop", 400_000, 80, 40),
+    "equity-sampled-2": functools.partial(odds, "sampled-2", 250_000, 30, 40),
+    "equity-sampled-6": functools.partial(odds, "sampled-6", 600_000, 30, 30),
+    "strength-flop": flop_strength,
 }

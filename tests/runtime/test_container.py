@@ -11,11 +11,11 @@ import pytest
 import zstandard
 
 import pokerdat
-from helpers import EMBEDDED, as_table, resealed
+from helpers import EMBEDDED, resealed
 from pokerdat import TableError
 from pokerdat.container import read_table
 from pokerdat_gen.content import Content
-from pokerdat_gen.files.packing import FAST, SMALL, assemble, pack
+from pokerdat_gen.files.packing import FAST, SMALL, as_table, assemble, pack
 
 GOOD = EMBEDDED.read_bytes()
 TINY = pack(Content("data", "tiny", 1, {"a": (1,)}, {"x": np.arange(40, dtype=np.uint16)}))

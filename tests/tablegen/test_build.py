@@ -1,7 +1,5 @@
 import dataclasses
 import json
-import os
-import pty
 import resource
 import shutil
 import signal
@@ -10,15 +8,19 @@ import subprocess
 import pytest
 
 import pokerdat
-from helpers import EMBEDDED, LOCK, ROOT, SMALL_RULES, command, program, refusal, run
+from helpers import EMBEDDED, LOCK, ROOT, SMALL_RULES, on_a_terminal, program, refusal, run
 from pokerdat.sources import read_file
 from pokerdat_gen.build import build
 from pokerdat_gen.errors import BuildError
 from pokerdat_gen.files.lock import PACKAGED_LOCK, Lock
-from pokerdat_gen.recipes import RECIPES, Recipe
+from pokerdat_gen.recipes import RECIPES, evaluator_recipe
 
-SMALL = Recipe("small", 1, SMALL_RULES, {"machine": (5,)}, embedded=False, packed_ceiling=99_999)
-CHANGED = dataclasses.replace(SMALL, layouts={"machine": (3, 5)})
+SMALL, CHANGED = (
+    evaluator_recipe(
+        "small", 1, SMALL_RULES, {"machine": sizes}, embedded=False, packed_ceiling=99_999
+    )
+    for sizes in [(5,), (3, 5)]
+)
 
 
 @pytest.fixture(scope="module")
@@ -42,9 +44,12 @@ def test_the_embedded_copy_the_lock_and_a_fresh_build_agree(fresh, prime_file):
     lock = Lock.read(LOCK)
     assert lock.entries == Lock.read(PACKAGED_LOCK).entries, "run `make embed`"
     assert lock.entries.keys() == RECIPES.keys()
-    for path in (fresh[0], EMBEDDED):
-        lock.check(RECIPES["standard"], read_file(path), path.stat().st_size)
-        assert path.stat().st_size <= 1_250_000
+    for folder in (fresh[0].parent, EMBEDDED.parent):
+        found = {read_file(path).info.name: path for path in folder.glob("*.dat")}
+        assert found.keys() == {name for name, recipe in RECIPES.items() if recipe.embedded}
+        for name, path in found.items():
+            lock.check(RECIPES[name], read_file(path), path.stat().st_size)
+        assert found["standard"].stat().st_size <= 1_250_000
     assert read_file(prime_file).info.digest == lock.entries["prime"]["digest"]
 
 
@@ -54,18 +59,9 @@ def test_the_report(fresh):
 
 
 def test_a_second_build_gives_the_same_bytes_and_shows_progress_on_a_terminal(fresh, tmp_path):
-    screen, terminal = pty.openpty()
-    with subprocess.Popen(
-        [command("tablegen"), "build", "standard", "--json", "--out", tmp_path],
-        stdout=subprocess.PIPE,
-        stderr=terminal,
-        env=os.environ | {"PYTHONHASHSEED": "7", "TERM": "xterm"},
-    ) as process:
-        os.close(terminal)
-        shown = b""
-        with open(screen, "rb", buffering=0) as file, pytest.raises(OSError, match="Input/output"):  # noqa: PT012
-            while True:
-                shown += file.read(4096)
+    arguments, env = ["build", "standard", "--json", "--out", tmp_path], {"PYTHONHASHSEED": "7"}
+    with on_a_terminal("tablegen", *arguments, env=env) as (process, read_until):
+        shown = read_until(None)
         (summary,) = json.loads(process.stdout.read())
     assert b"standard: packing" in shown
     assert summary["packed_bytes"] == fresh[0].stat().st_size
@@ -141,7 +137,7 @@ def test_a_broken_lock_is_refused(tmp_path, text, cause):
 def test_a_full_disk_leaves_the_previous_file_whole(tmp_path):
     (tmp_path / "poker.dat").write_bytes(b"previous")
     result = run(
-        "tablegen", "build", "--out", tmp_path,
+        "tablegen", "build", "standard", "--out", tmp_path,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000)),
     )  # fmt: skip
     assert "poker.dat: cannot write it" in refusal(result)

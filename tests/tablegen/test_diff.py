@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 import pokerdat
-from helpers import EMBEDDED, SMALL_RULES, as_table, changed, run, write
+from helpers import EMBEDDED, SMALL_RULES, changed, run, write
 from pokerdat_gen.diff import compare
+from pokerdat_gen.files.packing import as_table
 
 
 def test_other_content_with_the_same_scores_is_alike(small_content):

@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 
 import pokerdat
-from helpers import EMBEDDED, SMALL_RULES, as_table, changed, refusal, run, write
+from helpers import EMBEDDED, SMALL_RULES, changed, refusal, run, write
 from pokerdat import TableError
 from pokerdat.layouts import Layout
+from pokerdat_gen.files.packing import as_table
 from pokerdat_gen.rules import STANDARD
 from pokerdat_gen.states.census import Census
 from pokerdat_gen.states.merge import NO_TRANSITION, merge
-from pokerdat_gen.verify import verify
+from pokerdat_gen.verify.evaluator import check_evaluator
 from pokerdat_gen.verify.reference import Reference
 from pokerdat_gen.verify.subsets import blocks
 from pokerdat_gen.verify.transitions import check_transitions
@@ -52,7 +53,7 @@ def test_blocks_list_every_subset_with_its_parents(size):
 
 
 def test_a_right_table_passes_in_every_layout(small_content):
-    passed = list(verify(as_table(small_content), SMALL_RULES, exhaustive=True))
+    passed = list(check_evaluator(SMALL_RULES, as_table(small_content), exhaustive=True))
     assert "5-card hands: all 98,280, shuffled (hash, machine, prime)" in passed
 
 
@@ -99,7 +100,9 @@ def test_one_wrong_item_in_any_other_section_is_caught(small_content, name):
     section.flat[np.flatnonzero(section > 1)[-2]] -= 1
     with pytest.raises(TableError, match="wrong|malformed"):
         list(
-            verify(as_table(changed(small_content, {name: section})), SMALL_RULES, exhaustive=True)
+            check_evaluator(
+                SMALL_RULES, as_table(changed(small_content, {name: section})), exhaustive=True
+            )
         )
 
 

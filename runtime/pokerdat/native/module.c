@@ -159,6 +159,20 @@ static PyObject *score_rows(PyObject *object, PyObject *args)
     return result;
 }
 
+static void release_owner(PyObject *capsule)
+{
+    Py_XDECREF(PyCapsule_GetContext(capsule));
+}
+
+/* The capsule keeps the tables alive. */
+static PyObject *capsule(PyObject *self, PyObject *Py_UNUSED(nothing))
+{
+    PyObject *result = PyCapsule_New(&((Tables *)self)->tables, PD_CAPSULE, release_owner);
+    if (result)
+        PyCapsule_SetContext(result, Py_NewRef(self));
+    return result;
+}
+
 static PyObject *largest(PyObject *Py_UNUSED(module), PyObject *section)
 {
     Py_buffer view;
@@ -215,6 +229,7 @@ static PyMethodDef methods[] = {
      "The score of one hand, given as text or as a sequence of numbers or names."},
     {"next_scores", next_scores, METH_O, NULL},
     {"score_rows", score_rows, METH_VARARGS, NULL},
+    {"capsule", capsule, METH_NOARGS, NULL},
     {0},
 };
 

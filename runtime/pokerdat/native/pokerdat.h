@@ -14,7 +14,10 @@
 #define PD_INLINE static inline
 #endif
 
-enum { PD_HASH, PD_MACHINE, PD_PRIME }; /* in the order of layouts.LAYOUTS */
+/* The name of an evaluator's `capsule`, which points to its pd_tables. */
+#define PD_CAPSULE "pokerdat.tables.1"
+
+enum { PD_HASH, PD_MACHINE, PD_PRIME, PD_OMAHA }; /* layouts.LAYOUTS in order, and then Omaha */
 enum { PD_MAX_CARDS = 7, PD_SAME_SUITS = 0xE4 /* the suit map 3, 2, 1, 0 */ };
 
 /* A set of cards is four 16-bit lanes, one rank mask for each suit. This bit marks a non-card. */
@@ -23,6 +26,9 @@ enum { PD_MAX_CARDS = 7, PD_SAME_SUITS = 0xE4 /* the suit map 3, 2, 1, 0 */ };
 /* A key sum has four lanes too. The low 11 bits of each add up one key byte, and the high 5 count
  * one suit from a bias that makes a flush reach the top bit. */
 #define PD_FLUSH_BITS UINT64_C(0x8000800080008000)
+
+/* The key of no cards, biased so that `count` of a suit make a flush. */
+#define PD_EMPTY_KEY(count) ((uint64_t)(16 - (count)) * UINT64_C(0x0800080008000800))
 
 /* The sections for hands of one size. */
 typedef struct {
@@ -48,7 +54,24 @@ typedef struct {
     /* For byte shuffles, by rank: the low and high bytes of each term above, and a deck check. */
     uint8_t rank_terms[PD_MAX_CARDS][2][16], absent_ranks[16];
     pd_size sizes[PD_MAX_CARDS + 1];
+    struct {
+        const uint16_t *steps, *state_rows, *flush_rows, *scores;
+        uint8_t columns[16][16]; /* by the ranks of two hole cards */
+    } omaha;
 } pd_tables;
+
+/* The place of the lowest set bit. There must be one. */
+PD_INLINE int pd_lowest(uint64_t bits)
+{
+#ifdef __GNUC__
+    return __builtin_ctzll(bits);
+#else
+    int place = 0;
+    while (!(bits >> place & 1))
+        place++;
+    return place;
+#endif
+}
 
 /* Gather the cards into a set. Return 0 if one is repeated or not in the deck. */
 PD_INLINE int pd_collect(const pd_tables *t, const uint8_t *cards, int count, uint64_t *set)
@@ -78,13 +101,18 @@ PD_INLINE uint16_t pd_rank_score(const pd_size *s, uint64_t key)
     return s->scores[(packed + s->offsets[packed >> 16 & s->offset_mask]) & s->score_mask];
 }
 
-/* Only for a key with one of PD_FLUSH_BITS set. */
-PD_INLINE uint16_t pd_flush_score(const pd_size *s, uint64_t key, uint64_t set)
+/* The ranks that a set has in the one suit whose bit of PD_FLUSH_BITS is set in the key. */
+PD_INLINE unsigned pd_flush_ranks(uint64_t key, uint64_t set)
 {
     uint64_t flush = key & PD_FLUSH_BITS;
     uint64_t ranks = set & (flush - (flush >> 15));
     ranks |= ranks >> 32;
-    return s->flushes[(ranks | ranks >> 16) & 0x1FFF];
+    return (ranks | ranks >> 16) & 0x1FFF;
+}
+
+PD_INLINE uint16_t pd_flush_score(const pd_size *s, uint64_t key, uint64_t set)
+{
+    return s->flushes[pd_flush_ranks(key, set)];
 }
 
 PD_INLINE uint16_t pd_hash_score(const pd_size *s, uint64_t key, uint64_t set)
@@ -137,6 +165,68 @@ PD_INLINE int pd_score(const pd_tables *t, const uint8_t *cards, int count)
     for (int i = 0; i < count - 1; i++)
         cursor = pd_machine_follow(t, cursor, s->layers[i][pd_machine_index(cursor, cards[i])]);
     return s->scores[pd_machine_index(cursor, cards[count - 1])];
+}
+
+/* Omaha: a board's ranks choose a row, which has a score for each pair of ranks in the hole. */
+PD_INLINE const uint16_t *pd_omaha_row(const pd_tables *t, const uint8_t *board, int count)
+{
+    size_t state = 0;
+    for (int i = 0; i < count; i++)
+        state = t->omaha.steps[13 * state + (board[i] >> 2)];
+    return t->omaha.scores + 91 * (size_t)t->omaha.state_rows[state];
+}
+
+PD_INLINE uint16_t pd_omaha_rank_score(const pd_tables *t, const uint16_t *row,
+                                       const uint8_t *hole, int count)
+{
+    uint16_t best = 0;
+    for (int i = 1; i < count; i++)
+        for (int j = 0; j < i; j++) {
+            const uint16_t score = row[t->omaha.columns[hole[i] >> 2][hole[j] >> 2]];
+            best = score > best ? score : best;
+        }
+    return best;
+}
+
+/* From the ranks that the board and the hole have in one suit; 0 if they make no flush. */
+PD_INLINE uint16_t pd_omaha_flush_score(const pd_tables *t, unsigned board, unsigned hole)
+{
+    const uint16_t *row = t->omaha.scores + 91 * (size_t)t->omaha.flush_rows[board];
+    uint16_t best = 0;
+    for (; hole; hole &= hole - 1)
+        for (unsigned others = hole & (hole - 1); others; others &= others - 1) {
+            const uint16_t score = row[t->omaha.columns[pd_lowest(hole)][pd_lowest(others)]];
+            best = score > best ? score : best;
+        }
+    return best;
+}
+
+/* A few cards, summed up once for many look-ups. The key has no bias. */
+typedef struct {
+    uint64_t key, set;
+} pd_sum;
+
+PD_INLINE pd_sum pd_sum_up(const pd_tables *t, const uint8_t *cards, int count)
+{
+    pd_sum sum = {0, 0};
+    for (int i = 0; i < count; i++) {
+        sum.key += t->card_keys[cards[i]];
+        sum.set |= t->card_bits[cards[i]];
+    }
+    return sum;
+}
+
+PD_INLINE uint16_t pd_omaha_score(const pd_tables *t, const uint16_t *row, pd_sum board,
+                                  const uint8_t *hole, int count)
+{
+    const pd_sum held = pd_sum_up(t, hole, count);
+    const uint16_t plain = pd_omaha_rank_score(t, row, hole, count);
+    const uint64_t key = (board.key + PD_EMPTY_KEY(3)) & (held.key + PD_EMPTY_KEY(2));
+    if (!(key & PD_FLUSH_BITS))
+        return plain;
+    const uint16_t flush =
+        pd_omaha_flush_score(t, pd_flush_ranks(key, board.set), pd_flush_ranks(key, held.set));
+    return flush > plain ? flush : plain;
 }
 
 #endif

@@ -86,7 +86,7 @@ static int add_hash(Tables *self, pd_size *s, int size, PyObject *parts)
         return 0;
     s->score_mask = (uint32_t)(length / 2 - 1);
 
-    t->empty_key = (uint64_t)(16 - t->flush_size) * UINT64_C(0x0800080008000800);
+    t->empty_key = PD_EMPTY_KEY(t->flush_size);
     for (int card = 0; card < 52; card++) {
         t->card_keys[card] = UINT64_C(0x800) << 16 * (card % 4);
         for (int byte = 0; byte < 4; byte++)

@@ -6,7 +6,7 @@ from pathlib import Path
 from pokerdat import Table
 from pokerdat.pins import DATA_FOLDER, LOCK_NAME, parse_lock
 from pokerdat_gen.errors import BuildError
-from pokerdat_gen.recipes import Recipe
+from pokerdat_gen.recipe import Recipe
 
 from .atomic import write_atomically
 

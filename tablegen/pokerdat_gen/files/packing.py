@@ -1,6 +1,7 @@
 """Write the container that docs/format.md specifies."""
 
 import hashlib
+import io
 import struct
 from collections.abc import Sequence
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import zstandard
 from numpy.typing import NDArray
 
-from pokerdat import container
+from pokerdat import Table, container
 from pokerdat_gen.content import Content, raw_bytes
 from pokerdat_gen.progress import Progress, quiet
 
@@ -28,6 +29,10 @@ def pack(content: Content, level: int = SMALL, progress: Progress = quiet) -> by
         frames.append(_pack_section(array, level))
         done += array.nbytes
     return assemble(content.description(), frames)
+
+
+def as_table(content: Content, origin: str = "a fresh build") -> Table:
+    return container.read_table(io.BytesIO(pack(content, FAST)), origin)
 
 
 def assemble(description: bytes, frames: Sequence[tuple[int, bytes]]) -> bytes:

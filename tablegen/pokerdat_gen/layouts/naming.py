@@ -13,8 +13,8 @@ _NO_RANK = 255
 
 def add_naming(content: Content, census: Census) -> None:
     rules, values = census.rules, list(census.scale)
-    content.sections["categories"] = _lines(map(rules.category, values))
-    content.sections["descriptions"] = _lines(map(rules.describe, values))
+    content.sections["categories"] = text_lines(["", *map(rules.category, values)])
+    content.sections["descriptions"] = text_lines(["", *map(rules.describe, values)])
 
     padding = [_NO_RANK] * rules.hand_size
     ranks = [[*rules.playing_ranks(value), *padding][: rules.hand_size] for value in values]
@@ -26,5 +26,5 @@ def add_naming(content: Content, census: Census) -> None:
     content.sections["classic-ranks"] = classic
 
 
-def _lines(lines: Iterable[str]) -> NDArray[np.uint8]:
-    return np.frombuffer("\n".join(["", *lines, ""]).encode(), dtype=np.uint8)
+def text_lines(lines: Iterable[str]) -> NDArray[np.uint8]:
+    return np.frombuffer("\n".join([*lines, ""]).encode(), dtype=np.uint8)

@@ -1,16 +1,7 @@
-"""Check a table against its rules, with none of the symmetry or merging code that built it."""
+"""Check a table against brute force, with none of the symmetry or merging code that built it."""
 
-from collections.abc import Iterator
-
-from pokerdat import Evaluator, Table
-from pokerdat.kernel import open_kernel
-from pokerdat.layouts import LAYOUTS, Layout
-from pokerdat_gen.progress import Progress, quiet
-from pokerdat_gen.rules import Rules
-
-from .hands import check_every_hand, check_naming, check_sample
-from .reference import Reference, wrong_table
-from .transitions import check_transitions
+from pokerdat import Table, TableError
+from pokerdat.errors import table_fault
 
 
 def check_sections(table: Table) -> None:
@@ -19,46 +10,5 @@ def check_sections(table: Table) -> None:
         table.view(name)
 
 
-def verify(
-    table: Table, rules: Rules | None, *, exhaustive: bool = False, progress: Progress = quiet
-) -> Iterator[str]:
-    """Yield a line for each check that passes, and raise a TableError at the first that fails."""
-    check_sections(table)
-    yield f"checksums: the file and its {len(table.description.sections)} sections"
-    if table.description.kind != "evaluator":
-        return
-
-    layouts = [name for name in LAYOUTS if f"{name}.sizes" in table.description.facts]
-    if not layouts:
-        raise wrong_table(table.origin, "it has no known layout")
-    evaluators = [Evaluator(open_kernel(table, name)) for name in layouts]
-    yield f"bounds: no look-up can leave the table ({', '.join(layouts)})"
-    if rules is None:
-        return
-    sizes = sorted({size for evaluator in evaluators for size in evaluator.sizes})
-    if table.description.facts["ranks"] != rules.ranks or not set(sizes) <= set(rules.sizes):
-        raise wrong_table(table.origin, "its deck or hand sizes are not those of its rules")
-
-    progress("scoring a sample", 0)
-    count = check_sample(table.origin, evaluators, rules)
-    yield f"sample: {count:,} random hands agree with the rules"
-    if not exhaustive:
-        return
-
-    reference = Reference(rules, progress)
-    check_naming(table.origin, evaluators[0], reference)
-    yield f"names: all {len(reference.values):,} scores"
-    if "machine" in layouts and evaluators[0].info.kernel == "avx2":
-        from pokerdat.c_kernel import CKernel
-
-        # The AVX2 kernel sorts each hand, so it would undo the shuffle.
-        evaluators.append(Evaluator(CKernel(Layout(table, "machine"), "portable")))
-    for size in sizes:
-        having = [evaluator for evaluator in evaluators if size in evaluator.sizes]
-        count = check_every_hand(table.origin, having, reference, size, progress)
-        names = ", ".join(dict.fromkeys(str(evaluator.info.layout) for evaluator in having))
-        yield f"{size}-card hands: all {count:,}, shuffled ({names})"
-        if size in table.description.facts.get("machine.sizes", ()):
-            machine, right = Layout(table, "machine"), reference.scores(size)
-            count = check_transitions(machine, rules.deck, right, size, progress)
-            yield f"{size}-card machine: all {count:,} reachable transitions, in every order"
+def wrong_table(origin: str, cause: str) -> TableError:
+    return table_fault(origin, f"it is wrong: {cause}", "Do not use it; rebuild it")

@@ -12,7 +12,8 @@ from pokerdat import Evaluator, format_cards
 from pokerdat_gen.progress import Progress, quiet
 from pokerdat_gen.rules import Rules
 
-from .reference import Reference, wrong_score, wrong_table
+from . import wrong_table
+from .reference import Reference, wrong_score
 from .subsets import blocks
 
 _SAMPLE_PER_SIZE = 2000

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokerdat import TableError, format_cards
-from pokerdat.errors import table_fault
 from pokerdat_gen.progress import Progress, quiet
 from pokerdat_gen.rules import Rules
 
+from . import wrong_table
 from .subsets import blocks
 
 
@@ -52,10 +52,6 @@ class Reference:
 
 class WrongScore(TableError):
     hand: Sequence[int]
-
-
-def wrong_table(origin: str, cause: str) -> TableError:
-    return table_fault(origin, f"it is wrong: {cause}", "Do not use it; rebuild it")
 
 
 def wrong_score(

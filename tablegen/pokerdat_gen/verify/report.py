@@ -1,6 +1,7 @@
 """Verify a table with all that is known of it: its recipe and its entry in the lock."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from pokerdat import Table
@@ -9,7 +10,8 @@ from pokerdat_gen.files.lock import Lock
 from pokerdat_gen.progress import Progress, quiet
 from pokerdat_gen.recipes import RECIPES
 
-from . import verify
+from . import check_sections
+from .evaluator import check_evaluator
 
 
 class Report(NamedTuple):
@@ -26,15 +28,23 @@ def check_table(
     on_pass: Callable[[str], None] = lambda line: None,
 ) -> Report:
     info, report = table.info, Report([], [])
-    rules = RECIPES[info.name].rules if info.name in RECIPES else None
-    if rules is None:
+
+    def passed(line: str) -> None:
+        report.passed.append(line)
+        on_pass(line)
+
+    recipe = RECIPES.get(info.name)
+    if recipe is None:
         if exhaustive:
             cause = f"the rules of {info.name!r} are unknown, so its hands cannot be checked"
             raise table_fault(table.origin, cause, "Leave out --exhaustive to check the rest")
         report.unchecked.append(f"scores: the rules of {info.name!r} are unknown")
-    for line in verify(table, rules, exhaustive=exhaustive, progress=progress):
-        report.passed.append(line)
-        on_pass(line)
+    check_sections(table)
+    passed(f"checksums: the file and its {len(table.description.sections)} sections")
+    if recipe or table.description.kind == "evaluator":
+        check = recipe.check if recipe else partial(check_evaluator, None)
+        for line in check(table, exhaustive, progress):
+            passed(line)
 
     # Last, because a wrong hand says more than a wrong digest.
     pin = lock.entries.get(info.name)
@@ -44,6 +54,5 @@ def check_table(
         cause = f"its digest is {info.digest}, but {lock.path} pins {pin['digest']}"
         raise table_fault(table.origin, cause)
     else:
-        report.passed.append(f"digest: pinned in {lock.path}")
-        on_pass(report.passed[-1])
+        passed(f"digest: pinned in {lock.path}")
     return report

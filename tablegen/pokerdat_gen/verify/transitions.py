@@ -17,7 +17,8 @@ from pokerdat.kernel import open_kernel
 from pokerdat.layouts import Layout
 from pokerdat_gen.progress import Progress, quiet
 
-from .reference import wrong_score, wrong_table
+from . import wrong_table
+from .reference import wrong_score
 from .subsets import Block, blocks
 
 Cursors = NDArray[np.uint32]

@@ -1,43 +1,19 @@
-"""The `pokerodds` command."""
+"""`pokerodds score`."""
 
-import io
 import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 import typer
 
 import pokerdat
 from pokerdat import CardError, Evaluator, format_cards, parse_cards
-
-from .lines import numbered_lines
-from .scoring import Scored, score_hands
-
-app = typer.Typer(
-    help="Poker answers from precomputed tables.",
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-)
+from pokerdat_odds.lines import numbered_lines
+from pokerdat_odds.scoring import Scored, score_hands
 
 
-def _show_version(asked: bool) -> None:
-    if asked:
-        print(f"pokerodds {pokerdat.__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
-    ] = False,
-) -> None:
-    pass
-
-
-@app.command()
 def score(
     hands: Annotated[
         list[str] | None,
@@ -60,7 +36,7 @@ def score(
     if not hands and not file and sys.stdin.isatty():
         raise typer.BadParameter("give hands, --file, or hands on standard input")
     poker = pokerdat.load(table, source=source, digest=digest)
-    entries = _read_lines(file) if file else _read_arguments(hands or ["-"])
+    entries = numbered_lines(file) if file else _read_arguments(hands or ["-"])
     if board is not None:
         _print_showdown(poker, entries, _read_board(board), as_json)
         return
@@ -106,18 +82,7 @@ def _read_board(text: str) -> tuple[int, ...]:
 
 def _read_arguments(hands: list[str]) -> Iterator[tuple[str, str]]:
     for number, text in enumerate(hands, start=1):
-        yield from _read_lines(Path("-")) if text == "-" else [(f"hand {number}", text)]
-
-
-def _read_lines(path: Path) -> Iterator[tuple[str, str]]:
-    if str(path) == "-":
-        yield from numbered_lines(cast(io.BufferedReader, sys.stdin.buffer), "standard input")
-        return
-    try:
-        with path.open("rb") as file:
-            yield from numbered_lines(file, str(path))
-    except OSError as error:
-        raise ValueError(f"{path}: cannot read it ({error.strerror})") from None
+        yield from numbered_lines("-") if text == "-" else [(f"hand {number}", text)]
 
 
 def _record(poker: Evaluator, scored: Scored) -> dict[str, Any]:
@@ -132,10 +97,3 @@ def _record(poker: Evaluator, scored: Scored) -> dict[str, Any]:
 
 def _line(record: dict[str, Any], width: int) -> str:
     return "{hand:{width}}  {score:4}  {best_hand:14}  {description}".format(**record, width=width)
-
-
-def main() -> None:
-    try:
-        app()
-    except (pokerdat.TableError, ValueError, OSError) as error:
-        sys.exit(f"pokerodds: {error}")

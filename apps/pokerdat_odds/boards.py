@@ -1,0 +1,71 @@
+"""Two-card hands on many boards at once. `rows` holds a score for each board and hand."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .combos import CARDS, Floats, Hands, Numbers, subsets
+from .extension import loops, tables_of
+
+Rows = NDArray[np.int16]
+
+BLOCKED = np.iinfo(np.int16).max
+"""The score of a hand that shares a card with the board."""
+MAX_DUEL_BOARDS = np.iinfo(np.uint16).max
+
+
+def run_outs(board: Sequence[int], deck: Sequence[int], size: int) -> Hands:
+    """Every way to complete the board. Equal ranks come together, which `score_rows` rewards."""
+    drawn = subsets(deck, size - len(board))
+    ranks = np.zeros(len(drawn), dtype=np.uint16 if drawn.shape[1] <= 4 else np.uint32)
+    for column in drawn.T:
+        ranks = ranks * 13 + column // 4
+    boards = np.empty((len(drawn), size), dtype=np.uint8)
+    boards[:, : len(board)] = board
+    boards[:, len(board) :] = drawn.take(np.argsort(ranks, kind="stable"), axis=0)
+    return boards
+
+
+def score_rows(capsule: object, combos: Numbers, boards: Hands) -> Rows:
+    rows = np.empty((len(boards), len(combos)), dtype=np.int16)
+    loops.score(tables_of(capsule), CARDS.take(combos, axis=0), boards, boards.shape[1], rows)
+    return rows
+
+
+def duels(heroes: Rows, villains: Rows) -> NDArray[np.uint16]:
+    """(2, heroes, villains): the boards won, and tied. Hands that share a card are counted too."""
+    counts = np.zeros((2, heroes.shape[1], villains.shape[1]), dtype=np.uint16)
+    loops.duel(len(heroes), heroes, villains, *counts)
+    return counts
+
+
+def sweep(rows: Rows, combos: Numbers, weights: Floats) -> Floats:
+    """(2, hands): the weight of the others that each hand beats, and ties, over all boards."""
+    sums = np.zeros((2, len(combos)))
+    wins, ties = sums
+    loops.sweep(rows, CARDS[combos], weights, False, wins, ties)
+    return sums
+
+
+def standings(rows: Rows, combos: Numbers, weights: Floats) -> tuple[Floats, Floats]:
+    """For each board and hand: the weight that it beats, with ties as half, and that it meets."""
+    points, met = np.zeros((2, *rows.shape))
+    # A sweep subtracts the blocked weight. Sweeping each order of magnitude apart keeps the
+    # rounding of heavy combos from drowning light ones.
+    orders = np.frexp(weights / weights.max())[1] // -20
+    for order in np.unique(orders[weights > 0]):
+        part = np.where(orders == order, weights, 0)
+        found = np.zeros((2, *rows.shape))
+        loops.sweep(rows, CARDS[combos], part, True, found[0], found[1])
+        found[found < part[part > 0].min() / 2] = 0
+        points += found[0]
+        met += found[1]
+    return points / 2, met
+
+
+def standings_of_one(hero: Rows, villains: Rows, weights: Floats) -> tuple[Floats, Floats]:
+    """The same for one hand, against villains that avoid its cards. Sorted weights are quicker."""
+    points, met = np.empty((2, len(hero), 1))
+    loops.weigh(hero, villains, weights, points, met)
+    return points / 2, met

@@ -1,0 +1,65 @@
+"""The options, arguments and forms of output that the commands share."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+from typing import Annotated, Any
+
+import typer
+
+from pokerdat_odds.games import GAMES
+from pokerdat_odds.ranges import Range
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Board = Annotated[str, typer.Option("--board", "-b", help="The shared cards so far.")]
+Dead = Annotated[str, typer.Option("--dead", "-d", help="Cards that are out of play.")]
+GameName = Annotated[str, typer.Option("--game", "-g", help=f"One of {', '.join(GAMES)}.")]
+RANGE_HELP = "@FILE reads a range from a file, and - from standard input."
+
+
+def text_or_file(argument: str) -> str | Range:
+    if argument == "-" or argument.startswith("@"):
+        return Range.from_file(Path(argument.removeprefix("@")).expanduser())
+    if len(argument) < 200 and Path(argument).suffix[1:].isalpha() and Path(argument).is_file():
+        raise ValueError(f"to read the file {argument}, write @{argument}")
+    return argument
+
+
+def plots() -> ModuleType:
+    try:
+        from pokerdat_odds import plots
+    except ImportError:
+        raise ValueError("--plot needs matplotlib: pip install 'pokerdat[plot]'") from None
+    return plots
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[float], object] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("dealing", total=1)
+        yield lambda done: bar.update(task, completed=done)
+
+
+def print_json(record: Any) -> None:
+    print(json.dumps(record, indent=2, allow_nan=False))
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    """The first column is text, and the others are figures."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for name, *figures in rows:
+        print("  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]).rstrip())
+
+
+def shortened(text: str, most: int = 40) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= most else text[: most - 3] + "..."

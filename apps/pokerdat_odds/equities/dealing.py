@@ -1,0 +1,124 @@
+"""Plan how to deal several ranges at once, without bias.
+
+Drawing every range and starting again after any collision is fair, but overlapping ranges collide
+nearly always. So the most contested cards, the *hot* ones, are dealt with exactly. A range's combos
+are grouped by their hot cards, and `ways[r][taken]` is the weight of all the ways to give groups to
+ranges r and later once the hot cards `taken` are gone. Drawing each group in proportion to its
+weight times the ways that remain is a fair draw in which hot cards never collide. A collision of
+other cards still starts the whole draw again.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pokerdat_odds.combos import CARDS, Floats
+from pokerdat_odds.ranges import RangeError
+
+from .totals import CANNOT_BE_DEALT
+
+# More hot cards take longer to plan, so each number is tried only below this rate of success.
+_HOT_CARDS = {0: 1.0, 8: 0.3, 12: 0.2, 16: 0.03, 20: 0.005}
+_PILOT_ATTEMPTS = 20_000
+_LAST_ATTEMPTS = 2_000_000
+_LOWEST_RATE = 1e-5
+
+
+class Plan(NamedTuple):
+    """The arrays of `range_plan` in loops.h. Each `first_` array has one item past the end."""
+
+    seats: NDArray[np.uint8]
+    first_groups: NDArray[np.int32]
+    group_masks: NDArray[np.int32]
+    group_weights: Floats
+    first_combos: NDArray[np.int32]
+    combos: NDArray[np.uint8]
+    cumulative: Floats
+    """Within each group, rising to 1."""
+    guides: NDArray[np.int32]
+    """Where to start looking in `cumulative`, for each equal part of a group's weight."""
+    ways: Floats
+
+
+def best_plan(
+    ranges: Mapping[int, Floats], success_rate: Callable[[Plan, int], float]
+) -> tuple[Plan, float]:
+    """Take the weights by seat, and a way to try a plan. Return a plan and its rate of success."""
+    if len(ranges) < 2:
+        return _plan(ranges, []), 1.0
+    contested = _most_contested(list(ranges.values()))
+    tried: list[tuple[Plan, float]] = []
+    for count, needed_below in _HOT_CARDS.items():
+        if tried and tried[-1][1] >= needed_below:
+            break
+        plan = _plan(ranges, contested[:count])
+        if not plan.ways[0, 0]:
+            raise RangeError(CANNOT_BE_DEALT)
+        tried.append((plan, success_rate(plan, _PILOT_ATTEMPTS)))
+
+    # Choosing among more groups takes longer.
+    plan, rate = max(
+        reversed(tried), key=lambda t: t[1] / (8 + len(t[0].group_masks) / len(ranges))
+    )
+    if not rate and (rate := success_rate(plan, _LAST_ATTEMPTS)) < _LOWEST_RATE:
+        raise RangeError(
+            f"the ranges cannot be dealt together, or in fewer than 1 of {1 / _LOWEST_RATE:,.0f} "
+            "tries: widen them, or use fewer players"
+        )
+    return plan, rate
+
+
+def _most_contested(ranges: list[Floats]) -> list[int]:
+    chances = np.array([np.bincount(CARDS.ravel(), w.repeat(2)) / w.sum() for w in ranges])
+    collisions = (chances[1:] * np.cumsum(chances, axis=0)[:-1]).sum(axis=0)
+    return [card for card in np.argsort(-collisions, kind="stable").tolist() if collisions[card]]
+
+
+def _plan(ranges: Mapping[int, Floats], hot: list[int]) -> Plan:
+    bits = np.zeros(52, dtype=np.int32)
+    bits[hot] = 1 << np.arange(len(hot))
+    hot_masks = bits[CARDS].sum(axis=1)
+
+    first_groups, masks, totals, first_combos = [0], [], [], [0]
+    combos, cumulative, guides = [CARDS[:0]], [np.zeros(0)], [np.zeros(0, dtype=np.intp)]
+    for weights in ranges.values():
+        for mask in np.unique(hot_masks[weights > 0]).tolist():
+            members = np.flatnonzero((hot_masks == mask) & (weights > 0))
+            sums = np.cumsum(weights[members])
+            masks.append(mask)
+            totals.append(sums[-1])
+            combos.append(CARDS[members])
+            cumulative.append(sums / sums[-1])
+            # A little early, so that rounding can never make a guide skip a combo.
+            starts = np.arange(len(members)) / len(members) * (1 - 1e-12)
+            guides.append(first_combos[-1] + np.searchsorted(cumulative[-1], starts))
+            first_combos.append(first_combos[-1] + len(members))
+        first_groups.append(len(masks))
+
+    ways = np.zeros((len(ranges) + 1, 1 << len(hot)))
+    ways[-1] = 1
+    for index in reversed(range(len(ranges))):
+        for group in range(first_groups[index], first_groups[index + 1]):
+            before = _where_bits_are(0, masks[group], ways[index])
+            before += totals[group] * _where_bits_are(1, masks[group], ways[index + 1])
+    return Plan(
+        np.array(list(ranges), dtype=np.uint8),
+        np.array(first_groups, dtype=np.int32),
+        np.array(masks, dtype=np.int32),
+        np.array(totals, dtype=np.float64),
+        np.array(first_combos, dtype=np.int32),
+        np.concatenate(combos),
+        np.concatenate(cumulative),
+        np.concatenate(guides).astype(np.int32),
+        ways,
+    )
+
+
+def _where_bits_are(value: int, mask: int, by_set: Floats) -> NDArray[Any]:
+    """A view of the items whose index has each bit of the mask equal to `value`."""
+    for bit in reversed(range(mask.bit_length())):
+        if mask >> bit & 1:
+            by_set = by_set.reshape(*by_set.shape[:-1], -1, 2, 1 << bit)[..., value, :]
+    return by_set

@@ -1,0 +1,86 @@
+"""Exact equity for any game and any number of players: every set of hands, on every board."""
+
+from collections.abc import Iterator
+from itertools import product
+from math import comb, prod
+
+import numpy as np
+
+from pokerdat_odds.combos import CARDS, Floats, Hands, subsets
+from pokerdat_odds.extension import loops
+from pokerdat_odds.work import TASK_SECONDS, Workers
+
+from .spot import Spot
+from .totals import Details, Tally, Totals
+
+_MAX_LISTED_HANDS = 30_000_000
+# Rough times, only to choose a method. The first is by the number of board cards to come.
+_CLASS_SECONDS = {3: 15e-6, 4: 70e-6, 5: 250e-6}
+_SCORE_SECONDS = 7e-9
+
+
+class Enumeration:
+    def __init__(self, spot: Spot, by_classes: bool | None = None) -> None:
+        self._spot = spot
+        self._by_classes = spot.to_come in _CLASS_SECONDS if by_classes is None else by_classes
+        self._counts = [self._count_hands(player) for player in range(len(spot.seats))]
+        look_ups = len(spot.seats) * len(spot.game.judges) * max(1, comb(spot.hole_size, 2) / 4)
+        if self._by_classes:
+            self._seconds_each = _CLASS_SECONDS.get(spot.to_come, 1e-6) * (1 + look_ups) / 3
+        else:
+            self._seconds_each = _SCORE_SECONDS * (spot.boards + 1) * (1 + look_ups)
+
+    @property
+    def seconds(self) -> float:
+        if sum(self._counts) > _MAX_LISTED_HANDS:
+            return np.inf
+        return prod(self._counts) * self._seconds_each
+
+    def totals(self, workers: Workers) -> Totals:
+        return self._run(workers, False).totals(self._spot.boards)
+
+    def details(self, workers: Workers) -> Details:
+        return self._run(workers, True).details()
+
+    def _run(self, workers: Workers, detailed: bool) -> Tally:
+        spot = self._spot
+        setting = spot.setting(spot.deck)
+        lists = [self._list_hands(player) for player in range(len(spot.seats))]
+
+        def work(parts: tuple[slice, ...]) -> Tally:
+            tally = Tally(spot, detailed)
+            hands = [cards[part] for (cards, _), part in zip(lists, parts, strict=True)]
+            weights = [weights[part] for (_, weights), part in zip(lists, parts, strict=True)]
+            loops.enumerate(setting, *tally.arrays, hands, weights, self._by_classes)
+            return tally
+
+        slices, total = list(self._slices())[::-1], Tally(spot, detailed)
+        for done, tally in enumerate(workers.in_order(work, product(*slices)), start=1):
+            total.all += tally.all
+            workers.report(done / prod(map(len, slices)))
+        return total
+
+    def _slices(self) -> Iterator[list[slice]]:
+        """From the last player back: cut the lists so that one slice of each makes a task."""
+        room = TASK_SECONDS / self._seconds_each
+        for count in reversed(self._counts):
+            step = max(1, min(count, int(room)))
+            room /= step
+            yield [slice(start, start + step) for start in range(0, count, step)]
+
+    def _count_hands(self, player: int) -> int:
+        spot, seat = self._spot, self._spot.seats[player]
+        if seat.weights is not None:
+            return int(np.count_nonzero(spot.combo_weights[player]))
+        return comb(len(spot.unseen), spot.hole_size - len(seat.known))
+
+    def _list_hands(self, player: int) -> tuple[Hands, Floats]:
+        spot, seat = self._spot, self._spot.seats[player]
+        if seat.weights is not None:
+            combos = np.flatnonzero(spot.combo_weights[player])
+            return CARDS[combos], spot.combo_weights[player][combos]
+        hands = np.empty((self._counts[player], spot.hole_size), dtype=np.uint8)
+        hands[:, : len(seat.known)] = seat.known
+        if len(seat.known) < spot.hole_size:
+            hands[:, len(seat.known) :] = subsets(spot.unseen, spot.hole_size - len(seat.known))
+        return hands, np.ones(len(hands))

@@ -1,0 +1,48 @@
+"""Choose how to work an equity out."""
+
+import secrets
+from typing import Protocol
+
+from pokerdat_odds.work import Workers
+
+from .enumeration import Enumeration
+from .heads_up import Duels, PreflopTable, Sweep
+from .sampling import Sampling
+from .spot import Spot
+from .totals import Details, Totals
+
+QUICK_SECONDS = 1.0
+MAX_EXACT_SECONDS = 3600.0
+
+
+class Method(Protocol):
+    def totals(self, workers: Workers) -> Totals: ...
+    def details(self, workers: Workers) -> Details: ...
+
+
+def quickest_exact(spot: Spot) -> Enumeration | PreflopTable | Duels | Sweep:
+    """The estimates come from sizes alone, so the choice is the same on every machine."""
+    if not (spot.game.has_ranges and len(spot.seats) == 2):
+        return Enumeration(spot)
+    if spot.game.name == "holdem" and not spot.board and not spot.dead:
+        return PreflopTable(spot)
+    methods: list[Enumeration | Duels | Sweep] = [Enumeration(spot), Duels(spot), Sweep(spot)]
+    return min(methods, key=lambda method: method.seconds)
+
+
+def forced_exact(spot: Spot) -> Method:
+    method = quickest_exact(spot)
+    if method.seconds > QUICK_SECONDS:
+        # Better to learn now that there is no deal than after looking for one.
+        Sampling(spot, 0, 1).check_ranges()
+    if method.seconds > MAX_EXACT_SECONDS:
+        raise ValueError(
+            "an exact answer is past the limit of about an hour's work: sample it, narrow the "
+            "ranges, or give more cards"
+        )
+    return method
+
+
+def fresh_seed() -> int:
+    """From the system, so that forked processes differ. 53 bits survive any JSON reader."""
+    return secrets.randbits(53)

@@ -1,0 +1,47 @@
+"""The next board cards that would put a player further ahead than now."""
+
+import numpy as np
+
+from pokerdat_odds.combos import Floats
+from pokerdat_odds.ranges import RangeError
+from pokerdat_odds.work import Workers
+
+from .methods import quickest_exact
+from .sampling import Sampling
+from .spot import Spot
+
+_SECONDS_A_CARD, _TRIALS_A_CARD = 0.05, 200_000
+_ROUNDING = 1e-9
+
+
+def find_outs(spot: Spot, workers: Workers) -> tuple[tuple[int, ...], ...] | None:
+    """Compare the shares of the pot if the hand ended now, and if it ended after each card."""
+    if not (3 <= len(spot.board) < spot.board_size):
+        return None
+    now = _shares(spot.with_board(spot.board), workers)
+    if all(len(seat.known) == spot.hole_size for seat in spot.seats):
+        to_beat = now
+    else:
+        # Against a range nearly every card moves the share a little, so ask for a change of lead.
+        even = 1 / len(spot.seats)
+        to_beat = np.where(now > even + _ROUNDING, np.inf, even)
+
+    outs: list[list[int]] = [[] for _ in spot.seats]
+    for done, card in enumerate(reversed(spot.unseen), start=1):
+        after = spot.with_board((*spot.board, card))
+        try:
+            shares = _shares(after, workers)
+        except RangeError:
+            continue  # In every deal, some player holds this card.
+        for player in np.flatnonzero(shares > to_beat + _ROUNDING):
+            outs[player].append(card)
+        workers.report(done / len(spot.unseen))
+    return tuple(map(tuple, outs))
+
+
+def _shares(spot: Spot, workers: Workers) -> Floats:
+    if spot.game.has_ranges and not all(weights.any() for weights in spot.combo_weights):
+        raise RangeError
+    exact = quickest_exact(spot)
+    method = exact if exact.seconds < _SECONDS_A_CARD else Sampling(spot, 0, _TRIALS_A_CARD)
+    return method.totals(Workers(workers.threads)).equities

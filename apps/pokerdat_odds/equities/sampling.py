@@ -1,0 +1,99 @@
+"""Sampled equity. Trials come in blocks with seeds of their own, whatever runs them."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import closing
+
+import numpy as np
+
+from pokerdat_odds.combos import Floats, avoiding
+from pokerdat_odds.extension import loops
+from pokerdat_odds.work import Workers
+
+from .dealing import Plan, best_plan
+from .spot import BOARD_SEAT, SEAT_BYTES, Spot
+from .totals import Details, Tally, Totals
+
+DEFAULT_TRIALS = 10**6
+
+_BLOCK_ATTEMPTS = 1 << 16
+# Where ranges often collide, the default stays quick by running fewer trials.
+_DEFAULT_ATTEMPTS, _LEAST_DEFAULT_TRIALS = 4 * 10**6, 20_000
+_LEAST_TRIALS_FOR_A_TARGET = 10_000
+
+
+class Sampling:
+    def __init__(self, spot: Spot, seed: int, trials: int | None, target_error: float = 0) -> None:
+        self._spot, self._seed, self._trials, self._target = spot, seed, trials, target_error
+
+    def check_ranges(self) -> None:
+        """Raise if they cannot be dealt together."""
+        _Dealer(self._spot)
+
+    def totals(self, workers: Workers) -> Totals:
+        return self._run(workers, False).totals()
+
+    def details(self, workers: Workers) -> Details:
+        return self._run(workers, True).details()
+
+    def _run(self, workers: Workers, detailed: bool) -> Tally:
+        dealer, total = _Dealer(self._spot), Tally(self._spot, detailed)
+        step = max(1, int(_BLOCK_ATTEMPTS * dealer.success_rate))
+        affordable = int(round(_DEFAULT_ATTEMPTS * dealer.success_rate, -4))
+        wanted = self._trials or min(DEFAULT_TRIALS, max(affordable, _LEAST_DEFAULT_TRIALS))
+
+        def work(start: int) -> Tally:
+            digest = hashlib.sha256(b"%d %d" % (self._seed, start)).digest()
+            seed, trials = int.from_bytes(digest[:8], "little"), min(step, wanted - start)
+            return dealer.deal(dealer.plan, seed, trials, 1 << 62, detailed)
+
+        with closing(workers.in_order(work, range(0, wanted, step))) as tallies:
+            for tally in tallies:
+                total.all += tally.all
+                done = self._share_done(total.totals(), wanted)
+                workers.report(done)
+                if done >= 1:
+                    break
+        return total
+
+    def _share_done(self, totals: Totals, wanted: int) -> float:
+        done = totals.deals / wanted
+        if not self._target:
+            return done
+        precision = (self._target / max(totals.standard_errors.max(), self._target)) ** 2
+        return max(done, min(precision, totals.deals / _LEAST_TRIALS_FOR_A_TARGET))
+
+
+class _Dealer:
+    """Ranges are drawn first. Whatever they take, the rest can then be dealt in as many ways."""
+
+    def __init__(self, spot: Spot) -> None:
+        self._spot = spot
+        self._setting = spot.setting(spot.unseen)
+        ranges = dict(self._true_ranges())
+        places = [
+            SEAT_BYTES * player + place
+            for player, seat in enumerate(spot.seats)
+            if player not in ranges
+            for place in range(len(seat.known), spot.hole_size)
+        ]
+        places += [SEAT_BYTES * BOARD_SEAT + i for i in range(len(spot.board), spot.board_size)]
+        self._places = bytes(places)
+        self.plan, self.success_rate = best_plan(ranges, self._pilot)
+
+    def deal(self, plan: Plan, seed: int, trials: int, attempts: int, detailed: bool) -> Tally:
+        tally = Tally(self._spot, detailed)
+        loops.sample(self._setting, *tally.arrays, self._places, plan, seed, trials, attempts)
+        return tally
+
+    def _pilot(self, plan: Plan, attempts: int) -> float:
+        return self.deal(plan, 0, attempts, attempts, False).totals().deals / attempts
+
+    def _true_ranges(self) -> Iterator[tuple[int, Floats]]:
+        """A range of every hand at one weight is quicker dealt as two cards."""
+        spot = self._spot
+        for player, seat in enumerate(spot.seats):
+            if seat.weights is not None:
+                weights = spot.combo_weights[player]
+                if not np.array_equal(weights, avoiding(set(range(52)) - set(spot.unseen))):
+                    yield player, weights

@@ -1,0 +1,187 @@
+"""What is known of a deal, read from the caller's words and checked."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import comb
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pokerdat import CardError, format_cards, parse_cards
+from pokerdat_odds.combos import CARDS, NUMBERS, Floats, avoiding
+from pokerdat_odds.extension import tables_of
+from pokerdat_odds.games import Game
+from pokerdat_odds.ranges import Range, RangeError
+
+MAX_PLAYERS = 10
+BOARD_SEAT, SEAT_BYTES = MAX_PLAYERS, 8
+"""A deal in C has a row of cards for each player, and then one for the board."""
+
+_ANY_HAND = ("random", "any", "xx", "*", "100%")
+_MAX_HAND_CHARACTERS = 200
+
+
+class Seat(NamedTuple):
+    """A player has known cards and draws the rest evenly, or else has a range."""
+
+    known: tuple[int, ...] = ()
+    weights: Floats | None = None
+
+
+@dataclass(frozen=True)
+class Spot:
+    game: Game
+    seats: tuple[Seat, ...]
+    hole_size: int
+    board: tuple[int, ...]
+    board_size: int
+    dead: tuple[int, ...]
+
+    @cached_property
+    def deck(self) -> list[int]:
+        """The cards that are neither on the board nor dead."""
+        gone = {*self.board, *self.dead}
+        return [card for card in self.game.judges[0].deck if card not in gone]
+
+    @cached_property
+    def unseen(self) -> list[int]:
+        """Those of them that no player is known to hold."""
+        held = {card for seat in self.seats for card in seat.known}
+        return [card for card in self.deck if card not in held]
+
+    @property
+    def to_come(self) -> int:
+        return self.board_size - len(self.board)
+
+    @property
+    def boards(self) -> int:
+        """How many there are for any one set of hands."""
+        return comb(len(self.deck) - len(self.seats) * self.hole_size, self.to_come)
+
+    @cached_property
+    def combo_weights(self) -> list[Floats]:
+        """In a game of two cards: each player's weights, without the combos that cannot be."""
+        is_free = avoiding(set(range(52)).difference(self.unseen))
+        return [self._weights(seat, is_free) for seat in self.seats]
+
+    def _weights(self, seat: Seat, is_free: Any) -> Floats:
+        if seat.known:
+            weights = np.zeros(len(CARDS))
+            weights[NUMBERS[seat.known[0], list(seat.known[1:] or self.unseen)]] = 1
+            return weights
+        weights = is_free * (1.0 if seat.weights is None else seat.weights)
+        # Only ratios matter, and products of small weights could vanish.
+        return weights / (weights.max() or 1)  # type: ignore[no-any-return]
+
+    def with_board(self, board: tuple[int, ...]) -> "Spot":
+        """The spot as if the hand ended on this board."""
+        return replace(self, board=board, board_size=len(board))
+
+    def setting(self, deck: Iterable[int]) -> tuple[object, ...]:
+        """The spot as the C loops take it, to be dealt from these cards."""
+        high, low, *_ = *(tables_of(judge.capsule) for judge in self.game.judges), None
+        rows = [seat.known for seat in self.seats]
+        rows += [()] * (BOARD_SEAT - len(rows)) + [self.board]
+        deal = b"".join(bytes(row).ljust(SEAT_BYTES, b"\0") for row in rows)
+        lanes = sum(1 << 16 * (card % 4) + card // 4 for card in deck)
+        sizes = len(self.seats), self.hole_size, self.board_size, len(self.board)
+        return high, low, *sizes, lanes, deal
+
+
+def read_spot(players: Iterable[Any], board: Any, dead: Any, game: Game) -> Spot:
+    if isinstance(players, (str, bytes, Range, dict, set)) or not isinstance(players, Iterable):
+        raise ValueError('players must be a list with a hand or range each: ["AhKh", "QQ+"]')
+    given = [player for player, _ in zip(players, range(1000), strict=False)]
+    if not 2 <= len(given) <= MAX_PLAYERS:
+        raise ValueError(f"there must be 2 to {MAX_PLAYERS} players, not {len(given)}")
+    seats, sizes = [], {}
+    for number, player in enumerate(given, start=1):
+        try:
+            seat, size = _read_seat(player, game)
+        except (CardError, RangeError) as error:
+            raise type(error)(f"player {number}: {error}") from None
+        seats.append(seat)
+        if size:
+            sizes[size] = number
+    if len(sizes) > 1:
+        counts = " and ".join(f"player {number} has {size}" for size, number in sizes.items())
+        raise CardError(f"all hands must have the same number of cards, but {counts}")
+
+    hands = {f"player {number}": seat.known for number, seat in enumerate(seats, start=1)}
+    shown = read_cards({"the board": board, "the dead cards": dead, **hands}, game)
+    hole_size = min(sizes or game.hole_sizes)
+    spot = Spot(game, tuple(seats), hole_size, shown[0], game.board_size, shown[1])
+    if spot.to_come < 0:
+        most = f"at most {game.board_size}" if game.board_size else "no"
+        raise CardError(f"{game.name} has {most} board cards, not {len(spot.board)}")
+    if (needed := len(seats) * hole_size + spot.to_come) > len(spot.deck):
+        raise CardError(f"the deal needs {needed} cards, but only {len(spot.deck)} are left")
+    for number, seat in enumerate(seats, start=1):
+        if seat.weights is not None and not spot.combo_weights[number - 1].any():
+            raise RangeError(f"player {number}: every hand in the range needs a card that is gone")
+    return spot
+
+
+def read_cards(places: dict[str, Any], game: Game) -> list[tuple[int, ...]]:
+    """Read the cards in each named place. All must be in the deck, and none in two places."""
+    deck, holders, found = game.judges[0].deck, dict[int, str](), []
+    for place, cards in places.items():
+        try:
+            found.append(() if cards is None else parse_cards(cards))
+        except CardError as error:
+            raise CardError(f"{place}: {error}") from None
+        for card in found[-1]:
+            if card in holders:
+                name = format_cards([card])
+                raise CardError(f"repeated card {name}: see {holders[card]} and {place}")
+            if card not in deck:
+                name = format_cards([card])
+                raise CardError(f"{place}: card {name} is not in the deck of {game.name}")
+            holders[card] = place
+    return found
+
+
+def _read_seat(player: Any, game: Game) -> tuple[Seat, int | None]:
+    """The seat, and its number of cards if the words say so."""
+    if isinstance(player, str) and player.strip().lower() in _ANY_HAND:
+        return Seat(), None
+    if game.has_ranges and _is_range(player):
+        weights = (player if isinstance(player, Range) else Range(player)).weights
+        if np.count_nonzero(weights) == 1:
+            return Seat(tuple(CARDS[weights.argmax()].tolist())), 2
+        return Seat(weights=weights), 2
+    if isinstance(player, Range):
+        raise RangeError(f"{game.name} takes no ranges: give cards, with * for each unknown one")
+
+    known, unknown = _read_hand(player)
+    size = len(known) + unknown
+    if size not in game.hole_sizes:
+        sizes = " or ".join(map(str, game.hole_sizes))
+        hint = "; write * for each unknown card" if size < game.hole_sizes[0] else ""
+        raise CardError(f"a hand of {game.name} has {sizes} cards, not {size}{hint}")
+    return Seat(known), size
+
+
+def _is_range(player: Any) -> bool:
+    if not isinstance(player, str):
+        is_long = isinstance(player, (Sequence, np.ndarray)) and np.size(player) > 52
+        return is_long or isinstance(player, Range) or hasattr(player, "__fspath__")
+    if len(player) > _MAX_HAND_CHARACTERS:
+        return True
+    # Only text made of cards and stars can be a hand, and "AhKh,QsQd" is a range even so.
+    if re.sub("(?i)(10|[2-9tjqka])[cdhs♣♦♥♠♧♢♡♤]|[\\W_\ufe0e\ufe0f]", "", player):
+        return True
+    cards = re.findall(r"(?:10|\w)[\w♣♦♥♠♧♢♡♤]|\*", player)
+    return len(cards) > 2 and "".join(cards) != player.strip()
+
+
+def _read_hand(player: Any) -> tuple[tuple[int, ...], int]:
+    """The known cards, and the number of unknown ones."""
+    if isinstance(player, str):
+        return parse_cards(player.replace("*", " ")), player.count("*")
+    if not isinstance(player, (list, tuple)):
+        return parse_cards(player), 0
+    known = [card for card in player if not (isinstance(card, str) and card.strip() == "*")]
+    return parse_cards(known), len(player) - len(known)

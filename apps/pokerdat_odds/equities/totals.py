@@ -1,0 +1,70 @@
+"""The sums that every method adds up, in the order in which the C loops write them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pokerdat_odds.combos import COMBOS, Floats
+from pokerdat_odds.ranges import RangeError
+
+from .spot import MAX_PLAYERS, Spot
+
+CANNOT_BE_DEALT = "the ranges cannot be dealt together: they always share a card"
+
+
+class Totals(NamedTuple):
+    """Sums of the weights of deals. The arrays have an item for each player."""
+
+    wins: Floats
+    ties: Floats
+    tied_shares: Floats
+    tied_squares: Floats
+    weight: float
+    deals: int
+
+    @property
+    def equities(self) -> Floats:
+        if not self.weight > 0:
+            raise RangeError(CANNOT_BE_DEALT)
+        return np.minimum((self.wins + self.tied_shares) / self.weight, 1)
+
+    @property
+    def standard_errors(self) -> Floats:
+        """Of the equities, if the deals were sampled. One trial says nothing of the spread."""
+        if self.deals < 2:
+            return np.full(len(self.wins), 0.5)
+        variances = (self.wins + self.tied_squares) / self.weight - self.equities**2
+        return np.sqrt(np.maximum(variances, 0) / (self.deals - 1))
+
+
+class Details(NamedTuple):
+    categories: list[dict[str, float]]
+    """For each player, the weight that ends in each category."""
+    by_combo: Floats
+    """(players, 1326, 2): the weight of each combo's deals, and its share of them."""
+
+
+class Tally:
+    """One array that a C loop adds to, so that two tallies add up in one step."""
+
+    def __init__(self, spot: Spot, detailed: bool) -> None:
+        self._spot = spot
+        players, first = len(spot.seats), 4 * MAX_PLAYERS + 2
+        last = first + players * COMBOS * 2 * detailed
+        self.all = np.zeros(last + players * (spot.game.judges[0].top_score + 1) * detailed)
+        self.sums = self.all[:first]
+        self.by_combo = self.all[first:last].reshape(players, -1, 2)
+        self.by_score = self.all[last:].reshape(players, -1)
+        self.arrays: tuple[Floats, Floats | None, Floats | None] = (
+            (self.sums, self.by_score, self.by_combo) if detailed else (self.sums, None, None)
+        )
+
+    def totals(self, boards_a_deal: int = 1) -> Totals:
+        wins, ties, shares, squares = self.sums[: 4 * len(self._spot.seats)].reshape(-1, 4).T
+        weight, deals = self.sums[-2:].tolist()
+        return Totals(wins, ties, shares, squares, weight, int(deals) * boards_a_deal)
+
+    def details(self) -> Details:
+        names, by_score = self._spot.game.categories
+        sums = [np.bincount(by_score, weights[1:]).tolist() for weights in self.by_score]
+        return Details([dict(zip(names, found, strict=True)) for found in sums], self.by_combo)

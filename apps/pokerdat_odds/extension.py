@@ -1,0 +1,36 @@
+"""The C loops, which an install without a compiler lacks."""
+
+from typing import TYPE_CHECKING, Any
+
+
+class MissingExtension(RuntimeError):
+    """The call needs C."""
+
+
+class _Missing:
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        raise MissingExtension("this needs the C extension: reinstall pokerdat with a C compiler")
+
+
+if TYPE_CHECKING:
+    from . import _native as loops
+else:
+    try:
+        from . import _native as loops
+    except ImportError:
+        loops = _Missing()
+
+
+def tables_of(capsule: object) -> object:
+    """An evaluator's capsule, which the python kernel does not have."""
+    if capsule is None:
+        raise MissingExtension(
+            "this needs the C extension: unset POKERDAT_KERNEL=python, or reinstall pokerdat "
+            "with a C compiler"
+        )
+    return capsule
+
+
+__all__ = ["MissingExtension", "loops", "tables_of"]

@@ -1,0 +1,108 @@
+/* Exact equity: every way to give each player one of their hands, on every board. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "loops.h"
+
+typedef struct {
+    const game *g;
+    deal *d;
+    const hand_list *lists;
+    class_scratch *scratch;
+    double boards;
+    totals *t;
+    const details *more;
+} walk;
+
+/* Add the showdowns of one set of hands to the totals, each with this weight. */
+static void add_showdowns(const walk *w, const totals *found, double weight)
+{
+    w->t->weight += weight * w->boards;
+    w->t->deals += 1;
+    for (int p = 0; p < w->g->players; p++) {
+        const player_totals *from = &found->players[p];
+        player_totals *to = &w->t->players[p];
+        to->wins += weight * from->wins;
+        to->ties += weight * from->ties;
+        to->tied_shares += weight * from->tied_shares;
+        to->tied_squares += weight * from->tied_squares;
+        if (w->more && w->g->hole_size == 2)
+            add_to_combo(w->more, p, w->d->cards[p][0], w->d->cards[p][1], weight * w->boards,
+                         weight * (from->wins + from->tied_shares));
+    }
+}
+
+PD_INLINE unsigned judge(const walk *w, const pd_tables *t, int hole_size, uint16_t *scores)
+{
+    const game *g = w->g;
+    const shared_cards board = share_cards(t, w->d->cards[BOARD], g->board_size);
+    uint16_t top;
+    for (int p = 0; p < g->players; p++)
+        scores[p] = score_hand(t, board, g->board_size, w->d->cards[p], hole_size);
+    return best_of(scores, g->players, &top);
+}
+
+/* Settle a complete deal. `weight` goes only into the details, since `found` counts deals. */
+PD_INLINE void show_down(const walk *w, int hole_size, double weight, totals *found)
+{
+    uint16_t scores[MAX_PLAYERS];
+    const unsigned low = w->g->low ? judge(w, w->g->low, hole_size, scores) : 0;
+    settle(found, judge(w, w->g->high, hole_size, scores), low, 1);
+    for (int p = 0; w->more && p < w->g->players; p++)
+        w->more->by_score[(size_t)p * w->more->scale + scores[p]] += weight;
+}
+
+static void deal_board(const walk *w, int place, uint64_t deck, double weight, totals *found)
+{
+    const game *g = w->g;
+    if (place == g->board_size) {
+        if (g->hole_size == 2)
+            show_down(w, 2, weight, found);
+        else
+            show_down(w, g->hole_size, weight, found);
+        return;
+    }
+    for (; deck; deck &= deck - 1) {
+        w->d->cards[BOARD][place] = lowest_card(deck);
+        deal_board(w, place + 1, deck & (deck - 1), weight, found);
+    }
+}
+
+static void deal_hands(const walk *w, int player, uint64_t deck, double weight)
+{
+    const game *g = w->g;
+    if (player == g->players) {
+        totals found;
+        memset(found.players, 0, (size_t)g->players * sizeof(player_totals));
+        if (w->scratch)
+            count_board_classes(g, w->d, deck, w->scratch, &found, w->more, weight);
+        else
+            deal_board(w, g->board_known, deck, weight, &found);
+        add_showdowns(w, &found, weight);
+        return;
+    }
+    const hand_list *list = &w->lists[player];
+    for (size_t i = 0; i < list->count; i++) {
+        const uint8_t *cards = list->cards + i * (size_t)g->hole_size;
+        const uint64_t set = pd_sum_up(g->high, cards, g->hole_size).set;
+        if (set & ~deck)
+            continue;
+        for (int j = 0; j < g->hole_size; j++)
+            w->d->cards[player][j] = cards[j];
+        deal_hands(w, player + 1, deck ^ set, weight * list->weights[i]);
+    }
+}
+
+int enumerate_deals(const game *g, deal *d, const hand_list *lists, int by_classes, totals *t,
+                    const details *more)
+{
+    walk w = {g, d, lists, by_classes ? new_class_scratch() : NULL, 1, t, more};
+    if (by_classes && !w.scratch)
+        return 0;
+    const int left = count_bits(g->deck) - g->players * g->hole_size;
+    for (int i = 0; i < g->board_size - g->board_known; i++)
+        w.boards = w.boards * (left - i) / (i + 1);
+    deal_hands(&w, 0, g->deck, 1);
+    free(w.scratch);
+    return 1;
+}

@@ -1,0 +1,94 @@
+import json
+import signal
+
+import matplotlib.image
+import pytest
+
+from helpers import on_a_terminal, refusal, run
+
+
+def as_json(*arguments, **options):
+    return json.loads(run("pokerodds", *arguments, "--json", **options).stdout)
+
+
+def test_equity_as_json_with_every_detail():
+    found = as_json("equity", "AhKh", "QQ", "-b", "2h7hJc", "--outs", "--combos", "--categories")
+    hero, villain = found["players"]
+    assert (found["exact"], found["deals"], found["seed"]) == (True, 6 * 990, None)
+    assert hero["equity"] + villain["equity"] == pytest.approx(1)
+    assert (len(hero["outs"]), len(villain["combos"])) == (15, 6)
+    assert sum(hero["categories"].values()) == pytest.approx(1)
+
+
+def test_a_sampled_answer_says_so_and_shows_its_error():
+    lines = run(
+        "pokerodds", "equity", "AA", "KK", "--trials", 1000, "--seed", 3
+    ).stdout.splitlines()
+    assert (lines[0].split()[-1], lines[-1]) == ("stderr", "sampled: 1,000 trials, seed 3")
+
+
+def test_ranges_come_from_files_and_standard_input(tmp_path):
+    (tmp_path / "open.txt").write_text("qq+\naks\n", "utf-16", newline="\r\n")
+    found = as_json("equity", "@open.txt", "-", stdin=b"22+,A2s+,KTs+,ATo+", cwd=tmp_path)
+    assert found["players"][0]["equity"] == pytest.approx(0.71530278)
+    assert as_json("range", "--file", tmp_path / "open.txt")["range"] == "QQ+,AKs"
+    assert as_json("range", stdin=b"KK,AQs:0.5")["weight"] == 8
+    assert "write @open.txt" in refusal(run("pokerodds", "range", "open.txt", cwd=tmp_path))
+
+
+def test_a_warning_is_one_line_on_stderr():
+    result = run("pokerodds", "range", "76s+")
+    assert result.stderr.startswith("pokerodds: warning: 76s+")
+    assert result.stderr.count("\n") == 1
+
+
+def test_strength_as_json():
+    assert as_json("strength", "AdQc", "--board", "3h4cJh")["ppot"] == pytest.approx(0.20832404)
+    assert len(as_json("strength", "JJ,AKs", "3h4cJh")["hands"]) == 7
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["strength", "AdQc", "3h4cJh"],
+        ["strength", "JJ+", "3h4cJh2d"],
+        ["equity", "15%", "AA"],
+        ["range", "15%"],
+    ],
+)
+def test_plots(tmp_path, arguments):
+    assert run("pokerodds", *arguments, "--plot", tmp_path / "a.png").returncode == 0
+    pixels = matplotlib.image.imread(tmp_path / "a.png")
+    assert (abs(pixels[..., 0] - pixels[..., 2]) > 0.1).mean() > 0.03, "little is in colour"
+
+
+def test_a_plot_without_matplotlib_names_the_extra(tmp_path):
+    (tmp_path / "matplotlib.py").write_text("raise ImportError")
+    result = run("pokerodds", "range", "AA", "--plot", "a.png", env={"PYTHONPATH": str(tmp_path)})
+    assert "pokerdat[plot]" in refusal(result)
+
+
+@pytest.mark.parametrize(
+    "work", [["--trials", 10**12], ["--exact"], ["--trials", 10**12, "--threads", 1]]
+)
+def test_long_work_shows_progress_and_stops_on_ctrl_c(work):
+    with on_a_terminal("pokerodds", "equity", "15%", "15%", "15%", *work) as (process, read_until):
+        assert b"dealing" in read_until(b"%")
+        process.send_signal(signal.SIGINT)
+        assert b"Traceback" not in read_until(None)
+        assert (process.wait(60), process.stdout.read()) == (130, b"")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["equity", "AA"], "2 to 10 players"),
+        (["equity", "AA", "KK", "--outs"], "3 or 4 cards"),
+        (["equity", "AA", "@absent"], "absent: cannot read it"),
+        (["equity", "AA", "KK", "--plot", "absent/a.png"], "cannot write it"),
+        (["range", "AA,AKx"], "'AKx'"),
+        (["strength", "AdQc"], "3 to 5 cards"),
+    ],
+)
+def test_a_mistake_ends_in_one_message(tmp_path, arguments, cause):
+    assert cause in refusal(run("pokerodds", *arguments, cwd=tmp_path))

@@ -1,0 +1,61 @@
+"""The odds beside their peers."""
+
+import ctypes
+import functools
+from itertools import combinations
+
+import pokerfast.equity
+
+from pokerdat import parse_cards
+from pokerdat_odds import equity, strength
+
+from .racing import duration, race, rate, ratio
+from .report import markdown_table
+from .workloads import EQUITIES
+
+
+def holdem():
+    rows = []
+    for name in ("three-hands", "ranges-preflop", "ranges-flop", "any-flop"):
+        players, options = EQUITIES[name]
+        ours = functools.partial(equity, players, **options)
+        theirs = functools.partial(
+            pokerfast.equity.equity, players, options.get("board", ""), threads=1
+        )
+        mine, peer = race(4 if name in ("ranges-preflop", "any-flop") else 40, ours, theirs)
+        rows.append([name, duration(mine), duration(peer), ratio(peer / mine)])
+    for players in (2, 6):
+        ours = functools.partial(equity, ["random"] * players, trials=5_000_000, seed=1)
+        turns = [(race(1, ours)[0] / 5_000_000, _peer_seconds_a_trial(players)) for _ in range(5)]
+        mine, peer = map(min, zip(*turns, strict=True))
+        rows.append([f"sampled-{players}", rate(mine, 1), rate(peer, 1), ratio(peer / mine)])
+    mine, peer = race(4, lambda: strength("AdQc", "3h4cJh"), _strength_by_phevaluator)
+    rows.append(["strength-flop", duration(mine), duration(peer), ratio(peer / mine)])
+    return markdown_table(["Hold'em", "pokerdat", "Peer", "Ratio"], rows)
+
+
+def _peer_seconds_a_trial(players):
+    """Only pokerfast's private call says how many trials it ran."""
+    ranges = (ctypes.c_char_p * players)(*[b"random"] * players)
+    shares, trials = (ctypes.c_double * players)(), ctypes.c_uint64()
+    arguments = [ranges, players, b"", b"", 0, 0.0, 1, 0.5, shares, ctypes.byref(trials)]
+    (seconds,) = race(1, lambda: pokerfast.equity._load().pf_equity(*arguments), repeats=1)
+    return seconds / trials.value
+
+
+def _strength_by_phevaluator():
+    """Only the scoring and comparing, through its fastest call: less than the figures need."""
+    from phevaluator._pheval import evaluate_7cards
+
+    hand, board = parse_cards("AdQc"), parse_cards("3h4cJh")
+    deck = sorted(set(range(52)) - {*hand, *board})
+    (x, y), (f1, f2, f3), ahead = hand, board, 0
+    for turn, river in combinations(deck, 2):
+        ours = evaluate_7cards(x, y, f1, f2, f3, turn, river)
+        for a, b in combinations([card for card in deck if card not in (turn, river)], 2):
+            ahead += ours < evaluate_7cards(a, b, f1, f2, f3, turn, river)
+    return ahead
+
+
+if __name__ == "__main__":
+    print(holdem())
