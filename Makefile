@@ -23,8 +23,8 @@ embed: tables ## Copy the tables and the lock into the package
 lock: $(INSTALLED) ## Accept new table versions into the lock
 	$(BIN)/tablegen build --all --update-lock
 
-verify: tables ## Check every hand of the built poker.dat
-	$(BIN)/tablegen verify --exhaustive artifacts/poker.dat
+verify: tables ## Check every hand of every built table
+	$(BIN)/tablegen verify --exhaustive artifacts
 
 publish: $(if $(filter s3:% oci%,$(firstword $(DEST))),$(EXTRAS_INSTALLED)) tables ## Publish the tables: make publish DEST=folder-or-URL VERSION=1.0.0 [DRY_RUN=1]
 	@test -n "$$DEST" -a -n "$$VERSION" || { echo "Give DEST=... and VERSION=..." >&2; exit 2; }

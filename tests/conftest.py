@@ -47,7 +47,7 @@ def prime_file(tmp_path_factory):
 @pytest.fixture(scope="session")
 def small_content():
     layouts = {"hash": SMALL_RULES.sizes, "machine": (3, 5, 7), "prime": (5,)}
-    return evaluator_content("small", 1, SMALL_RULES, layouts)
+    return evaluator_content(SMALL_RULES, layouts)
 
 
 @pytest.fixture(scope="session")

@@ -17,14 +17,30 @@ import pytest
 from pokerdat.container import file_checksum
 from pokerdat_gen.content import Content
 from pokerdat_gen.files.packing import FAST, pack
-from pokerdat_gen.rules import STANDARD
+from pokerdat_gen.rules.standard import RULES as STANDARD
 
 ROOT = Path(__file__).resolve().parent.parent
 EMBEDDED = ROOT / "runtime/pokerdat/data/poker.dat"
 LOCK = ROOT / "artifacts/tables.lock"
 
 # 2 to 7 and the ace: every category occurs, and all 1,184,040 hands take a moment.
-SMALL_RULES = dataclasses.replace(STANDARD, ranks=(0, 1, 2, 3, 4, 5, 12))
+SMALL_RULES = dataclasses.replace(STANDARD, name="small", ranks=(0, 1, 2, 3, 4, 5, 12))
+
+# Our game, the cards in a hand, and poker-equity's name for it.
+PEER_GAMES = [
+    ("holdem", 2, "holdem"),
+    ("short-deck", 2, "short_deck"),
+    ("omaha", 4, "omaha"),
+    ("omaha", 5, "omaha_five"),
+    ("omaha", 6, "omaha_six"),
+    ("omaha-hilo", 4, "omaha_hi_lo"),
+    ("omaha-hilo", 5, "omaha_five_hi_lo"),
+    ("stud", 7, "stud"),
+    ("stud-hilo", 7, "stud_hi_lo"),
+    ("razz", 7, "razz"),
+    ("deuce-to-seven", 5, "deuce_seven"),
+    ("badugi", 4, "badugi"),
+]
 
 
 def random_hands(count, size, seed=0, deck=range(52)):

@@ -25,6 +25,8 @@ def test_python_examples(page):
 @pytest.mark.parametrize("page", pages_with("```console"))
 def test_shell_examples(page, tmp_path):
     env = os.environ | {"PATH": command("") + os.pathsep + os.environ["PATH"]}
+    for code, name in re.findall(r"```python\n(# (\w+\.py)\n.*?)```", page.read_text(), re.DOTALL):
+        (tmp_path / name).write_text(code)
     examples = re.findall(r"^\$ (.+)\n((?:(?!\$ |```).*\n)*)", page.read_text(), re.MULTILINE)
     assert examples
     for line, expected in examples:

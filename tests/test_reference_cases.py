@@ -9,8 +9,10 @@ import pytest
 import pokerdat
 from helpers import ROOT, random_hands
 from pokerdat_gen.verify.subsets import blocks
+from pokerdat_odds import equity, winners
 
 SHOWDOWNS = ROOT.parent / "shared/cases/showdowns.jsonl"
+NO_SHOWDOWNS = "the recorded showdowns are not beside the project"
 
 # Hands and distinct scores, for five, six and seven cards.
 CATEGORIES = {
@@ -26,18 +28,25 @@ CATEGORIES = {
 }
 
 
-@pytest.mark.parametrize("size", [5, 6, 7])
-def test_hands_per_category(size):
-    poker = pokerdat.load()
-    counts = sum(
-        np.bincount(poker.score_many(block.cards.T), minlength=9842)
-        for block in blocks(range(52), size)
+def by_score(poker, size):
+    return sum(
+        np.bincount(poker.score_many(block.cards.T), minlength=poker.top_score + 1)
+        for block in blocks(poker.deck, size)
     )
-    found = {}
+
+
+def by_category(poker, size):
+    counts, found = by_score(poker, size), {}
     for score in np.flatnonzero(counts):
         hands, distinct = found.get(poker.category(score), (0, 0))
         found[poker.category(score)] = (hands + counts[score], distinct + 1)
-    assert found == {name: figures[size - 5] for name, figures in CATEGORIES.items()}
+    return found
+
+
+@pytest.mark.parametrize("size", [5, 6, 7])
+def test_hands_per_category(size):
+    expected = {name: figures[size - 5] for name, figures in CATEGORIES.items()}
+    assert by_category(pokerdat.load(), size) == expected
 
 
 @pytest.fixture(scope="module")
@@ -54,9 +63,7 @@ def test_classic_rank_is_phevaluators(any_layout, ranked_by_peer):
             assert np.array_equal(ours, ranks)
 
 
-@pytest.mark.skipif(
-    not SHOWDOWNS.exists(), reason="the recorded showdowns are not beside the project"
-)
+@pytest.mark.skipif(not SHOWDOWNS.exists(), reason=NO_SHOWDOWNS)
 @pytest.mark.parametrize("layout", ["hash", "machine"])
 def test_recorded_holdem_showdowns(evaluator, layout):
     games = [json.loads(line) for line in SHOWDOWNS.read_text().splitlines()]
@@ -67,3 +74,64 @@ def test_recorded_holdem_showdowns(evaluator, layout):
     for game in games:
         shown = [next(scores) for _ in game["hands"]]
         assert [seat for seat, score in enumerate(shown) if score == max(shown)] == game["winners"]
+
+
+@pytest.mark.skipif(not SHOWDOWNS.exists(), reason=NO_SHOWDOWNS)
+def test_recorded_showdowns_of_every_game():
+    games = [json.loads(line) for line in SHOWDOWNS.read_text().splitlines()]
+    assert len(games) == 1707
+    for game in games:
+        assert winners(game["hands"], game["board"], game["game"]) == game["winners"]
+        if game["game"] != "holdem":
+            shares = equity(game["hands"], game["board"], game=game["game"]).equity
+            assert np.flatnonzero(shares).tolist() == game["winners"]
+
+
+SHORT_DECK = {
+    "straight flush": (10_560, 6),
+    "quads": (44_640, 72),
+    "full house": (633_024, 72),
+    "flush": (175_560, 120),
+    "straight": (1_169_940, 6),
+    "trips": (607_200, 125),
+    "two pair": (3_157_056, 203),
+    "pair": (2_316_600, 138),
+    "high card": (233_100, 10),
+}
+THREE_CARD = {
+    "straight flush": (48, 12),
+    "flush": (1_096, 274),
+    "straight": (720, 12),
+    "trips": (52, 13),
+    "pair": (3_744, 156),
+    "high card": (16_440, 274),
+}
+
+
+@pytest.mark.parametrize(
+    ("rules", "size", "expected"),
+    [
+        ("short-deck", 7, SHORT_DECK),
+        ("short-deck-trips", 7, SHORT_DECK | {"straight": (1_139_580, 6), "trips": (637_560, 135)}),
+        ("three-card", 3, THREE_CARD),
+    ],
+)
+def test_hands_per_category_under_other_rules(rules, size, expected):
+    assert by_category(pokerdat.load(rules=rules), size) == expected
+
+
+@pytest.mark.parametrize(
+    ("rules", "size", "distinct", "qualifying"),
+    [
+        ("short-deck", 5, 1_404, 376_992),
+        ("ace-to-five", 5, 6_175, 2_598_960),
+        ("ace-to-five", 7, 5_083, 133_784_560),
+        ("deuce-to-seven", 5, 7_462, 2_598_960),
+        ("eight-or-better", 5, 56, 57_344),
+        ("eight-or-better", 7, 56, 24_530_944),
+        ("badugi", 4, 1_092, 270_725),
+    ],
+)
+def test_distinct_scores(rules, size, distinct, qualifying):
+    counts = by_score(pokerdat.load(rules=rules), size)[1:]
+    assert (np.count_nonzero(counts), counts.sum()) == (distinct, qualifying)

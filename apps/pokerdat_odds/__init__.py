@@ -3,5 +3,17 @@
 from .equities import Equity, equity
 from .hand_strength import Strength, strength, strengths
 from .ranges import Range, RangeError
+from .showdowns import Showdown, showdown, winners
 
-__all__ = ["Equity", "Range", "RangeError", "Strength", "equity", "strength", "strengths"]
+__all__ = [
+    "Equity",
+    "Range",
+    "RangeError",
+    "Showdown",
+    "Strength",
+    "equity",
+    "showdown",
+    "strength",
+    "strengths",
+    "winners",
+]

@@ -2,10 +2,15 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import pokerdat
+from pokerdat import CardError, format_cards, parse_cards
 
+from .boards import BLOCKED
 from .tables import kept
+
+Judge = pokerdat.Evaluator | pokerdat.Omaha
 
 
 @dataclass(frozen=True)
@@ -22,7 +27,16 @@ class Game:
         return self.hole_sizes == (2,)
 
     @property
-    def judges(self) -> list[pokerdat.Evaluator]:
+    def is_stud(self) -> bool:
+        """Hands grow street by street, so a short one has cards to come."""
+        return self.hole_sizes == (7,)
+
+    def wrong_size(self, size: int) -> str:
+        sizes = " to ".join(map(str, sorted({self.hole_sizes[0], self.hole_sizes[-1]})))
+        return f"a hand of {self.name} has {sizes} cards, not {size}"
+
+    @property
+    def judges(self) -> list[Judge]:
         """The evaluator for the high half and then, if there is one, that for the low."""
         return [_load(name) for name in (self.high, self.low) if name]
 
@@ -31,7 +45,21 @@ class Game:
         return categories_of(self.judges[0])
 
 
-GAMES = {game.name: game for game in [Game("holdem", "standard", (2,), 5)]}
+GAMES = {
+    game.name: game
+    for game in [
+        Game("holdem", "standard", (2,), 5),
+        Game("short-deck", "short-deck", (2,), 5),
+        Game("short-deck-trips", "short-deck-trips", (2,), 5),
+        Game("omaha", "omaha", (4, 5, 6), 5),
+        Game("omaha-hilo", "omaha", (4, 5, 6), 5, low="omaha-low"),
+        Game("stud", "standard", (7,)),
+        Game("stud-hilo", "standard", (7,), low="eight-or-better"),
+        Game("razz", "ace-to-five", (7,)),
+        Game("deuce-to-seven", "deuce-to-seven", (5,)),
+        Game("badugi", "badugi", (4,)),
+    ]
+}
 
 
 def find_game(name: str) -> Game:
@@ -40,8 +68,27 @@ def find_game(name: str) -> Game:
     return GAMES[name.strip().lower()]
 
 
+def read_cards(places: dict[str, Any], game: Game) -> list[tuple[int, ...]]:
+    """Read the cards in each named place. All must be in the deck, and none in two places."""
+    deck, holders, found = game.judges[0].deck, dict[int, str](), []
+    for place, cards in places.items():
+        try:
+            found.append(() if cards is None else parse_cards(cards))
+        except CardError as error:
+            raise CardError(f"{place}: {error}") from None
+        for card in found[-1]:
+            if card in holders:
+                name = format_cards([card])
+                raise CardError(f"repeated card {name}: see {holders[card]} and {place}")
+            if card not in deck:
+                name = format_cards([card])
+                raise CardError(f"{place}: card {name} is not in the deck of {game.name}")
+            holders[card] = place
+    return found
+
+
 @lru_cache(32)
-def categories_of(judge: pokerdat.Evaluator) -> tuple[list[str], list[int]]:
+def categories_of(judge: Judge) -> tuple[list[str], list[int]]:
     """The categories from the worst, and the place among them of each score from 1 up."""
     by_score = [judge.category(score) for score in range(1, judge.top_score + 1)]
     names = list(dict.fromkeys(by_score))
@@ -49,5 +96,8 @@ def categories_of(judge: pokerdat.Evaluator) -> tuple[list[str], list[int]]:
 
 
 @kept
-def _load(name: str) -> pokerdat.Evaluator:
-    return pokerdat.load(rules=name)
+def _load(name: str) -> Judge:
+    judge = (pokerdat.load_omaha if name.startswith("omaha") else pokerdat.load)(rules=name)
+    if judge.top_score >= BLOCKED:
+        raise pokerdat.TableError(f"The table {name} has too many scores to be the built-in one.")
+    return judge

@@ -12,8 +12,7 @@ from pokerdat import CardError
 
 from . import boards
 from .combos import COMBOS, NUMBERS, Floats, Numbers, avoiding, compatible, ratio
-from .equities.spot import read_cards
-from .games import find_game
+from .games import find_game, read_cards
 from .ranges import Range, RangeError
 from .work import whole_number
 

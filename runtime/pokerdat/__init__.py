@@ -4,6 +4,7 @@ from .cards import Cards, format_cards, parse_cards
 from .container import Info, Table
 from .errors import CardError, TableError
 from .evaluator import Evaluator, load
+from .omaha import Omaha, load_omaha
 from .sources import open_table
 from .state import State
 
@@ -14,11 +15,13 @@ __all__ = [
     "Cards",
     "Evaluator",
     "Info",
+    "Omaha",
     "State",
     "Table",
     "TableError",
     "format_cards",
     "load",
+    "load_omaha",
     "open_table",
     "parse_cards",
 ]

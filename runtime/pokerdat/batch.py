@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import operator
 import os
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .errors import CardError
-from .kernel import Kernel
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -20,24 +20,29 @@ _MIN_ROWS_PER_THREAD = 1 << 16
 
 
 def score_many(
-    kernel: Kernel, cards: ArrayLike, threads: int, out: NDArray[np.uint16] | None
+    score_rows: Callable[..., int],
+    check: Callable[..., object],
+    parts: list[NDArray[Any]],
+    threads: int,
+    out: NDArray[np.uint16] | None,
 ) -> NDArray[np.uint16]:
-    hands = _as_hands(kernel, cards)
+    """A hand is a row of each of the `parts`. `check` raises the error of an illegal one."""
+    hands = parts[0]
     if operator.index(threads) < 1:
         raise ValueError(f"threads must be at least 1, not {threads}")
     if out is None:
         out = np.empty(len(hands), dtype=np.uint16)
     else:
-        _check_out(out, hands)
+        _check_out(out, parts)
     if not len(hands):
         return out
 
     scores = out if out.flags.carray else np.empty(len(hands), dtype=np.uint16)
-    row = _score_in_threads(kernel, hands, scores, threads)
+    row = _score_in_threads(score_rows, [*parts, scores], threads)
     if row >= 0:
         out[:] = 0  # Whatever was written for the illegal hand must not pass for its score.
         try:
-            kernel.check(hands[row].tolist())
+            check(*(part[row].tolist() for part in parts))
         except CardError as error:
             raise CardError(f"row {row}: {error}") from None
         raise CardError(f"row {row} changed while it was being scored")
@@ -46,7 +51,7 @@ def score_many(
     return out
 
 
-def _as_hands(kernel: Kernel, cards: ArrayLike) -> NDArray[Any]:
+def as_cards(cards: ArrayLike, check_size: Callable[[int], object]) -> NDArray[Any]:
     # asarray would silently uncover masked cards.
     mask = getattr(cards, "mask", None) if isinstance(cards, np.ndarray) else None
     if mask is not None and mask.dtype == bool and mask.any():
@@ -59,7 +64,7 @@ def _as_hands(kernel: Kernel, cards: ArrayLike) -> NDArray[Any]:
         return hands
     if hands.ndim != 2:
         raise CardError(f"cards must have the shape (hands, cards), not {hands.shape}")
-    kernel.check_size(hands.shape[1])
+    check_size(hands.shape[1])
     if hands.dtype.kind not in "iu" and len(hands):
         raise CardError(f"cards must be integers from 0 to 51, not of type {hands.dtype}")
     if isinstance(cards, (list, tuple)):
@@ -70,26 +75,28 @@ def _as_hands(kernel: Kernel, cards: ArrayLike) -> NDArray[Any]:
     return hands
 
 
-def _check_out(out: NDArray[np.uint16], hands: NDArray[Any]) -> None:
+def _check_out(out: NDArray[np.uint16], parts: list[NDArray[Any]]) -> None:
+    hands = parts[0]
     if not isinstance(out, np.ndarray) or out.dtype != np.uint16 or out.shape != (len(hands),):
         raise ValueError(f"out must be a uint16 array of shape ({len(hands)},)")
     if not out.flags.writeable:
         raise ValueError("out is read-only")
-    if np.may_share_memory(out, hands):
+    if any(np.may_share_memory(out, part) for part in parts):
         raise ValueError("out overlaps the cards")
 
 
 def _score_in_threads(
-    kernel: Kernel, hands: NDArray[Any], scores: NDArray[np.uint16], threads: int
+    score_rows: Callable[..., int], arrays: list[NDArray[Any]], threads: int
 ) -> int:
     """Return the first illegal row, or -1."""
+    hands = arrays[0]
     shares = min(threads, len(hands) // _MIN_ROWS_PER_THREAD)
     if shares <= 1:
-        return kernel.score_rows(hands, scores)
+        return score_rows(*arrays)
     step = -(-len(hands) // min(shares, os.cpu_count() or 1))
 
     def score_share(start: int) -> int:
-        row = kernel.score_rows(hands[start : start + step], scores[start : start + step])
+        row = score_rows(*(array[start : start + step] for array in arrays))
         return start + row if row >= 0 else -1
 
     with ThreadPoolExecutor(shares - 1) as pool:

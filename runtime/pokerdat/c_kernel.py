@@ -13,6 +13,6 @@ class CKernel(Tables, Kernel):
             raise ValueError("POKERDAT_KERNEL is 'avx2', which this processor or build lacks")
         self.name = forced or ("avx2" if has_avx2() else "portable")
         Kernel.__init__(self, layout)
-        parts = {size: layout.parts(size, largest) for size in layout.sizes}
-        kind = LAYOUTS.index(layout.name)
+        parts = layout.all_parts(largest)
+        kind = (*LAYOUTS, "omaha").index(layout.name)
         Tables.__init__(self, kind, layout.rank_mask, layout.flush_size, self.name == "avx2", parts)

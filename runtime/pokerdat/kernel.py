@@ -26,6 +26,8 @@ class Kernel:
     score: Callable[[Cards], int]
     score_rows: Callable[[NDArray[Any], NDArray[Any]], int]
     """Fill the second array with scores. Return the first illegal row, or -1."""
+    score_omaha: Callable[[Cards, Cards], int]
+    score_omaha_rows: Callable[[NDArray[Any], NDArray[Any], NDArray[Any]], int]
     next_scores: Callable[[bytes], list[int]]
     """The score with each of the 52 cards added, or -1 where that is illegal."""
 
@@ -45,6 +47,17 @@ class Kernel:
         self.check_size(len(hand))
         return hand
 
+    def check_omaha(self, hole: Cards, board: Cards) -> tuple[bytes, bytes]:
+        held, shown = self.check_cards(hole), self.check_cards(board)
+        self.check_cards([*held, *shown])
+        self.check_size(len(held))
+        self.check_board_size(len(shown))
+        return held, shown
+
+    def check_board_size(self, size: int) -> None:
+        if not 3 <= size <= 5:
+            raise CardError(f"an Omaha board has 3 to 5 cards, not {size}")
+
     def check_cards(self, cards: Cards) -> bytes:
         hand = parse_cards(cards)
         for card in hand:
@@ -57,7 +70,10 @@ class Kernel:
         if size not in self.layout.sizes:
             *most, last = map(str, self.layout.sizes)
             sizes = f"{', '.join(most)} or {last}" if most else last
-            raise CardError(f"the {self.layout.name} layout scores {sizes} cards, not {size}")
+            if self.layout.name == "omaha":
+                raise CardError(f"an Omaha hand has {sizes} hole cards, not {size}")
+            scorer = f"the {self.layout.name} layout of {self.layout.table.info.name}"
+            raise CardError(f"{scorer} scores {sizes} cards, not {size}")
 
 
 def open_kernel(table: Table, layout_name: str | None) -> Kernel:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from itertools import combinations
 from math import prod
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +22,7 @@ class PythonKernel(Kernel):
 
     def __init__(self, layout: Layout) -> None:
         super().__init__(layout)
-        self._parts = {size: layout.parts(size, max) for size in layout.sizes}
+        self._parts = layout.all_parts(max)
 
     def score(self, cards: Cards, /) -> int:
         hand = self.check(cards)
@@ -33,7 +34,17 @@ class PythonKernel(Kernel):
     def score_rows(self, cards: NDArray[Any], out: NDArray[Any], /) -> int:
         from .numpy_readers import score_rows
 
-        return score_rows(self.layout, self._parts[cards.shape[1]], cards, out)
+        return score_rows(self.layout, self._parts[cards.shape[1]], [cards], out)
+
+    def score_omaha(self, hole: Cards, board: Cards, /) -> int:
+        return _read_omaha(*self.check_omaha(hole, board), self._parts[4])
+
+    def score_omaha_rows(
+        self, holes: NDArray[Any], boards: NDArray[Any], out: NDArray[Any], /
+    ) -> int:
+        from .numpy_readers import score_rows
+
+        return score_rows(self.layout, self._parts[4], [holes, boards], out)
 
     def next_scores(self, hand: bytes, /) -> list[int]:
         def score_with(card: int) -> int:
@@ -62,6 +73,19 @@ def _read_machine(hand: bytes, layers: list[memoryview]) -> int:
         entry = layer[13 * (row + groups[card % 4]) + card // 4]
         row, groups = entry >> 8, [entry >> 2 * group & 3 for group in groups]
     return entry
+
+
+def _read_omaha(hole: bytes, board: bytes, parts: list[memoryview]) -> int:
+    steps, state_rows, flush_rows, scores = parts
+    state, best = 0, 0
+    for card in board:
+        state = steps[(13 * state + card // 4) % len(steps)]
+    for low, high in combinations(sorted(hole), 2):
+        rows, column = [state_rows[state]], high // 4 * (high // 4 + 1) // 2 + low // 4
+        suited = [1 << card // 4 for card in board if card % 4 == low % 4 == high % 4]
+        rows += [flush_rows[sum(suited)]] * (len(suited) >= 3)
+        best = max(best, *(scores[91 * row + column] for row in rows))
+    return best
 
 
 def _read_prime(hand: bytes, parts: list[memoryview]) -> int:

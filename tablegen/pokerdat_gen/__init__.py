@@ -1,1 +1,5 @@
-"""The table generator: rules, then states, then layouts, then a file."""
+"""The generator: from the rules of a game to checked, versioned table files."""
+
+from .rules import Rules
+
+__all__ = ["Rules"]

@@ -10,6 +10,7 @@ from pokerdat import Table
 from pokerdat.container import read_table
 from pokerdat.sources import file_name
 
+from .errors import BuildError
 from .files.atomic import write_atomically
 from .files.lock import Lock
 from .files.packing import pack
@@ -34,6 +35,9 @@ def build(
     progress: Progress = quiet,
 ) -> list[Built]:
     """Nothing is written until every table has passed the lock."""
+    names = [recipe.name for recipe in recipes]
+    if repeated := {name for name in names if names.count(name) > 1}:
+        raise BuildError(f"Two tables are named {', '.join(repeated)}. Rename one.")
     results, tables = [], dict[str, Table]()
     for recipe in recipes:
         result = _build_one(recipe, folder / file_name(recipe.name), tables, progress)

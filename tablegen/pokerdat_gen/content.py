@@ -27,6 +27,9 @@ class Content:
             lines.append(f"section {name} {type_name} {shape} {sha256}")
         return "".join(line + "\n" for line in lines).encode("ascii")
 
+    def digest(self) -> str:
+        return hashlib.sha256(self.description()).hexdigest()
+
 
 def raw_bytes(array: NDArray[Any]) -> NDArray[np.uint8]:
     """An array as the format stores it: row by row, little-endian."""

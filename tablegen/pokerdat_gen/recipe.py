@@ -29,10 +29,12 @@ class Recipe:
     version: int
     make: Callable[[Job], Content]
     check: Check
-    embedded: bool
-    """Embedded tables ship in the package, and are the ones built by default."""
     packed_ceiling: int
     """The most bytes that the file may take. Its exact size varies with zstd's version."""
+    embedded: bool = True
+    """Embedded tables ship in the package, and are the ones built by default."""
+    must_be_locked: bool = True
+    """If not, the lock is held against the table only once it has an entry there."""
     needs: tuple["Recipe", ...] = ()
 
     def build(self, progress: Progress = quiet, built: dict[str, Table] | None = None) -> Content:

@@ -1,57 +1,69 @@
 """Every table that can be built. Changed content needs a higher version here."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
-from . import preflop
+from . import omaha, preflop
 from .errors import BuildError
 from .layouts import evaluator_content
 from .recipe import Recipe
-from .rules import STANDARD, Rules
+from .rules import (
+    Rules,
+    ace_to_five,
+    badugi,
+    deuce_to_seven,
+    eight_or_better,
+    short_deck,
+    short_deck_trips,
+    standard,
+    three_card,
+)
 from .verify.evaluator import check_evaluator
+
+STANDARD_LAYOUTS = {"hash": standard.RULES.sizes, "machine": (3, 5, 7)}
 
 
 def evaluator_recipe(
-    name: str,
-    version: int,
-    rules: Rules,
-    layouts: Mapping[str, tuple[int, ...]],
-    *,
-    embedded: bool,
+    rules: Rules[Any],
     packed_ceiling: int,
+    layouts: Mapping[str, Sequence[int]] | None = None,
+    embedded: bool = True,
 ) -> Recipe:
     return Recipe(
-        name,
-        version,
-        make=lambda job: evaluator_content(job.name, job.version, rules, layouts, job.progress),
-        check=partial(check_evaluator, rules),
-        embedded=embedded,
-        packed_ceiling=packed_ceiling,
+        rules.name,
+        rules.version,
+        lambda job: evaluator_content(rules, layouts, job.progress),
+        partial(check_evaluator, rules),
+        packed_ceiling,
+        embedded,
     )
 
 
-STANDARD_LAYOUTS = {"hash": STANDARD.sizes, "machine": (3, 5, 7)}
+def _omaha_recipe(name: str, version: int, packed_ceiling: int, five_cards: Recipe) -> Recipe:
+    check = partial(omaha.check, five_cards.name)
+    return Recipe(name, version, omaha.make, check, packed_ceiling, needs=(five_cards,))
 
-_STANDARD = evaluator_recipe(
-    "standard", 1, STANDARD, STANDARD_LAYOUTS, embedded=True, packed_ceiling=1_250_000
-)
+
+_HIGH = evaluator_recipe(standard.RULES, 1_250_000, STANDARD_LAYOUTS)
+_LOW = evaluator_recipe(eight_or_better.RULES, 100_000)
 
 RECIPES = {
     recipe.name: recipe
     for recipe in [
-        _STANDARD,
-        evaluator_recipe(
-            "prime", 1, STANDARD, {"prime": (5,)}, embedded=False, packed_ceiling=10_000_000
-        ),
-        Recipe(
-            "preflop",
-            1,
-            preflop.make,
-            preflop.check,
-            embedded=True,
-            packed_ceiling=400_000,
-            needs=(_STANDARD,),
-        ),
+        _HIGH,
+        evaluator_recipe(replace(standard.RULES, name="prime"), 10_000_000, {"prime": (5,)}, False),
+        evaluator_recipe(short_deck.RULES, 300_000),
+        evaluator_recipe(short_deck_trips.RULES, 300_000),
+        evaluator_recipe(ace_to_five.RULES, 500_000),
+        evaluator_recipe(deuce_to_seven.RULES, 120_000),
+        _LOW,
+        evaluator_recipe(badugi.RULES, 60_000),
+        evaluator_recipe(three_card.RULES, 20_000),
+        _omaha_recipe("omaha", 1, 350_000, _HIGH),
+        _omaha_recipe("omaha-low", 1, 60_000, _LOW),
+        Recipe("preflop", 1, preflop.make, preflop.check, 400_000, needs=(_HIGH,)),
     ]
 }
 

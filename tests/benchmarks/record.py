@@ -160,6 +160,8 @@ def main():
             lambda: layouts(prime.path),
             sources,
             record_odds.holdem,
+            record_odds.other_games,
+            record_odds.other_rules,
         ):
             parts.append(measure())
             print(parts[-1], flush=True)

@@ -2,16 +2,20 @@
 
 import ctypes
 import functools
-from itertools import combinations
+from itertools import combinations, starmap
 
+import poker_equity
 import pokerfast.equity
+from phevaluator._pheval import evaluate_7cards, evaluate_plo4_cards
 
+import pokerdat
+from helpers import PEER_GAMES
 from pokerdat import parse_cards
 from pokerdat_odds import equity, strength
 
-from .racing import duration, race, rate, ratio
+from .racing import MILLION, duration, race, rate, ratio
 from .report import markdown_table
-from .workloads import EQUITIES
+from .workloads import EQUITIES, distinct_hands
 
 
 def holdem():
@@ -34,6 +38,48 @@ def holdem():
     return markdown_table(["Hold'em", "pokerdat", "Peer", "Ratio"], rows)
 
 
+def other_games():
+    def row(work, mine, peer, show):
+        return [work, show(mine), show(peer), ratio(peer / mine)]
+
+    cards = distinct_hands(MILLION, 9)
+    holes, boards, few = cards[:, :4].copy(), cards[:, 4:].copy(), cards[:20_000].tolist()
+    omaha, hands = pokerdat.load_omaha(), EQUITIES["omaha"][0]
+    mine, peer = race(
+        10, lambda: omaha.score_many(holes, boards), lambda: list(starmap(evaluate_plo4_cards, few))
+    )
+    rows = [row("Omaha batch", mine / MILLION, peer / len(few), lambda s: f"{s * 1e9:.0f} ns")]
+    times = race(
+        3,
+        lambda: equity(hands, game="omaha"),
+        lambda: poker_equity.exact_from_text("omaha", hands, "", ""),
+    )
+    rows.append(row("Omaha, exact", *times, duration))
+    for game, size, name in PEER_GAMES:
+        players = ["*" * size] * 2
+        times = race(
+            3,
+            functools.partial(equity, players, game=game, trials=300_000, seed=1),
+            functools.partial(
+                poker_equity.chunk_from_text, name, players, samples=300_000, seed=1, threads=1
+            ),
+            repeats=2,
+        )
+        rows.append(row(f"{game}, {size} cards, sampled", *times, lambda s: rate(s, 300_000)))
+    return markdown_table(["Other games", "pokerdat", "Peer", "Ratio"], rows)
+
+
+def other_rules():
+    names = ["standard", "short-deck", "short-deck-trips", "ace-to-five", "eight-or-better"]
+    scorers = [pokerdat.load(rules=name) for name in names]
+    works = [
+        functools.partial(s.score_many, distinct_hands(MILLION, 7, len(s.deck))) for s in scorers
+    ]
+    times = race(40, *works)
+    rows = [[name, rate(t), f"{t / times[0]:.2f}x"] for name, t in zip(names, times, strict=True)]
+    return markdown_table(["Seven cards", "Speed", "Time over standard"], rows)
+
+
 def _peer_seconds_a_trial(players):
     """Only pokerfast's private call says how many trials it ran."""
     ranges = (ctypes.c_char_p * players)(*[b"random"] * players)
@@ -45,8 +91,6 @@ def _peer_seconds_a_trial(players):
 
 def _strength_by_phevaluator():
     """Only the scoring and comparing, through its fastest call: less than the figures need."""
-    from phevaluator._pheval import evaluate_7cards
-
     hand, board = parse_cards("AdQc"), parse_cards("3h4cJh")
     deck = sorted(set(range(52)) - {*hand, *board})
     (x, y), (f1, f2, f3), ahead = hand, board, 0
@@ -58,4 +102,4 @@ def _strength_by_phevaluator():
 
 
 if __name__ == "__main__":
-    print(holdem())
+    print(holdem(), other_games(), other_rules(), sep="\n")

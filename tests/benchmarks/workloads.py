@@ -32,6 +32,10 @@ EQUITIES = {
     "any-flop": (["random"] * 2, {"board": "Ks7h2h"}),
     "sampled-2": (["random"] * 2, SAMPLED),
     "sampled-6": (["random"] * 6, SAMPLED),
+    "omaha": (["AsAhKsKh", "JdTd9c8c"], {"game": "omaha"}),
+    "omaha-hilo": (["random"] * 2, SAMPLED | {"game": "omaha-hilo"}),
+    "stud-hilo": (["random"] * 2, SAMPLED | {"game": "stud-hilo"}),
+    "badugi": (["random"] * 2, SAMPLED | {"game": "badugi"}),
 }
 
 
@@ -51,11 +55,12 @@ def noise(seed, dtype, count):
 
 
 @functools.cache
-def distinct_hands(count, size):
+def distinct_hands(count, size, deck=52):
     """Random hands, their cards in random order, of which no two are the same set of cards."""
-    # Twice the need leaves enough after the illegal and the repeated are dropped.
-    numbers = noise(b"hands", "<u2", 2 * count * size).reshape(-1, size)
-    hands = (numbers.astype(np.uint32) * 52 >> 16).astype(np.uint8)
+    # This leaves enough after the illegal and the repeated are dropped.
+    spare = 2 if size <= 7 and deck == 52 else 3
+    numbers = noise(b"hands", "<u2", spare * count * size).reshape(-1, size)
+    hands = (numbers.astype(np.uint32) * deck >> 16).astype(np.uint8) + (52 - deck)
     sets = functools.reduce(np.bitwise_or, (np.uint64(1) << column for column in hands.T))
     firsts = np.sort(np.unique(sets, return_index=True)[1])
     hands = hands[firsts[np.bitwise_count(sets[firsts]) == size]][:count]
@@ -78,9 +83,9 @@ def compile_runtime():
     compileall.compile_dir(Path(pokerdat.__file__).parent, quiet=1)
 
 
-def batch(size, dtype, layout, count):
-    poker = pokerdat.load(layout=layout)
-    hands = distinct_hands(count, size).astype(dtype)
+def batch(size, dtype, layout, count, rules="standard"):
+    poker = pokerdat.load(rules=rules, layout=layout)
+    hands = distinct_hands(count, size, len(poker.deck)).astype(dtype)
     library = reference_library(poker.info.kernel)
     if layout == "machine":
         function, table = library.chase, noise(b"table", np.uint32, 1 << 20).copy()
@@ -139,7 +144,7 @@ def regeneration(count):
         lambda: pokerdat.load(source="generate").info.digest,
         reference,
         3,
-        lambda: evaluator_content("small", 1, SMALL_RULES, STANDARD_LAYOUTS),
+        lambda: evaluator_content(SMALL_RULES, STANDARD_LAYOUTS),
     )
 
 
@@ -160,6 +165,13 @@ def odds(name, trials, small_calls, rounds, count):
     return app_call(
         lambda: np.round(equity(players, **options).equity, 9), trials, small_calls, rounds
     )
+
+
+def omaha_batch(count):
+    cards = distinct_hands(count // 5, 9)
+    holes, boards = cards[:, :4].copy(), cards[:, 4:].copy()
+    work = functools.partial(pokerdat.load_omaha().score_many, holes, boards)
+    return app_call(work, 200_000, 0, 60)
 
 
 def flop_strength(count):
@@ -188,5 +200,11 @@ WORKLOADS = {
     "equity-any-flop": functools.partial(odds, "any-flop", 400_000, 80, 40),
     "equity-sampled-2": functools.partial(odds, "sampled-2", 250_000, 30, 40),
     "equity-sampled-6": functools.partial(odds, "sampled-6", 600_000, 30, 30),
+    "equity-omaha": functools.partial(odds, "omaha", 25_000, 20, 200),
+    "equity-omaha-hilo": functools.partial(odds, "omaha-hilo", 900_000, 30, 20),
+    "equity-stud-hilo": functools.partial(odds, "stud-hilo", 500_000, 30, 20),
+    "equity-badugi": functools.partial(odds, "badugi", 400_000, 30, 20),
+    "batch-omaha": omaha_batch,
+    "batch-7-short-deck": functools.partial(batch, 7, np.uint8, "hash", rules="short-deck"),
     "strength-flop": flop_strength,
 }

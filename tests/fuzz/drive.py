@@ -13,12 +13,13 @@ from pathlib import Path
 import numpy as np
 
 import pokerdat
-from helpers import SMALL_RULES
+from helpers import SMALL_RULES, content_of
 from pokerdat import CardError, TableError
 from pokerdat.container import read_table
 from pokerdat.kernel import open_kernel
 from pokerdat_gen.layouts import evaluator_content
 
+from . import apps
 from .mutate import mutated_file
 
 
@@ -26,7 +27,8 @@ def seed_tables():
     """One layout each, so that a mutation hits what is then used."""
     rules = dataclasses.replace(SMALL_RULES, ranks=(0, 1, 2, 3, 12))
     layouts = {"hash": rules.sizes, "machine": (3, 5, 7), "prime": (5,)}
-    return [evaluator_content("fuzz", 1, rules, {name: layouts[name]}) for name in layouts]
+    evaluators = [evaluator_content(rules, {name: layouts[name]}) for name in layouts]
+    return [*evaluators, content_of(pokerdat.open_table("omaha-low"))]
 
 
 def one_round(tables, seed):
@@ -39,10 +41,15 @@ def one_round(tables, seed):
         table = read_table(io.BytesIO(data), "fuzz")
     except TableError:
         return "refused on opening"
+    is_omaha = table.description.kind == "omaha"
     try:
-        poker = pokerdat.Evaluator(open_kernel(table, None))
+        kernel = open_kernel(table, "omaha" if is_omaha else None)
     except TableError:
         return "refused on loading"
+    if is_omaha:
+        _use_omaha(pokerdat.Omaha(kernel), random)
+        return "scored"
+    poker = pokerdat.Evaluator(kernel)
     deck = [card for card in range(52) if card // 4 in table.description.facts["ranks"]]
     for size in (size for size in poker.sizes if size <= len(deck)):
         count = random.choice([1, 31, 32, 33, 1024, 1040, 2100])
@@ -65,6 +72,22 @@ def _use_batch(poker, hands, random):
     with contextlib.suppress(CardError):
         poker.score_many(hands)
         raise AssertionError(f"{hands[row]} was scored")
+
+
+def _use_omaha(omaha, random):
+    held, shown = random.integers(4, 7), random.integers(3, 6)
+    if len(omaha.deck) < held + shown:
+        return
+    decks = random.permuted(np.tile(omaha.deck, (random.choice([1, 33, 1100]), 1)), axis=1)
+    decks = decks.astype(random.choice(["u1", ">i2", "i8"]))
+    holes, boards = decks[:, :held].copy(), decks[:, held : held + shown]
+    assert omaha.score_many(holes, boards)[0] == omaha.score(holes[0].tolist(), boards[0])
+    with contextlib.suppress(TableError):
+        omaha.best_hand(holes[0], boards[0])
+    holes[-1, 0] = random.choice([52, 255, boards[-1, 0]])
+    with contextlib.suppress(CardError):
+        omaha.score_many(holes, boards)
+        raise AssertionError(f"{holes[-1]} was scored")
 
 
 def _use_hand(poker, hand, random):
@@ -92,6 +115,8 @@ def main():
         seed = first + outcomes.total()
         (folder / "seed").write_text(str(seed))
         outcomes[one_round(tables, seed)] += 1
+        if seed % 8 == 0:
+            apps.one_round(seed)
     print(f"fuzz: no fault in {outcomes.total():,} files from seed {first}:", dict(outcomes))
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from benchmarks.host import COMPILER
 from helpers import ROOT
 
-PACKAGES = ["runtime/pokerdat"]
+PACKAGES = ["runtime/pokerdat", "apps/pokerdat_odds"]
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-g", "-O1"]
 
 

@@ -16,9 +16,7 @@ from pokerdat_gen.files.lock import PACKAGED_LOCK, Lock
 from pokerdat_gen.recipes import RECIPES, evaluator_recipe
 
 SMALL, CHANGED = (
-    evaluator_recipe(
-        "small", 1, SMALL_RULES, {"machine": sizes}, embedded=False, packed_ceiling=99_999
-    )
+    evaluator_recipe(SMALL_RULES, 99_999, {"machine": sizes}, embedded=False)
     for sizes in [(5,), (3, 5)]
 )
 
@@ -99,7 +97,7 @@ def test_a_build_that_differs_from_the_lock_says_how_and_writes_nothing(locked, 
 
 
 def test_a_new_version_is_locked_only_on_purpose(locked, tmp_path):
-    newer = dataclasses.replace(CHANGED, version=2)
+    newer = evaluator_recipe(dataclasses.replace(SMALL_RULES, version=2), 99_999, {"machine": (3,)})
     with pytest.raises(BuildError, match="version: locked 1, now 2"):
         build([newer], tmp_path, Lock.read(locked))
     build([newer], tmp_path, Lock.read(locked), update_lock=True)

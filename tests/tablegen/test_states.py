@@ -7,7 +7,7 @@ from helpers import SMALL_RULES
 from pokerdat_gen.errors import BuildError
 from pokerdat_gen.layouts import evaluator_content
 from pokerdat_gen.layouts.perfect_hash import find_offsets
-from pokerdat_gen.rules import STANDARD
+from pokerdat_gen.rules.standard import RULES as STANDARD
 from pokerdat_gen.states.unfold import unfold
 
 
@@ -47,7 +47,5 @@ def test_rules_that_the_hash_layout_cannot_hold_are_refused():
         category, ranks = STANDARD.value(cards)
         return (0 if category == 5 else category), ranks
 
-    with pytest.raises(BuildError, match="its own suit alone"):
-        evaluator_content(
-            "x", 1, dataclasses.replace(SMALL_RULES, value=flushes_lose), {"hash": (6,)}
-        )
+    with pytest.raises(BuildError, match="matter too much for the hash"):
+        evaluator_content(dataclasses.replace(SMALL_RULES, value=flushes_lose), {"hash": (6,)})

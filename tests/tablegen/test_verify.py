@@ -10,7 +10,7 @@ from helpers import EMBEDDED, SMALL_RULES, changed, refusal, run, write
 from pokerdat import TableError
 from pokerdat.layouts import Layout
 from pokerdat_gen.files.packing import as_table
-from pokerdat_gen.rules import STANDARD
+from pokerdat_gen.rules.standard import RULES as STANDARD
 from pokerdat_gen.states.census import Census
 from pokerdat_gen.states.merge import NO_TRANSITION, merge
 from pokerdat_gen.verify.evaluator import check_evaluator

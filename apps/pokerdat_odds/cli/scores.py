@@ -3,6 +3,8 @@
 import json
 import sys
 from collections.abc import Iterator
+from fractions import Fraction
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,8 +12,10 @@ import typer
 
 import pokerdat
 from pokerdat import CardError, Evaluator, format_cards, parse_cards
+from pokerdat_odds.games import GAMES
 from pokerdat_odds.lines import numbered_lines
 from pokerdat_odds.scoring import Scored, score_hands
+from pokerdat_odds.showdowns import Made, showdown
 
 
 def score(
@@ -25,6 +29,11 @@ def score(
     board: Annotated[
         str | None, typer.Option("--board", "-b", help="Shared cards. Names the winners.")
     ] = None,
+    game: Annotated[
+        str | None,
+        typer.Option("--game", "-g", help=f"Share out a pot in one of {', '.join(GAMES)}."),
+    ] = None,
+    rules: Annotated[str | None, typer.Option(help="A table to score with, by name.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object a line.")] = False,
     table: Annotated[Path | None, typer.Option(help="A table file to score with.")] = None,
     source: Annotated[str | None, typer.Option(help="file, embedded, cache or generate.")] = None,
@@ -35,8 +44,15 @@ def score(
         raise typer.BadParameter("give hands or --file, not both")
     if not hands and not file and sys.stdin.isatty():
         raise typer.BadParameter("give hands, --file, or hands on standard input")
-    poker = pokerdat.load(table, source=source, digest=digest)
     entries = numbered_lines(file) if file else _read_arguments(hands or ["-"])
+    if game:
+        if rules or table or source or digest:
+            raise typer.BadParameter("a game has its own tables, so --game takes no other")
+        _print_pot([text for _, text in islice(entries, 53)], board or "", game, as_json)
+        return
+    if rules in ("omaha", "omaha-low"):
+        raise typer.BadParameter("for Omaha, give --game omaha or omaha-hilo, and --board")
+    poker = pokerdat.load(table, rules=rules, source=source, digest=digest)
     if board is not None:
         _print_showdown(poker, entries, _read_board(board), as_json)
         return
@@ -46,7 +62,10 @@ def score(
     sizes = set()
     for scored in score_hands(poker, entries):
         record = _record(poker, scored)
-        print(json.dumps(record) if as_json else _line(record, 20), flush=flush)
+        print(
+            json.dumps(record) if as_json else _line(record, 20, len(str(poker.top_score))),
+            flush=flush,
+        )
         sizes.add(len(scored.hand))
     if not sizes:
         print("The input holds no hands.", file=sys.stderr)
@@ -68,6 +87,29 @@ def _print_showdown(
     if not as_json:
         winners = [record["hand"] for record in records if record["winner"]]
         print("winner:" if len(winners) == 1 else "winners, splitting:", ", ".join(winners))
+
+
+def _print_pot(texts: list[str], board: str, game: str, as_json: bool) -> None:
+    result, hands = showdown(texts, board, game), [format_cards(text) for text in texts]
+
+    def described(made: Made) -> dict[str, Any]:
+        cards = format_cards(made.cards)
+        return {"score": made.score, "description": made.description, "best_hand": cards}
+
+    for player, (hand, share) in enumerate(zip(hands, result.shares, strict=True)):
+        record = {"hand": hand, **described(result.hands[player])}
+        lines = [_line(record, len(hand))]
+        if result.lows:
+            record["low"] = described(result.lows[player])
+            lines.append(_line({"hand": "", **record["low"]}, len(hand)))
+        record |= {"board": format_cards(board), "winner": share > 0, "share": share}
+        print(json.dumps(record) if as_json else "\n".join(lines))
+    if not as_json:
+        shares = [Fraction(share).limit_denominator(1000) for share in result.shares]
+        paid = [f"{hands[player]} ({shares[player]})" for player in result.winners]
+        print(
+            "winners, splitting:" if paid[1:] else "winner:", ", ".join(paid).removesuffix(" (1)")
+        )
 
 
 def _read_board(text: str) -> tuple[int, ...]:
@@ -95,5 +137,6 @@ def _record(poker: Evaluator, scored: Scored) -> dict[str, Any]:
     }
 
 
-def _line(record: dict[str, Any], width: int) -> str:
-    return "{hand:{width}}  {score:4}  {best_hand:14}  {description}".format(**record, width=width)
+def _line(record: dict[str, Any], width: int, digits: int = 4) -> str:
+    form = "{hand:{0}}  {score:{1}}  {best_hand:14}  {description}"
+    return form.format(width, digits, **record)

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pokerdat import CardError, format_cards, parse_cards
+from pokerdat import CardError, parse_cards
 from pokerdat_odds.combos import CARDS, NUMBERS, Floats, avoiding
 from pokerdat_odds.extension import tables_of
-from pokerdat_odds.games import Game
+from pokerdat_odds.games import Game, read_cards
 from pokerdat_odds.ranges import Range, RangeError
 
 MAX_PLAYERS = 10
@@ -124,25 +124,6 @@ def read_spot(players: Iterable[Any], board: Any, dead: Any, game: Game) -> Spot
     return spot
 
 
-def read_cards(places: dict[str, Any], game: Game) -> list[tuple[int, ...]]:
-    """Read the cards in each named place. All must be in the deck, and none in two places."""
-    deck, holders, found = game.judges[0].deck, dict[int, str](), []
-    for place, cards in places.items():
-        try:
-            found.append(() if cards is None else parse_cards(cards))
-        except CardError as error:
-            raise CardError(f"{place}: {error}") from None
-        for card in found[-1]:
-            if card in holders:
-                name = format_cards([card])
-                raise CardError(f"repeated card {name}: see {holders[card]} and {place}")
-            if card not in deck:
-                name = format_cards([card])
-                raise CardError(f"{place}: card {name} is not in the deck of {game.name}")
-            holders[card] = place
-    return found
-
-
 def _read_seat(player: Any, game: Game) -> tuple[Seat, int | None]:
     """The seat, and its number of cards if the words say so."""
     if isinstance(player, str) and player.strip().lower() in _ANY_HAND:
@@ -157,10 +138,11 @@ def _read_seat(player: Any, game: Game) -> tuple[Seat, int | None]:
 
     known, unknown = _read_hand(player)
     size = len(known) + unknown
+    if game.is_stud and 0 < size < game.hole_sizes[0]:
+        size = game.hole_sizes[0]
     if size not in game.hole_sizes:
-        sizes = " or ".join(map(str, game.hole_sizes))
         hint = "; write * for each unknown card" if size < game.hole_sizes[0] else ""
-        raise CardError(f"a hand of {game.name} has {sizes} cards, not {size}{hint}")
+        raise CardError(game.wrong_size(size) + hint)
     return Seat(known), size
 
 

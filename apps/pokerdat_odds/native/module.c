@@ -60,6 +60,17 @@ static int read_tables(PyObject *capsule, const pd_tables **tables)
     return capsule == Py_None || *tables;
 }
 
+/* Another version of a table, from POKERDAT_PATH, might lack what the loops read. */
+static int check_tables(const pd_tables *t, int hole_size, int board_size)
+{
+    const int fits = board_size && hole_size > 2 ? t->layout == PD_OMAHA
+        : t->sizes[hole_size + board_size].present &&
+          (!board_size || (t->layout == PD_HASH && t->flush_size == 5));
+    if (!fits)
+        PyErr_SetString(PyExc_ValueError, "the table that was found does not fit the game");
+    return fits;
+}
+
 typedef struct {
     game g;
     deal d;
@@ -75,7 +86,9 @@ static int read_call(buffers *held, PyObject *setting, PyObject *sums, PyObject 
     PyObject *cards;
     unsigned long long deck;
     if (!PyArg_ParseTuple(setting, "O&O&iiiiKO", read_tables, &g->high, read_tables, &g->low,
-                          &g->players, &g->hole_size, &g->board_size, &g->board_known, &deck, &cards))
+                          &g->players, &g->hole_size, &g->board_size, &g->board_known, &deck, &cards) ||
+        !check_tables(g->high, g->hole_size, g->board_size) ||
+        (g->low && !check_tables(g->low, g->hole_size, g->board_size)))
         return 0;
     g->deck = deck;
     const deal *start = take_exactly(held, cards, sizeof(deal));
@@ -144,7 +157,7 @@ static PyObject *score(PyObject *Py_UNUSED(module), PyObject *args)
     const pd_tables *t;
     PyObject *a, *b, *c;
     int size;
-    if (!PyArg_ParseTuple(args, "O&OOiO", read_tables, &t, &a, &b, &size, &c))
+    if (!PyArg_ParseTuple(args, "O&OOiO", read_tables, &t, &a, &b, &size, &c) || !check_tables(t, 2, size))
         return NULL;
     size_t hands, count;
     const uint8_t *combos = take(&held, a, 2, &hands);

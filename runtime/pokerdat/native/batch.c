@@ -145,3 +145,51 @@ ptrdiff_t pd_score_rows(const pd_tables *t, int avx2, const pd_hands *hands, uin
     }
     return -1;
 }
+
+PD_INLINE int omaha_block(int held, int shown, const pd_tables *t, const uint8_t *holes,
+                          const uint8_t *boards, int rows, uint16_t *out)
+{
+    /* Rows are found first, so that they can be fetched ahead. */
+    const uint16_t *found[PD_BLOCK];
+    for (ptrdiff_t row = 0; row < rows; row++) {
+        uint64_t ours, shared;
+        if (!pd_collect(t, holes + row * held, held, &ours) ||
+            !pd_collect(t, boards + row * shown, shown, &shared) || ours & shared)
+            return (int)row;
+        found[row] = pd_omaha_row(t, boards + row * shown, shown);
+    }
+    for (ptrdiff_t row = 0; row < rows; row++) {
+#ifdef __GNUC__
+        for (int column = 0; row + 8 < rows && column < 91; column += 30)
+            __builtin_prefetch(found[row + 8] + column);
+#endif
+        const pd_sum board = pd_sum_up(t, boards + row * shown, shown);
+        out[row] = pd_omaha_score(t, found[row], board, holes + row * held, held);
+    }
+    return -1;
+}
+
+int pd_omaha_block(const pd_tables *t, const uint8_t *holes, int held, const uint8_t *boards,
+                   int shown, int rows, uint16_t *out)
+{
+#define OMAHA_BLOCK(size) \
+    (shown == 5 ? omaha_block(size, 5, t, holes, boards, rows, out) \
+     : shown == 4 ? omaha_block(size, 4, t, holes, boards, rows, out) \
+                  : omaha_block(size, 3, t, holes, boards, rows, out))
+    return held == 4 ? OMAHA_BLOCK(4) : held == 5 ? OMAHA_BLOCK(5) : OMAHA_BLOCK(6);
+}
+
+ptrdiff_t pd_score_omaha_rows(const pd_tables *t, int avx2, const pd_hands *holes,
+                              const pd_hands *boards, uint16_t *out)
+{
+    uint8_t held[PD_BLOCK * PD_MAX_CARDS], shown[PD_BLOCK * PD_MAX_CARDS];
+    for (ptrdiff_t start = 0; start < holes->rows; start += PD_BLOCK) {
+        const int rows = holes->rows - start < PD_BLOCK ? (int)(holes->rows - start) : PD_BLOCK;
+        narrow(holes, avx2, holes->data + start * holes->row_stride, rows, held);
+        narrow(boards, avx2, boards->data + start * boards->row_stride, rows, shown);
+        int illegal = pd_omaha_block(t, held, holes->size, shown, boards->size, rows, out + start);
+        if (illegal >= 0)
+            return start + illegal;
+    }
+    return -1;
+}

@@ -38,6 +38,13 @@ typedef struct {
 /* Return the first illegal row, or -1 once every row is scored. */
 ptrdiff_t pd_score_rows(const pd_tables *t, int avx2, const pd_hands *hands, uint16_t *out);
 
+ptrdiff_t pd_score_omaha_rows(const pd_tables *t, int avx2, const pd_hands *holes,
+                              const pd_hands *boards, uint16_t *out);
+
+/* Score 4 to 6 hole cards on 3 to 5, a byte for each. Return the first illegal row, or -1. */
+int pd_omaha_block(const pd_tables *t, const uint8_t *holes, int held, const uint8_t *boards,
+                   int shown, int rows, uint16_t *out);
+
 int pd_has_avx2(void);
 
 #if PD_WITH_AVX2

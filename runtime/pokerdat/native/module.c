@@ -58,6 +58,14 @@ PD_INLINE int read_items(PyObject *items, PyObject *(*item_at)(PyObject *, Py_ss
     return count;
 }
 
+PD_INLINE int read_cards(PyObject *hand, uint8_t *cards)
+{
+    return PyList_CheckExact(hand)      ? read_items(hand, PyList_GetItem, cards)
+           : PyUnicode_CheckExact(hand) ? read_text(hand, cards, 0)
+           : PyTuple_CheckExact(hand)   ? read_items(hand, PyTuple_GetItem, cards)
+                                        : -1;
+}
+
 PD_INLINE int score_of_size(int size, const pd_tables *t, const uint8_t *cards)
 {
     return pd_score(t, cards, size);
@@ -90,10 +98,7 @@ static PyObject *score_checked(PyObject *self, PyObject *hand)
 static PyObject *score(PyObject *self, PyObject *hand)
 {
     uint8_t cards[PD_MAX_CARDS];
-    int count = PyList_CheckExact(hand)      ? read_items(hand, PyList_GetItem, cards)
-                : PyUnicode_CheckExact(hand) ? read_text(hand, cards, 0)
-                : PyTuple_CheckExact(hand)   ? read_items(hand, PyTuple_GetItem, cards)
-                                             : -1;
+    int count = read_cards(hand, cards);
     int result = score_or_refuse(&((Tables *)self)->tables, cards, count);
     return result < 0 ? score_checked(self, hand) : PyLong_FromLong(result);
 }
@@ -118,45 +123,96 @@ static PyObject *next_scores(PyObject *self, PyObject *hand)
     return scores;
 }
 
-static int fits(const pd_tables *t, const Py_buffer *cards, const Py_buffer *out)
+static int is_omaha(const pd_tables *t, Py_ssize_t held, Py_ssize_t shown)
 {
-    Py_ssize_t width = cards->itemsize;
-    return cards->ndim == 2 && (width == 1 || width == 2 || width == 4 || width == 8) &&
-           cards->shape[1] <= PD_MAX_CARDS && t->sizes[cards->shape[1]].present &&
-           out->len / 2 == cards->shape[0] && (uintptr_t)out->buf % 2 == 0;
+    return t->omaha.scores && held >= 4 && held <= 6 && shown >= 3 && shown <= 5;
 }
 
-static PyObject *score_rows(PyObject *object, PyObject *args)
+static PyObject *score_omaha(PyObject *self, PyObject *const *args, Py_ssize_t count)
 {
-    Tables *self = (Tables *)object;
-    PyObject *array, *result = NULL;
-    Py_buffer cards, out;
-    if (!PyArg_ParseTuple(args, "Ow*", &array, &out))
-        return NULL;
-    if (PyObject_GetBuffer(array, &cards, PyBUF_RECORDS_RO) == 0) {
-        if (!fits(&self->tables, &cards, &out)) {
+    const pd_tables *t = &((Tables *)self)->tables;
+    if (count != 2)
+        return PyErr_Format(PyExc_TypeError, "score takes the hole cards and the board");
+    uint8_t hole[PD_MAX_CARDS], board[PD_MAX_CARDS];
+    uint16_t result;
+    Py_ssize_t held = read_cards(args[0], hole), shown = read_cards(args[1], board);
+    if (is_omaha(t, held, shown) &&
+        pd_omaha_block(t, hole, (int)held, board, (int)shown, 1, &result) < 0)
+        return PyLong_FromLong(result);
+
+    PyObject *checked = PyObject_CallMethod(self, "check_omaha", "OO", args[0], args[1]);
+    const uint8_t *ours, *shared;
+    const int is_scored = checked && PyArg_ParseTuple(checked, "y#y#", &ours, &held, &shared, &shown) &&
+                          is_omaha(t, held, shown) &&
+                          pd_omaha_block(t, ours, (int)held, shared, (int)shown, 1, &result) < 0;
+    Py_XDECREF(checked);
+    if (!is_scored && !PyErr_Occurred())
+        PyErr_SetString(PyExc_SystemError, "check passed an illegal hand");
+    return is_scored ? PyLong_FromLong(result) : NULL;
+}
+
+/* Describe an array with a row for each score in `out`. If it is no such thing, its size is 0. */
+static pd_hands hands_of(const Py_buffer *cards, const Py_buffer *out)
+{
+    const Py_ssize_t width = cards->itemsize;
+    if (cards->ndim != 2 || !(width == 1 || width == 2 || width == 4 || width == 8) ||
+        cards->shape[1] > PD_MAX_CARDS || out->len / 2 != cards->shape[0] || (uintptr_t)out->buf % 2)
+        return (pd_hands){.size = 0};
+    return (pd_hands){
+        .data = cards->buf,
+        .rows = cards->shape[0],
+        .row_stride = cards->strides[0],
+        .card_stride = cards->strides[1],
+        .size = (int)cards->shape[1],
+        .item_bytes = (int)width,
+        .big_endian = cards->format[0] == '>',
+    };
+}
+
+/* `board_array` is NULL except in Omaha. This releases `out`. */
+static PyObject *score_arrays(Tables *self, PyObject *array, PyObject *board_array, Py_buffer *out)
+{
+    const pd_tables *t = &self->tables;
+    PyObject *result = NULL;
+    Py_buffer cards = {0}, shared = {0};
+    if (PyObject_GetBuffer(array, &cards, PyBUF_RECORDS_RO) == 0 &&
+        (!board_array || PyObject_GetBuffer(board_array, &shared, PyBUF_RECORDS_RO) == 0)) {
+        const pd_hands hands = hands_of(&cards, out), boards = hands_of(&shared, out);
+        if (board_array ? !is_omaha(t, hands.size, boards.size) : !t->sizes[hands.size].present) {
             PyErr_SetString(PyExc_ValueError, "the arrays do not fit the tables or each other");
-        } else if (tables_prepare_batch(self, (int)cards.shape[1])) {
-            const pd_hands hands = {
-                .data = cards.buf,
-                .rows = cards.shape[0],
-                .row_stride = cards.strides[0],
-                .card_stride = cards.strides[1],
-                .size = (int)cards.shape[1],
-                .item_bytes = (int)cards.itemsize,
-                .big_endian = cards.format[0] == '>',
-            };
+        } else if (tables_prepare_batch(self, hands.size)) {
             /* Winning the GIL back can take far longer than a short batch. */
             PyThreadState *thread = hands.rows > PD_BLOCK ? PyEval_SaveThread() : NULL;
-            ptrdiff_t illegal = pd_score_rows(&self->tables, self->avx2, &hands, out.buf);
+            ptrdiff_t illegal = board_array
+                ? pd_score_omaha_rows(t, self->avx2, &hands, &boards, out->buf)
+                : pd_score_rows(t, self->avx2, &hands, out->buf);
             if (thread)
                 PyEval_RestoreThread(thread);
             result = PyLong_FromSsize_t(illegal);
         }
-        PyBuffer_Release(&cards);
     }
-    PyBuffer_Release(&out);
+    PyBuffer_Release(&cards);
+    PyBuffer_Release(&shared);
+    PyBuffer_Release(out);
     return result;
+}
+
+static PyObject *score_rows(PyObject *self, PyObject *args)
+{
+    PyObject *hands;
+    Py_buffer out;
+    if (!PyArg_ParseTuple(args, "Ow*", &hands, &out))
+        return NULL;
+    return score_arrays((Tables *)self, hands, NULL, &out);
+}
+
+static PyObject *score_omaha_rows(PyObject *self, PyObject *args)
+{
+    PyObject *holes, *boards;
+    Py_buffer out;
+    if (!PyArg_ParseTuple(args, "OOw*", &holes, &boards, &out))
+        return NULL;
+    return score_arrays((Tables *)self, holes, boards, &out);
 }
 
 static void release_owner(PyObject *capsule)
@@ -229,6 +285,9 @@ static PyMethodDef methods[] = {
      "The score of one hand, given as text or as a sequence of numbers or names."},
     {"next_scores", next_scores, METH_O, NULL},
     {"score_rows", score_rows, METH_VARARGS, NULL},
+    {"score_omaha", (PyCFunction)(void (*)(void))score_omaha, METH_FASTCALL,
+     "score_omaha($self, hole, board, /)\n--\n\nThe score of the hole cards on the board."},
+    {"score_omaha_rows", score_omaha_rows, METH_VARARGS, NULL},
     {"capsule", capsule, METH_NOARGS, NULL},
     {0},
 };

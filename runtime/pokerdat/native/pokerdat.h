@@ -18,7 +18,7 @@
 #define PD_CAPSULE "pokerdat.tables.1"
 
 enum { PD_HASH, PD_MACHINE, PD_PRIME, PD_OMAHA }; /* layouts.LAYOUTS in order, and then Omaha */
-enum { PD_MAX_CARDS = 7, PD_SAME_SUITS = 0xE4 /* the suit map 3, 2, 1, 0 */ };
+enum { PD_MAX_CARDS = 7, PD_OMAHA_STEP_ROWS = 4096, PD_SAME_SUITS = 0xE4 /* the suit map 3, 2, 1, 0 */ };
 
 /* A set of cards is four 16-bit lanes, one rank mask for each suit. This bit marks a non-card. */
 #define PD_NOT_A_CARD UINT64_C(0x8000)
@@ -172,7 +172,7 @@ PD_INLINE const uint16_t *pd_omaha_row(const pd_tables *t, const uint8_t *board,
 {
     size_t state = 0;
     for (int i = 0; i < count; i++)
-        state = t->omaha.steps[13 * state + (board[i] >> 2)];
+        state = t->omaha.steps[13 * (state % PD_OMAHA_STEP_ROWS) + (board[i] >> 2)];
     return t->omaha.scores + 91 * (size_t)t->omaha.state_rows[state];
 }
 

@@ -119,6 +119,22 @@ static int add_prime(Tables *self, pd_size *s, PyObject *parts)
     return (s->scores = copy_part(self, parts, 2, &length)) != NULL;
 }
 
+static int add_omaha(Tables *self, PyObject *parts)
+{
+    pd_tables *t = &self->tables;
+    size_t length;
+    for (int card = 0; card < 52; card++)
+        t->card_keys[card] = UINT64_C(0x800) << 16 * (card % 4);
+    for (int high = 0; high < 13; high++)
+        for (int low = 0; low <= high; low++)
+            t->omaha.columns[high][low] = t->omaha.columns[low][high] =
+                (uint8_t)(high * (high + 1) / 2 + low);
+    return (t->omaha.steps = copy_part(self, parts, 0, &length)) &&
+           (t->omaha.state_rows = copy_part(self, parts, 1, &length)) &&
+           (t->omaha.flush_rows = copy_part(self, parts, 2, &length)) &&
+           (t->omaha.scores = copy_part(self, parts, 3, &length));
+}
+
 int tables_init(PyObject *object, PyObject *args, PyObject *Py_UNUSED(keywords))
 {
     Tables *self = (Tables *)object;
@@ -152,6 +168,8 @@ int tables_init(PyObject *object, PyObject *args, PyObject *Py_UNUSED(keywords))
         Py_DECREF(key);
         if (!parts)
             continue;
+        if (t->layout == PD_OMAHA)
+            return add_omaha(self, parts) ? 0 : -1;
         pd_size *s = &t->sizes[size];
         s->present = t->layout == PD_HASH      ? add_hash(self, s, size, parts)
                      : t->layout == PD_MACHINE ? add_machine(self, s, size, parts)

@@ -2,6 +2,7 @@
 #ifndef POKERDAT_TABLES_H
 #define POKERDAT_TABLES_H
 
+#define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
 #include "pokerdat.h"

@@ -8,6 +8,7 @@ import typer
 
 from pokerdat.pins import DATA_FOLDER
 from pokerdat_gen.build import build as build_tables
+from pokerdat_gen.custom import rules_recipe
 from pokerdat_gen.files.embed import embed as embed_tables
 from pokerdat_gen.files.lock import Lock
 from pokerdat_gen.recipes import RECIPES, find_recipe
@@ -30,6 +31,9 @@ def build(
         typer.Argument(help=f"Any of {', '.join(RECIPES)}.", show_default="the embedded tables"),
     ] = None,
     out: Annotated[Path, typer.Option(help="The folder to write to.")] = Path("artifacts"),
+    rules: Annotated[
+        list[Path] | None, typer.Option(help="A Python file that defines your own RULES.")
+    ] = None,
     every: Annotated[bool, typer.Option("--all", help="Build every table.")] = False,
     lock: LockPath = None,
     update_lock: Annotated[
@@ -39,8 +43,9 @@ def build(
 ) -> None:
     """Build tables from the rules, check them against the lock, and write them."""
     recipes = [find_recipe(name) for name in dict.fromkeys(tables or [])]
-    if every or not recipes:
+    if every or not (recipes or rules):
         recipes = [recipe for recipe in RECIPES.values() if every or recipe.embedded]
+    recipes += map(rules_recipe, rules or [])
     pins = Lock.read(lock, to_update=update_lock)
     with progress_bar() as progress:
         results = build_tables(recipes, out, pins, update_lock=update_lock, progress=progress)
@@ -58,7 +63,10 @@ def build(
         print(
             "\nbuilt in {build_seconds:.1f} s, packed in {pack_seconds:.1f} s\n".format(**summary)
         )
-    print(f"{'updated' if update_lock else 'matches'} {pins.path}")
+    if unlocked := [recipe.name for recipe in recipes if recipe.name not in pins.entries]:
+        print(f"not locked: {', '.join(unlocked)}. To pin the content, add --update-lock.")
+    if len(unlocked) < len(recipes):
+        print(f"{'updated' if update_lock else 'matches'} {pins.path}")
 
 
 def embed(

@@ -14,6 +14,7 @@ import typer
 from pokerdat import Table, TableError
 from pokerdat.container import FRAME_MAGIC, MAX_FILE_BYTES, read_table
 from pokerdat.sources import read_file
+from pokerdat_gen.custom import rules_recipe
 from pokerdat_gen.diff import changed_sections, compare
 from pokerdat_gen.files.lock import Lock
 from pokerdat_gen.release.manifest import MANIFEST_NAME, SUMS_NAME, Manifest
@@ -50,11 +51,15 @@ def verify(
     exhaustive: Annotated[
         bool, typer.Option("--exhaustive", help="Check every hand and every transition.")
     ] = False,
+    rules: Annotated[
+        list[Path] | None, typer.Option(help="The file that your own table was built from.")
+    ] = None,
     lock: LockPath = None,
     as_json: AsJson = False,
 ) -> None:
     """Check checksums, and scores against the rules."""
     pins, results = Lock.read(lock), []
+    own = {recipe.name: recipe for recipe in map(rules_recipe, rules or [])}
 
     def say(line: str) -> None:
         if not as_json:
@@ -66,6 +71,7 @@ def verify(
             report = check_table(
                 table,
                 pins,
+                recipe=own.get(table.info.name),
                 exhaustive=exhaustive,
                 progress=progress,
                 on_pass=lambda line: say(f"ok  {line}"),
@@ -76,6 +82,8 @@ def verify(
             say(f"{table.origin}: verified in {seconds:.1f} s")
             identity = {"path": table.origin, "name": table.info.name, "digest": table.info.digest}
             results.append({**identity, "ok": True, **report._asdict(), "seconds": seconds})
+    if unused := own.keys() - {result["name"] for result in results}:
+        raise TableError(f"{path}: it holds no table named {', '.join(sorted(unused))}.")
     if as_json:
         folder = {"path": str(path), "ok": True, "tables": results}
         print(json.dumps(folder if path.is_dir() else results[0], indent=2))

@@ -46,6 +46,8 @@ class Lock:
         """Raise unless the table is just what the lock says."""
         name, built = recipe.name, _entry(recipe, table)
         if name not in self.entries:
+            if not recipe.must_be_locked:
+                return
             raise BuildError(f"{name} is not in {self.path}. Add it with --update-lock.")
         locked = self.entries[name]
         changes = [

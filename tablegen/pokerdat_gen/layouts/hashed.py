@@ -23,7 +23,23 @@ class _Flushless(NamedTuple):
     scores: NDArray[np.uint16]
 
 
+def suits_hash(census: Census) -> bool:
+    """Whether a hand has at most one flush, whose score depends on that suit's cards alone."""
+    rules = census.rules
+    if max(rules.sizes) >= 2 * rules.flush_size:
+        return False
+    for size in rules.sizes:
+        hands, scores = census.classes(size).hands, census.scores(size)
+        is_flush = live_suits(hands, rules.flush_size)[0]
+        masks = hands[0, is_flush]
+        if (_flushes(masks, scores[is_flush])[masks] != scores[is_flush]).any():
+            return False
+    return True
+
+
 def add_hash(content: Content, census: Census, sizes: tuple[int, ...]) -> None:
+    if not suits_hash(census):
+        raise BuildError(f"{content.name}: its suits matter too much for the hash layout")
     flushless = {}
     for size in sizes:
         hands, scores = census.classes(size).hands, census.scores(size)
@@ -48,8 +64,6 @@ def add_hash(content: Content, census: Census, sizes: tuple[int, ...]) -> None:
 def _flushes(masks: NDArray[np.uint16], scores: NDArray[np.uint16]) -> NDArray[np.uint16]:
     table = np.zeros(RANK_BITS + 1, dtype=np.uint16)
     table[masks] = scores
-    if (table[masks] != scores).any():
-        raise BuildError("the hash layout needs a flush's score to depend on its own suit alone")
     return table
 
 

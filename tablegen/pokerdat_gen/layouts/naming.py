@@ -1,4 +1,4 @@
-"""The sections that say what each score means. Item 0 is blank, as no hand scores 0."""
+"""The sections that say what each score means. Item 0 is blank where no hand scores 0."""
 
 from collections.abc import Iterable
 
@@ -13,17 +13,21 @@ _NO_RANK = 255
 
 def add_naming(content: Content, census: Census) -> None:
     rules, values = census.rules, list(census.scale)
-    content.sections["categories"] = text_lines(["", *map(rules.category, values)])
-    content.sections["descriptions"] = text_lines(["", *map(rules.describe, values)])
+    has_zero = any(None in values for values in census.values.values())
+    words = [rules.words(None) if has_zero else ("", ""), *map(rules.words, values)]
+    content.sections["categories"] = text_lines(category for category, _ in words)
+    content.sections["descriptions"] = text_lines(description for _, description in words)
 
-    padding = [_NO_RANK] * rules.hand_size
-    ranks = [[*rules.playing_ranks(value), *padding][: rules.hand_size] for value in values]
-    content.sections["playing-ranks"] = np.array([padding, *ranks], dtype=np.uint8)
+    if rules.playing_ranks:
+        padding = [_NO_RANK] * rules.hand_size
+        ranks = [[*rules.playing_ranks(value), *padding][: rules.hand_size] for value in values]
+        content.sections["playing-ranks"] = np.array([padding, *ranks], dtype=np.uint8)
 
-    best_first = np.unique(census.scores(rules.hand_size))[::-1]
-    classic = np.zeros(len(values) + 1, dtype=np.uint16)
-    classic[best_first] = np.arange(1, len(best_first) + 1)
-    content.sections["classic-ranks"] = classic
+    if rules.has_classic_ranks:
+        best_first = np.unique(census.scores(rules.hand_size))[::-1]
+        classic = np.zeros(len(values) + 1, dtype=np.uint16)
+        classic[best_first] = np.arange(1, len(best_first) + 1)
+        content.sections["classic-ranks"] = classic
 
 
 def text_lines(lines: Iterable[str]) -> NDArray[np.uint8]:

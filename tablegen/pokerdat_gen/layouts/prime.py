@@ -6,7 +6,7 @@ import numpy as np
 
 from pokerdat_gen.content import Content
 from pokerdat_gen.states.census import Census
-from pokerdat_gen.states.symmetry import class_keys
+from pokerdat_gen.states.symmetry import class_keys, hands_of
 
 
 def add_prime(content: Content, census: Census, sizes: tuple[int, ...]) -> None:
@@ -16,9 +16,7 @@ def add_prime(content: Content, census: Census, sizes: tuple[int, ...]) -> None:
     for size in sizes:
         every_card = chain.from_iterable(combinations(census.rules.deck, size))
         cards = np.fromiter(every_card, dtype=np.uint8).reshape(-1, size)
-        bits = np.uint16(1) << cards // 4
-        hands = np.stack([(bits * (cards % 4 == suit)).sum(1, np.uint16) for suit in range(4)])
-        keys = class_keys(hands, census.rules.flush_size)
+        keys = class_keys(hands_of(cards), census.rules.flush_size)
         scores = census.scores(size)[np.searchsorted(census.classes(size).keys, keys)]
 
         products = primes[cards].prod(axis=1, dtype=np.uint64)

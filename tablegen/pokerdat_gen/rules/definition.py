@@ -2,28 +2,67 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic, TypeVar
+
+Value = TypeVar("Value")
+
+NO_FLUSHES = 8
 
 
-@dataclass(frozen=True)
-class Rules:
-    """A way to rank hands in which no suit is worth more than another."""
+@dataclass(frozen=True, kw_only=True)
+class Rules(Generic[Value]):
+    """A way to rank hands in which no suit is worth more than another.
 
-    sizes: tuple[int, ...]
-    """The numbers of cards that can be scored."""
-    hand_size: int
-    """At most this many cards play: a larger hand is worth its best subset."""
-    flush_size: int
-    """Suits matter only to cards of which at least this many share one."""
-    value: Callable[[Sequence[int]], Any]
-    """From up to `hand_size` cards to something sortable. The higher value wins."""
-    category: Callable[[Any], str]
-    describe: Callable[[Any], str]
-    playing_ranks: Callable[[Any], Sequence[int]]
-    """From a value to the ranks of its cards, in the order in which players show them."""
-    ranks: tuple[int, ...] = tuple(range(13))
+    A card is 4 * rank + suit, with the ranks 2 to A as 0 to 12.
+    """
+
+    name: str
+    """The table's name, in lower case."""
+    version: int = 1
+    """Raise it whenever a score or a name changes."""
+    ranks: Sequence[int] = tuple(range(13))
     """The ranks in the deck, each in all four suits."""
+    sizes: Sequence[int]
+    """The numbers of cards that can be scored, up to 7."""
+    hand_size: int = 0
+    """At most this many cards play: a larger hand is worth its best subset. By default all do."""
+    flush_size: int = 1
+    """Suits matter only to cards of which at least this many share one; 8 if they never do."""
+    value: Callable[[Sequence[int]], Value | None]
+    """From up to `hand_size` cards to something sortable. Higher wins; None does not qualify."""
+    category: Callable[[Value], str]
+    describe: Callable[[Value], str] | None = None
+    """The value in full. By default, its category."""
+    playing_ranks: Callable[[Value], Sequence[int]] | None = None
+    """The ranks of the cards that play, in the order in which players show them."""
+    no_hand: str = "no qualifying hand"
+    """The words for None."""
+    has_classic_ranks: bool = False
+
+    def __post_init__(self) -> None:
+        hand_size = self.hand_size or max(self.sizes, default=0)
+        # Finding the cards that play means scoring them alone.
+        sizes = {*self.sizes, *(min(size, hand_size) for size in self.sizes)}
+        object.__setattr__(self, "hand_size", hand_size)
+        object.__setattr__(self, "sizes", tuple(sorted(sizes)))
+        object.__setattr__(self, "ranks", tuple(sorted(set(self.ranks))))
 
     @property
     def deck(self) -> list[int]:
         return [4 * rank + suit for rank in self.ranks for suit in range(4)]
+
+    @property
+    def played_sizes(self) -> list[int]:
+        """The numbers of cards that `value` is given."""
+        return [size for size in self.sizes if size <= self.hand_size]
+
+    def words(self, value: Value | None) -> tuple[str, str]:
+        """The category and the description."""
+        if value is None:
+            return self.no_hand, self.no_hand
+        return self.category(value), (self.describe or self.category)(value)
+
+
+def sort_key(value: Any) -> tuple[Any, ...]:
+    """Orders values, with None lowest."""
+    return () if value is None else (value,)

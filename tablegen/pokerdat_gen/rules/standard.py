@@ -2,28 +2,31 @@
 
 from collections.abc import Sequence
 
-from . import wording
-from .definition import Rules
+from pokerdat_gen.rules import Rules, wording
 
-Value = tuple[str, tuple[int, ...]]
+Value = tuple[int, tuple[int, ...]]
 
 CATEGORIES = (
     "high card", "pair", "two pair", "trips", "straight",
     "flush", "full house", "quads", "straight flush",
 )  # fmt: skip
 ACE, FIVE, FOUR, THREE, TWO = 12, 3, 2, 1, 0
+WHEEL = (FIVE, FOUR, THREE, TWO)
 
 
-def classify(cards: Sequence[int]) -> Value:
-    """Name the category of one to five cards, and list their ranks as ties are broken."""
+def classify(cards: Sequence[int], over_ace: Sequence[int] = WHEEL) -> tuple[str, tuple[int, ...]]:
+    """Name the category of one to five cards, and list their ranks as ties are broken.
+
+    An ace plays low in the straight that it makes with the ranks `over_ace`.
+    """
     held = [card // 4 for card in cards]
     ranks = sorted(held, key=lambda rank: (held.count(rank), rank), reverse=True)
     largest_group = held.count(ranks[0])
     duplicates = len(held) - len(set(held))
 
-    wheel = ranks == [ACE, FIVE, FOUR, THREE, TWO]
+    wheel = ranks == [ACE, *over_ace]
     if wheel:
-        ranks = [FIVE, FOUR, THREE, TWO, ACE]
+        ranks = [*over_ace, ACE]
     five_ranks = len(set(held)) == 5
     straight = five_ranks and (wheel or ranks[0] - ranks[4] == 4)
     flush = five_ranks and len({card % 4 for card in cards}) == 1
@@ -49,13 +52,14 @@ def classify(cards: Sequence[int]) -> Value:
     return category, tuple(ranks)
 
 
-def value(cards: Sequence[int]) -> tuple[int, tuple[int, ...]]:
+def value(cards: Sequence[int]) -> Value:
     """The plain scorer. A shorter tuple sorts first, so a missing card is the worst kicker."""
     category, ranks = classify(cards)
     return CATEGORIES.index(category), ranks
 
 
-STANDARD = Rules(
+RULES = Rules(
+    name="standard",
     sizes=(1, 2, 3, 4, 5, 6, 7),
     hand_size=5,
     flush_size=5,
@@ -63,4 +67,5 @@ STANDARD = Rules(
     category=lambda value: CATEGORIES[value[0]],
     describe=lambda value: wording.describe(CATEGORIES[value[0]], value[1]),
     playing_ranks=lambda value: value[1],
+    has_classic_ranks=True,
 )

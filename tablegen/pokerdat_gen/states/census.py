@@ -1,22 +1,27 @@
 """Score every class of hands by the rules, on one dense scale."""
 
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, cmp_to_key
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pokerdat import format_cards
+from pokerdat_gen.errors import BuildError
 from pokerdat_gen.rules import Rules
 
 from .merge import NO_TRANSITION, Layer
 from .symmetry import cards_of, class_keys
 from .unfold import Unfolded, unfold
 
+MAX_SCORES = 0xFFFF
+
 
 class Census:
     """The classes of hands under some rules, and their scores. Each size is worked out once."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules[Any]) -> None:
         self.rules = rules
         self._unfolded: dict[int, Unfolded] = {}
         self._scores: dict[int, NDArray[np.uint16]] = {}
@@ -28,15 +33,22 @@ class Census:
 
     @cached_property
     def scale(self) -> dict[Any, int]:
-        """The score of each value, from 1 for the lowest, in ascending order."""
-        values = {value for values in self._values.values() for value in values}
-        return {value: score for score, value in enumerate(sorted(values), start=1)}
+        """The score of each value, from 1 for the lowest, in ascending order. None is left out."""
+        distinct = dict.fromkeys(value for values in self.values.values() for value in values)
+        distinct.pop(None, None)
+        if not 0 < len(distinct) <= MAX_SCORES:
+            cause = (
+                f"it has {len(distinct):,} different values, and a table holds 1 to {MAX_SCORES:,}"
+            )
+            raise BuildError(f"{self.rules.name}: {cause}.")
+        ordered = sorted(distinct, key=cmp_to_key(self._compare))
+        return {value: score for score, value in enumerate(ordered, start=1)}
 
     def scores(self, size: int) -> NDArray[np.uint16]:
         """The score of each class in `classes(size)`."""
         if size not in self._scores:
             if size <= self.rules.hand_size:
-                scores = [self.scale[value] for value in self._values[size]]
+                scores = [self.scale.get(value, 0) for value in self.values[size]]
                 self._scores[size] = np.array(scores, dtype=np.uint16)
             else:
                 self._scores[size] = self._best_without_one_card(size)
@@ -49,13 +61,24 @@ class Census:
         return [*layers, Layer(scores[last.targets], last.labels)]
 
     @cached_property
-    def _values(self) -> dict[int, list[Any]]:
+    def values(self) -> dict[int, list[Any]]:
+        """The value of each class, for each number of cards that play."""
         rules = self.rules
-        sizes = {min(size, rules.hand_size) for size in rules.sizes}
         return {
             size: [rules.value(cards) for cards in cards_of(self.classes(size).hands).tolist()]
-            for size in sizes
+            for size in rules.played_sizes
         }
+
+    def _compare(self, first: Any, second: Any) -> int:
+        with suppress(TypeError):
+            if order := bool(second < first) - bool(first < second):
+                return order
+        examples = " and ".join(f"{self._example(value)} is {value!r}" for value in (first, second))
+        raise BuildError(f"{self.rules.name}: {examples}, which differ but cannot be ranked.")
+
+    def _example(self, value: Any) -> str:
+        size = next(size for size, values in self.values.items() if value in values)
+        return format_cards(cards_of(self.classes(size).hands)[self.values[size].index(value)])
 
     def _best_without_one_card(self, size: int) -> NDArray[np.uint16]:
         hands = np.ascontiguousarray(self.classes(size).hands.T).view(np.uint64).ravel()

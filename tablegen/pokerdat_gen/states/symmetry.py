@@ -56,6 +56,12 @@ def canonical(hands: Hands, needed: int) -> Hands:
     return renamed
 
 
+def hands_of(cards: NDArray[np.uint8]) -> Hands:
+    """The hands that these (n, size) cards make."""
+    bits = np.uint16(1) << cards // 4
+    return np.stack([(bits * (cards % 4 == suit)).sum(1, np.uint16) for suit in range(4)])
+
+
 def cards_of(hands: Hands) -> NDArray[np.uint8]:
     """The (n, size) cards, ascending, of hands that are all of one size."""
     held = hands.T[:, None, :] >> np.arange(13, dtype=np.uint16)[:, None] & 1

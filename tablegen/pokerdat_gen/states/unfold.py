@@ -5,7 +5,8 @@ for all the dead suits together. A symbol is 13 * group + rank, and a transition
 suit map: two bits for each group, giving its group in the next state.
 """
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +27,7 @@ class Unfolded(NamedTuple):
     """One hand of each class."""
 
 
-def unfold(rules: Rules, size: int) -> Unfolded:
+def unfold(rules: Rules[Any], size: int) -> Unfolded:
     """Build the machine that reads `size` cards."""
     layers = []
     states = np.zeros((4, 1), dtype=np.uint16)
@@ -45,7 +46,7 @@ def unfold(rules: Rules, size: int) -> Unfolded:
     return Unfolded(layers, keys, states)
 
 
-def _deal(states: Hands, needed: int, ranks: tuple[int, ...]) -> tuple[NDArray[np.bool_], Hands]:
+def _deal(states: Hands, needed: int, ranks: Sequence[int]) -> tuple[NDArray[np.bool_], Hands]:
     """Which (state, symbol) pairs are possible, and the hand that each of those makes."""
     live = live_suits(states, needed).sum(axis=0)
     groups = min(int(live.max()) + 1, 4)

@@ -1,6 +1,7 @@
 """Check an evaluator's table against its rules."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from pokerdat import Evaluator, Table
 from pokerdat.kernel import open_kernel
@@ -15,7 +16,7 @@ from .transitions import check_transitions
 
 
 def check_evaluator(
-    rules: Rules | None, table: Table, exhaustive: bool = False, progress: Progress = quiet
+    rules: Rules[Any] | None, table: Table, exhaustive: bool = False, progress: Progress = quiet
 ) -> Iterator[str]:
     """Yield a line for each check that passes, and raise a TableError at the first that fails."""
     layouts = [name for name in LAYOUTS if f"{name}.sizes" in table.description.facts]
@@ -37,7 +38,7 @@ def check_evaluator(
 
     reference = Reference(rules, progress)
     check_naming(table.origin, evaluators[0], reference)
-    yield f"names: all {len(reference.values):,} scores"
+    yield f"names: all {len(reference.values) - 1:,} scores"
     if "machine" in layouts and evaluators[0].info.kernel == "avx2":
         from pokerdat.c_kernel import CKernel
 

@@ -11,6 +11,7 @@ import numpy as np
 from pokerdat import Evaluator, format_cards
 from pokerdat_gen.progress import Progress, quiet
 from pokerdat_gen.rules import Rules
+from pokerdat_gen.rules.definition import sort_key
 
 from . import wrong_table
 from .reference import Reference, wrong_score
@@ -20,23 +21,23 @@ _SAMPLE_PER_SIZE = 2000
 _SHUFFLES = 1 << 19
 
 
-def check_sample(origin: str, evaluators: Sequence[Evaluator], rules: Rules) -> int:
+def check_sample(origin: str, evaluators: Sequence[Evaluator], rules: Rules[Any]) -> int:
     """Random hands must get the rules' words and the rules' order. Return how many were tried."""
     generator = random.Random(0)
     seen: list[tuple[Any, int, list[int]]] = []
     for evaluator in evaluators:
         for size in evaluator.sizes * _SAMPLE_PER_SIZE:
             hand = generator.sample(rules.deck, size)
-            value = max(map(rules.value, combinations(hand, min(size, rules.hand_size))))
+            subsets = combinations(hand, min(size, rules.hand_size))
+            value = max(map(rules.value, subsets), key=sort_key)
             score = evaluator.score(hand)
             try:
                 words = evaluator.describe(score)
             except ValueError:
                 words = "no hand"
-            if words != rules.describe(value):
-                layout = evaluator.info.layout
-                raise wrong_score(origin, layout, hand, repr(words), repr(rules.describe(value)))
-            seen.append((value, score, hand))
+            if words != (right := rules.words(value)[1]):
+                raise wrong_score(origin, evaluator.info.layout, hand, repr(words), repr(right))
+            seen.append((sort_key(value), score, hand))
 
     for (low, low_score, low_hand), (high, high_score, high_hand) in pairwise(sorted(seen)):
         if (low < high) != (low_score < high_score):
@@ -55,13 +56,14 @@ def check_naming(origin: str, evaluator: Evaluator, reference: Reference) -> Non
         distinct, examples = np.unique(scores, return_index=True)
         hands = np.hstack([block.cards for block in blocks(rules.deck, size)]).T[examples]
         for place, (score, hand) in enumerate(zip(distinct.tolist(), hands.tolist(), strict=True)):
-            value = reference.values[score - 1]
-            right: list[object] = [rules.category(value), rules.describe(value)]
-            right.append(list(rules.playing_ranks(value)))
+            value = reference.values[score]
+            right: list[object] = [*rules.words(value)]
             try:
-                ranks = [card // 4 for card in evaluator.best_hand(hand)]
-                given: list[object] = [evaluator.category(score), evaluator.describe(score), ranks]
-                if size == rules.hand_size:
+                given: list[object] = [evaluator.category(score), evaluator.describe(score)]
+                if rules.playing_ranks:
+                    right.append([] if value is None else list(rules.playing_ranks(value)))
+                    given.append([card // 4 for card in evaluator.best_hand(hand)])
+                if rules.has_classic_ranks and size == rules.hand_size:
                     right.append(len(distinct) - place)
                     given.append(evaluator.classic_rank(score))
             except ValueError as error:

@@ -10,24 +10,22 @@ from numpy.typing import NDArray
 from pokerdat import TableError, format_cards
 from pokerdat_gen.progress import Progress, quiet
 from pokerdat_gen.rules import Rules
+from pokerdat_gen.rules.definition import sort_key
 
 from . import wrong_table
 from .subsets import blocks
 
 
 class Reference:
-    def __init__(self, rules: Rules, progress: Progress = quiet) -> None:
+    def __init__(self, rules: Rules[Any], progress: Progress = quiet) -> None:
         self.rules = rules
         self._progress = progress
-        found: dict[Any, int] = {}
-        unranked = {
-            size: self._run_plain_scorer(size, found)
-            for size in sorted({min(size, rules.hand_size) for size in rules.sizes})
-        }
-        self.values = sorted(found)
-        """`values[score - 1]` is what the score stands for."""
+        found: dict[Any, int] = {None: 0}
+        unranked = {size: self._run_plain_scorer(size, found) for size in rules.played_sizes}
+        self.values = sorted(found, key=sort_key)
+        """What each score stands for."""
         score_of = np.empty(len(found), dtype=np.uint16)
-        score_of[[found[value] for value in self.values]] = np.arange(1, len(found) + 1)
+        score_of[[found[value] for value in self.values]] = np.arange(len(found))
         self._scores = {size: score_of[kinds] for size, kinds in unranked.items()}
 
     def scores(self, size: int) -> NDArray[np.uint16]:

@@ -8,6 +8,7 @@ from pokerdat import Table
 from pokerdat.errors import table_fault
 from pokerdat_gen.files.lock import Lock
 from pokerdat_gen.progress import Progress, quiet
+from pokerdat_gen.recipe import Recipe
 from pokerdat_gen.recipes import RECIPES
 
 from . import check_sections
@@ -23,6 +24,7 @@ def check_table(
     table: Table,
     lock: Lock,
     *,
+    recipe: Recipe | None = None,
     exhaustive: bool = False,
     progress: Progress = quiet,
     on_pass: Callable[[str], None] = lambda line: None,
@@ -33,11 +35,13 @@ def check_table(
         report.passed.append(line)
         on_pass(line)
 
-    recipe = RECIPES.get(info.name)
+    recipe = recipe or RECIPES.get(info.name)
     if recipe is None:
         if exhaustive:
             cause = f"the rules of {info.name!r} are unknown, so its hands cannot be checked"
-            raise table_fault(table.origin, cause, "Leave out --exhaustive to check the rest")
+            raise table_fault(
+                table.origin, cause, "Give them with --rules, or leave out --exhaustive"
+            )
         report.unchecked.append(f"scores: the rules of {info.name!r} are unknown")
     check_sections(table)
     passed(f"checksums: the file and its {len(table.description.sections)} sections")

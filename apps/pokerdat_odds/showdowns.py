@@ -1,0 +1,77 @@
+"""Who is paid when all the cards are known."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from pokerdat import CardError, Cards, Omaha
+
+from .games import Game, Judge, find_game, read_cards
+
+
+class Made(NamedTuple):
+    """A player's hand for one half of the pot."""
+
+    score: int
+    description: str
+    cards: tuple[int, ...]
+    """Those that play."""
+
+
+class Showdown(NamedTuple):
+    """Each field has an item for each player. `lows` is empty unless the game is hi-lo."""
+
+    shares: tuple[float, ...]
+    hands: tuple[Made, ...]
+    lows: tuple[Made, ...]
+
+    @property
+    def winners(self) -> list[int]:
+        """Everyone who is paid, counting from 0."""
+        return [player for player, share in enumerate(self.shares) if share]
+
+
+def showdown(hands: Iterable[Cards], board: Cards | None = "", game: str = "holdem") -> Showdown:
+    """Share out the pot. A board of three or four cards is judged as it stands."""
+    rules = find_game(game)
+    if isinstance(hands, str):
+        raise ValueError('hands must be a list with one for each player: ["AhKh", "QsQd"]')
+    # The 53rd hand must repeat a card, or be empty.
+    places: dict[str, Any] = {f"hand {n}": h for n, h in zip(range(1, 54), hands, strict=False)}
+    shared, *holes = read_cards({"the board": board, **places}, rules)
+    _check_sizes(rules, dict(zip(places, holes, strict=True)), len(shared))
+
+    high, *low = ([_made(judge, hole, shared) for hole in holes] for judge in rules.judges)
+    halves = [_shares(half) for half in (high, *low) if any(made.score for made in half)]
+    shares = tuple(sum(parts) / len(halves) for parts in zip(*halves, strict=True))
+    return Showdown(shares, tuple(high), tuple(*low))
+
+
+def winners(hands: Iterable[Cards], board: Cards | None = "", game: str = "holdem") -> list[int]:
+    """The players who are paid, counting from 0."""
+    return showdown(hands, board, game).winners
+
+
+def _check_sizes(game: Game, holes: dict[str, tuple[int, ...]], shown: int) -> None:
+    if not holes:
+        raise CardError("a showdown needs at least one hand")
+    if not min(3, game.board_size) <= shown <= game.board_size:
+        needed = "3 to 5" if game.board_size else "no"
+        raise CardError(f"a showdown in {game.name} has {needed} board cards, not {shown}")
+    for place, hole in holes.items():
+        if len(hole) not in game.hole_sizes:
+            raise CardError(f"{place}: {game.wrong_size(len(hole))}")
+        if len(hole) != len(holes["hand 1"]):
+            raise CardError(f"{place}: all hands must have the same number of cards")
+
+
+def _made(judge: Judge, hole: tuple[int, ...], board: tuple[int, ...]) -> Made:
+    if isinstance(judge, Omaha):
+        score, cards = judge.score(hole, board), judge.best_hand(hole, board)
+    else:
+        score, cards = judge.score(board + hole), judge.best_hand(board + hole)
+    return Made(score, judge.describe(score), cards)
+
+
+def _shares(half: list[Made]) -> list[float]:
+    scores = [made.score for made in half]
+    return [(score == max(scores)) / scores.count(max(scores)) for score in scores]

@@ -1,0 +1,38 @@
+"""Give the apps' C loops random work, down to the last card of the deck."""
+
+import contextlib
+import os
+
+import numpy as np
+
+from brute_force import random_weights
+from pokerdat import CardError
+from pokerdat_odds import RangeError, equity, strength, strengths
+from pokerdat_odds.games import GAMES
+
+
+def one_round(seed):
+    os.environ["POKERDAT_KERNEL"] = ""
+    with contextlib.suppress(CardError, RangeError):
+        _odds(np.random.default_rng(seed))
+
+
+def _odds(random):
+    game = GAMES[random.choice([*GAMES, "holdem", "holdem"])]
+    cards = random.permutation(game.judges[0].deck).tolist()
+    size = int(random.choice(game.hole_sizes))
+    count = random.choice([2, 2, 3, min(10, (len(cards) - game.board_size) // size)])
+    spare = len(cards) - count * size - game.board_size
+    dead = [cards.pop() for _ in range(max(0, spare - random.integers(8)))]
+    board = [cards.pop() for _ in range(random.integers(game.board_size + 1))]
+    if game.has_ranges and random.random() < 0.7:
+        players = [random_weights(random, random.integers(1, 40), cards) for _ in range(count)]
+    else:
+        known = random.integers(size - 1, size + 1, count)
+        players = [[cards.pop() for _ in range(n)] + ["*"] * (size - n) for n in known]
+    trials = int(random.integers(1, 400)) if count > 3 or random.random() < 0.5 else None
+    result = equity(players, board, dead, game.name, trials=trials, seed=1)
+    assert np.allclose([sum(result.equity), sum(result.categories[0].values())], 1)
+    if game.has_ranges and len(board) >= 3:
+        strength(cards[:2], board, dead=dead, game=game.name)
+        strengths(board, dead=dead, game=game.name)
