@@ -22,6 +22,8 @@ from pokerdat_gen.rules.standard import RULES as STANDARD
 ROOT = Path(__file__).resolve().parent.parent
 EMBEDDED = ROOT / "runtime/pokerdat/data/poker.dat"
 LOCK = ROOT / "artifacts/tables.lock"
+SCRIPTS = ROOT / "tests/fixtures/bridge"
+DEALER_EXAMPLES = Path("/usr/share/doc/dealer/examples")
 
 # 2 to 7 and the ace: every category occurs, and all 1,184,040 hands take a moment.
 SMALL_RULES = dataclasses.replace(STANDARD, name="small", ranks=(0, 1, 2, 3, 4, 5, 12))

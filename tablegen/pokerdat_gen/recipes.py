@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from . import omaha, preflop
+from . import bridge, omaha, preflop
 from .errors import BuildError
 from .layouts import evaluator_content
 from .recipe import Recipe
@@ -64,6 +64,7 @@ RECIPES = {
         _omaha_recipe("omaha", 1, 350_000, _HIGH),
         _omaha_recipe("omaha-low", 1, 60_000, _LOW),
         Recipe("preflop", 1, preflop.make, preflop.check, 400_000, needs=(_HIGH,)),
+        Recipe("bridge", 1, bridge.make, bridge.check, 20_000),
     ]
 }
 

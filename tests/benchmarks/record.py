@@ -19,7 +19,7 @@ from pokerdat_gen.build import build
 from pokerdat_gen.files.lock import Lock
 from pokerdat_gen.recipes import RECIPES
 
-from . import host, record_odds
+from . import host, record_bridge, record_odds
 from .chart import draw_layouts
 from .racing import MILLION, race, rate
 from .report import FOLDER, markdown_table
@@ -162,6 +162,8 @@ def main():
             record_odds.holdem,
             record_odds.other_games,
             record_odds.other_rules,
+            record_bridge.rare_deals,
+            record_bridge.examples,
         ):
             parts.append(measure())
             print(parts[-1], flush=True)

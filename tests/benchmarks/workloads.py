@@ -14,7 +14,8 @@ import numpy as np
 import zstandard
 
 import pokerdat
-from helpers import SMALL_RULES
+from helpers import SCRIPTS, SMALL_RULES
+from pokerdat_bridge import Script
 from pokerdat_gen.layouts import evaluator_content
 from pokerdat_gen.recipes import STANDARD_LAYOUTS
 from pokerdat_odds import equity, strength
@@ -174,6 +175,16 @@ def omaha_batch(count):
     return app_call(work, 200_000, 0, 60)
 
 
+def bridge_deals(name, trials, count):
+    script = Script((SCRIPTS / f"{name}.dl").read_text() if name else "")
+    return app_call(lambda: script.sample(20_000, seed=1), trials, 0, 60)
+
+
+def bridge_plan(count):
+    text = (SCRIPTS / "notrump.dl").read_text()
+    return app_call(lambda: Script(text).sample(1, seed=1), 500_000, 2000, 20)
+
+
 def flop_strength(count):
     def work():
         return np.round(np.hstack([*vars(strength("AdQc", "3h4cJh")).values()]), 9)
@@ -204,6 +215,10 @@ WORKLOADS = {
     "equity-omaha-hilo": functools.partial(odds, "omaha-hilo", 900_000, 30, 20),
     "equity-stud-hilo": functools.partial(odds, "stud-hilo", 500_000, 30, 20),
     "equity-badugi": functools.partial(odds, "badugi", 400_000, 30, 20),
+    "bridge-any": functools.partial(bridge_deals, "", 60_000),
+    "bridge-notrump": functools.partial(bridge_deals, "notrump", 250_000),
+    "bridge-two-rare-hands": functools.partial(bridge_deals, "two-rare-hands", 250_000),
+    "bridge-plan": bridge_plan,
     "batch-omaha": omaha_batch,
     "batch-7-short-deck": functools.partial(batch, 7, np.uint8, "hash", rules="short-deck"),
     "strength-flop": flop_strength,

@@ -2,19 +2,35 @@
 
 import contextlib
 import os
+import warnings
 
 import numpy as np
 
 from brute_force import random_weights
 from pokerdat import CardError
+from pokerdat_bridge import Script, ScriptError
 from pokerdat_odds import RangeError, equity, strength, strengths
 from pokerdat_odds.games import GAMES
+from random_scripts import mutated_script
 
 
 def one_round(seed):
     os.environ["POKERDAT_KERNEL"] = ""
     with contextlib.suppress(CardError, RangeError):
         _odds(np.random.default_rng(seed))
+    run_script(mutated_script(np.random.default_rng(seed)))
+
+
+def run_script(text):
+    """Return whether it ran. Only a ScriptError may stop it."""
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            deals = Script(text).sample(20, seed=1, generate=300)
+        except ScriptError:
+            return False
+    assert (np.bitwise_count(deals) == 13).all()
+    assert (deals.sum(axis=1) == 2**52 - 1).all()
+    return True
 
 
 def _odds(random):

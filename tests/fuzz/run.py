@@ -13,7 +13,7 @@ from pathlib import Path
 from benchmarks.host import COMPILER
 from helpers import ROOT
 
-PACKAGES = ["runtime/pokerdat", "apps/pokerdat_odds"]
+PACKAGES = ["runtime/pokerdat", "apps/pokerdat_odds", "apps/pokerdat_bridge"]
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-g", "-O1"]
 
 

@@ -1,0 +1,16 @@
+"""Bridge deals to order, from scripts in the language of Hans van Staveren's `dealer`."""
+
+from .deals import Deal, Hand
+from .errors import ImpossibleError, ScriptError, ScriptWarning
+from .planning.probability import Probability
+from .script import Script
+
+__all__ = [
+    "Deal",
+    "Hand",
+    "ImpossibleError",
+    "Probability",
+    "Script",
+    "ScriptError",
+    "ScriptWarning",
+]

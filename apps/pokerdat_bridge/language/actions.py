@@ -1,0 +1,85 @@
+"""Read a list of actions."""
+
+from collections.abc import Callable
+from math import prod
+
+from .cursor import Cursor
+from .expressions import MAX_VALUE
+from .program import Action, Axis
+
+ACTIONS = (
+    "printall", "printew", "printpbn", "printcompact", "printoneline", "printes", "print",
+    "average", "frequency",
+)  # fmt: skip
+MAX_ACTIONS = 5000
+MAX_FREQUENCY_CELLS = 1_000_000
+
+Reader = Callable[[], int]
+
+
+def read_actions(cursor: Cursor, expression: Reader) -> list[Action]:
+    actions: list[Action] = []
+    columns = cells = 0
+    while cursor.word() in ACTIONS:
+        place, name = cursor.peek().place, cursor.word()
+        cursor.next()
+        action = _read_action(name, cursor, expression)
+        actions.append(action)
+        columns += max(len(action.items), 1)
+        cells += prod(axis.high - axis.low + 1 for axis in action.axes)
+        if columns > MAX_ACTIONS or cells > MAX_FREQUENCY_CELLS:
+            raise place.error(
+                f"the actions are past the limit of {MAX_ACTIONS:,} items, or of "
+                f"{MAX_FREQUENCY_CELLS:,} cells of frequencies"
+            )
+        if not cursor.skip(","):
+            break
+    if cursor.word().startswith("print") and cursor.word() not in ACTIONS and cursor.word(1) != "=":
+        raise cursor.expected(f"one of {', '.join(ACTIONS)}")
+    return actions
+
+
+def _read_action(name: str, cursor: Cursor, expression: Reader) -> Action:
+    if name in ("average", "frequency"):
+        label = cursor.next().text if cursor.peek().kind == "text" else None
+        if name == "average":
+            return Action(name, (expression(),), label)
+        cursor.expect("(")
+        axes = [_read_axis(cursor, expression)]
+        if cursor.skip(","):
+            axes.append(_read_axis(cursor, expression))
+        cursor.expect(")")
+        return Action(name, (), label, tuple(axes))
+
+    items: list[str | int] = []
+    is_bracketed = name not in ACTIONS[:3] and cursor.skip("(")
+    if name == "print" and not is_bracketed:
+        raise cursor.expected("'('")
+    if is_bracketed or name == "printes":
+        items.append(_read_item(name, cursor, expression))
+        while name in ("print", "printes") and cursor.word() == ",":
+            if not is_bracketed and (cursor.word(1) in ACTIONS or cursor.peek(1).kind == "end"):
+                break
+            cursor.next()
+            items.append(_read_item(name, cursor, expression))
+    if is_bracketed:
+        cursor.expect(")")
+    return Action(name, tuple(items))
+
+
+def _read_item(name: str, cursor: Cursor, expression: Reader) -> str | int:
+    if name == "print":
+        return cursor.seat()
+    if name == "printes" and cursor.skip("\\n"):
+        return "\n"
+    return (
+        cursor.next().text if name == "printes" and cursor.peek().kind == "text" else expression()
+    )
+
+
+def _read_axis(cursor: Cursor, expression: Reader) -> Axis:
+    counted = expression()
+    cursor.expect(",")
+    low = cursor.number(-MAX_VALUE, MAX_VALUE)
+    cursor.expect(",")
+    return Axis(counted, low, cursor.number(low, MAX_VALUE))

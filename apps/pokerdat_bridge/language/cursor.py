@@ -1,0 +1,78 @@
+"""Walk the tokens, and read the small words: seats, suits and numbers."""
+
+from collections.abc import Container, Sequence
+
+from pokerdat_bridge.errors import Place, ScriptError
+from pokerdat_bridge.tables import SEATS, SUITS
+
+from .tokens import Token, tokens
+
+
+class Cursor:
+    def __init__(self, script: str, variables: Container[str]) -> None:
+        self._tokens = list(tokens(script))
+        self._at = 0
+        self._variables = variables
+        self.warnings: list[str] = []
+
+    def peek(self, ahead: int = 0) -> Token:
+        return self._tokens[min(self._at + ahead, len(self._tokens) - 1)]
+
+    def word(self, ahead: int = 0) -> str:
+        """A sign, or a keyword in any case; but `North` may also be the name of a variable."""
+        token = self.peek(ahead)
+        if token.kind != "word":
+            return token.text if token.kind == "sign" else ""
+        is_variable = token.text in self._variables or self.peek(ahead + 1)[:2] == ("sign", "=")
+        return token.text if is_variable else token.text.lower()
+
+    def next(self) -> Token:
+        self._at += 1
+        return self.peek(-1)
+
+    def skip(self, word: str) -> bool:
+        is_there = self.word() == word
+        self._at += is_there
+        return is_there
+
+    def expect(self, sign: str) -> None:
+        if not self.skip(sign):
+            raise self.expected(repr(sign))
+
+    def expected(self, what: str) -> ScriptError:
+        hint = "; to compare, write ==" if self.word() == "=" else ""
+        return self.peek().place.error(f"expected {what}, not {self.peek()}{hint}")
+
+    def warn(self, place: Place, cause: str) -> None:
+        self.warnings.append(place.says(cause))
+
+    def one_of(self, words: Sequence[str]) -> int:
+        """A plural may also be singular."""
+        word = self.peek().text.lower() if self.peek().kind == "word" else ""
+        for number, choice in enumerate(words):
+            if word == choice or (len(choice) > 2 and word + "s" == choice):
+                self.next()
+                return number
+        raise self.expected(f"{', '.join(words[:-1])} or {words[-1]}")
+
+    def seat(self) -> int:
+        return self.one_of(SEATS)
+
+    def suit(self) -> int:
+        return self.one_of(SUITS)
+
+    def at_suit(self) -> bool:
+        return self.word() in SUITS or self.word() + "s" in SUITS
+
+    def at_number(self) -> bool:
+        token = self.peek(self.word() == "-")
+        return token.kind == "word" and token.text.isdigit()
+
+    def number(self, least: int, most: int) -> int:
+        if not self.at_number():
+            raise self.expected("a number")
+        place, sign = self.peek().place, -1 if self.skip("-") else 1
+        digits = self.next().text.lstrip("0") or "0"
+        if len(digits) > 20 or not least <= sign * int(digits) <= most:
+            raise place.error(f"this number must be from {least:,} to {most:,}")
+        return sign * int(digits)

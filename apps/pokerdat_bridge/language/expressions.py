@@ -1,0 +1,100 @@
+"""A script's expressions as one graph, in which every node comes after its operands."""
+
+from collections.abc import Container, Iterable
+from enum import IntEnum, auto
+from typing import Any, NamedTuple
+
+from pokerdat_bridge.errors import Place
+
+MAX_NODES = 20_000
+MAX_DEPTH = 5_000
+MAX_VALUE = 2**31 - 1
+
+
+class Op(IntEnum):
+    """In the order of the enum in dealer.h. The comments give a node's `data`."""
+
+    NUMBER = 0  # the number
+    COUNT = auto()  # a Count
+    SHAPE = auto()  # the seat, and a byte for each shape that is 1 if it is listed
+    TRICKS = auto()  # the declarer and the strain
+    NOT = auto()
+    AND = auto()
+    OR = auto()
+    CHOICE = auto()
+    LESS = auto()
+    AT_MOST = auto()
+    EQUAL = auto()
+    UNEQUAL = auto()
+    ADD = auto()
+    SUBTRACT = auto()
+    MULTIPLY = auto()
+    DIVIDE = auto()
+    REMAINDER = auto()
+    RANDOM = auto()
+    IMPS = auto()
+    SCORE = auto()  # the tricks needed, and the points for one down, the contract and one over
+
+
+class Count(NamedTuple):
+    """A function of holdings, for one suit or summed over all."""
+
+    seat: int
+    function: str
+    suit: int | None
+
+
+class Node(NamedTuple):
+    op: Op
+    operands: tuple[int, ...]
+    data: Any
+
+
+class Graph:
+    def __init__(self) -> None:
+        self.nodes: list[Node] = []
+        self.places: list[Place] = []
+        self.is_random: list[bool] = []
+        self._numbers: dict[Node, int] = {}
+        self._depths: list[int] = []
+        self._repeats: list[int] = []
+
+    def add(self, place: Place, op: Op, *operands: int, data: Any = None) -> int:
+        node = Node(op, operands, data)
+        # A failure should point at the very division that ran.
+        if node in self._numbers and op not in (Op.DIVIDE, Op.REMAINDER):
+            return self._numbers[node]
+        self._numbers[node] = len(self.nodes)
+        self.nodes.append(node)
+        self.places.append(place)
+        self.is_random.append(op == Op.RANDOM or any(self.is_random[i] for i in operands))
+        self._depths.append(1 + max((self._depths[i] for i in operands), default=0))
+        # A variable stands for its text, so one with `rnd` is worked out anew at each use.
+        self._repeats.append(self.is_random[-1] + sum(self._repeats[i] for i in operands))
+        if max(len(self.nodes), self._repeats[-1]) > MAX_NODES:
+            raise place.error(f"the script is past the limit of {MAX_NODES:,} operations")
+        if self._depths[-1] > MAX_DEPTH:
+            raise place.error(f"this is past the limit of {MAX_DEPTH:,} operations in a chain")
+        return len(self.nodes) - 1
+
+    def under(self, roots: Iterable[int], stop_at: Container[int] = ()) -> list[int]:
+        """These nodes and all that they use, operands first."""
+        found, waiting = set(), list(roots)
+        while waiting:
+            if (index := waiting.pop()) not in found:
+                found.add(index)
+                waiting += () if index in stop_at else self.nodes[index].operands
+        return sorted(found)
+
+    def clauses(self, root: int) -> list[int]:
+        """The parts joined by `and`, in the order in which they are first tested."""
+        found: list[int] = []
+        seen, waiting = set(), [root]
+        while waiting:
+            if (index := waiting.pop()) not in seen or self.is_random[index]:
+                seen.add(index)
+                if self.nodes[index].op == Op.AND:
+                    waiting += self.nodes[index].operands[::-1]
+                else:
+                    found.append(index)
+        return found

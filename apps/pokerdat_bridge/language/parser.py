@@ -1,0 +1,165 @@
+"""Read expressions. The operators and their order are C's."""
+
+import difflib
+import re
+
+from pokerdat_bridge.errors import Place
+from pokerdat_bridge.tables import ALTERNATE_COUNTS, SUITS
+
+from .cursor import Cursor
+from .expressions import MAX_VALUE, Count, Graph, Op
+from .shape_lists import matching_shapes, read_shape_list
+
+MAX_NESTING = 100
+
+_LEVELS = [
+    {"||": Op.OR, "or": Op.OR},
+    {"&&": Op.AND, "and": Op.AND},
+    {"==": Op.EQUAL, "!=": Op.UNEQUAL},
+    {"<": Op.LESS, ">": Op.LESS, "<=": Op.AT_MOST, ">=": Op.AT_MOST},
+    {"+": Op.ADD, "-": Op.SUBTRACT},
+    {"*": Op.MULTIPLY, "/": Op.DIVIDE, "%": Op.REMAINDER},
+]
+OPERATORS = {sign: (level, op) for level, ops in enumerate(_LEVELS) for sign, op in ops.items()}
+_COMPARING_LEVELS = (2, 3)
+
+_COUNTS = {
+    **{name: name for name in ("hcp", "controls", "losers", *ALTERNATE_COUNTS)},
+    **{name[:-1]: name for name in ("controls", "losers", *ALTERNATE_COUNTS[:5])},
+    **{f"pt{number}": name for number, name in enumerate(ALTERNATE_COUNTS)},
+    "hcps": "hcp",
+    "quality": "quality",
+}
+_LENGTHS = {word: suit for suit, name in enumerate(SUITS) for word in (name, name[:-1])}
+_OTHERS = ("shape", "hascard", "cccc", "trick", "tricks", "score", "imp", "imps", "rnd")
+FUNCTIONS = {*_COUNTS, *_LENGTHS, *_OTHERS}
+
+
+class ExpressionParser:
+    def __init__(self, cursor: Cursor, graph: Graph, variables: dict[str, int]) -> None:
+        self._cursor, self._graph, self._variables = cursor, graph, variables
+        self._nesting = 0
+
+    def read(self) -> int:
+        cursor = self._cursor
+        self._nest(1)
+        # A run of `a ? b : c ? d : e` is read in a loop, so that it does not count as nesting.
+        choices, found = [], self._binary()
+        while cursor.word() == "?":
+            choices.append((cursor.next().place, found, self.read()))
+            cursor.expect(":")
+            found = self._binary()
+        for place, test, chosen in reversed(choices):
+            found = self._graph.add(place, Op.CHOICE, test, chosen, found)
+        self._nest(-1)
+        return found
+
+    def _nest(self, step: int) -> None:
+        self._nesting += step
+        if self._nesting > MAX_NESTING + 1:
+            raise self._cursor.peek().place.error(f"this is nested past the limit of {MAX_NESTING}")
+
+    def _binary(self) -> int:
+        """Operators wait on a stack until one of their level or lower comes."""
+        cursor, operands = self._cursor, [self._unary()]
+        waiting: list[tuple[int, Op, str, Place]] = []
+        while True:
+            level, op = OPERATORS.get(cursor.word(), (-1, Op.NOT))
+            while waiting and waiting[-1][0] >= level:
+                earlier_level, earlier, sign, place = waiting.pop()
+                if earlier_level == level and level in _COMPARING_LEVELS:
+                    cause = "a chain such as 15<=x<=17 compares the first result, 0 or 1, with 17"
+                    cursor.warn(cursor.peek().place, f"{cause}. Write 15<=x and x<=17.")
+                pair = operands[-2:][:: -1 if sign.startswith(">") else 1]
+                operands[-2:] = [self._graph.add(place, earlier, *pair)]
+            if level < 0:
+                return operands[0]
+            waiting.append((level, op, cursor.word(), cursor.next().place))
+            operands.append(self._unary())
+
+    def _unary(self) -> int:
+        cursor, signs = self._cursor, []
+        while cursor.word() in ("!", "not", "-"):
+            signs.append(cursor.next())
+        found = self._primary()
+        for _, sign, place in reversed(signs):
+            zero = [self._number(place, 0)] if sign == "-" else []
+            found = self._graph.add(place, Op.SUBTRACT if zero else Op.NOT, *zero, found)
+        return found
+
+    def _primary(self) -> int:
+        cursor = self._cursor
+        token, word = cursor.peek(), cursor.word()
+        if cursor.at_number():
+            return self._number(token.place, cursor.number(0, MAX_VALUE))
+        if word in self._variables:
+            return self._variables[cursor.next().text]
+        if cursor.skip("("):
+            found = self.read()
+        elif word in FUNCTIONS:
+            cursor.next()
+            cursor.expect("(")
+            found = self._call(word, token.place)
+        elif token.kind == "word" and word not in OPERATORS:
+            close = difflib.get_close_matches(token.text[:40], [*self._variables, *FUNCTIONS], 1)
+            hint = f"; did you mean {close[0]!r}?" if close else ""
+            raise token.place.error(f"{token} is neither a function nor a variable set above{hint}")
+        else:
+            raise cursor.expected("a value")
+        cursor.expect(")")
+        return found
+
+    def _call(self, name: str, place: Place) -> int:
+        cursor, add = self._cursor, self._graph.add
+        if name in ("rnd", "imp", "imps"):
+            return add(place, Op.RANDOM if name == "rnd" else Op.IMPS, self.read())
+        if name == "score":
+            data = self._contract()
+            return add(place, Op.SCORE, self.read(), data=data)
+
+        seat = cursor.seat()
+        if name in _LENGTHS:
+            return add(place, Op.COUNT, data=Count(seat, "length", _LENGTHS[name]))
+        if name == "cccc":
+            return self._cccc(seat, place)
+        if name in _COUNTS and name != "quality" and cursor.word() != ",":
+            return add(place, Op.COUNT, data=Count(seat, _COUNTS[name], None))
+        cursor.expect(",")
+        if name in _COUNTS:
+            return add(place, Op.COUNT, data=Count(seat, _COUNTS[name], cursor.suit()))
+        if name == "shape":
+            return add(place, Op.SHAPE, data=(seat, read_shape_list(cursor).tobytes()))
+        if name == "hascard":
+            rank, suit = self._word("(10|[2-9TJQKA])([SHDC])", "a card such as AS or TC")
+            return add(
+                place, Op.COUNT, data=Count(seat, rank[0].replace("1", "T"), "SHDC".index(suit))
+            )
+        return add(place, Op.TRICKS, data=(seat, cursor.one_of([*SUITS, "notrumps"])))
+
+    def _cccc(self, seat: int, place: Place) -> int:
+        """The suits' points, less one for the first doubleton; but 4333 loses only a half."""
+        add = self._graph.add
+        is_flat = add(place, Op.SHAPE, data=(seat, matching_shapes("4333", True).tobytes()))
+        less = add(place, Op.CHOICE, is_flat, self._number(place, 50), self._number(place, 100))
+        return add(place, Op.SUBTRACT, add(place, Op.COUNT, data=Count(seat, "cccc", None)), less)
+
+    def _contract(self) -> tuple[int, int, int, int]:
+        is_vulnerable = self._cursor.one_of(["nv", "vul"])
+        self._cursor.expect(",")
+        digit, strain = self._word("X([1-7])([CDHSN])", "a contract such as x3N")
+        self._cursor.expect(",")
+        level, each = int(digit), 20 if strain in "CD" else 30
+        points = level * each + 10 * (strain == "N")
+        points += (300, 500)[is_vulnerable] if points >= 100 else 50
+        points += {6: (500, 750), 7: (1000, 1500)}.get(level, (0, 0))[is_vulnerable]
+        return level + 6, (50, 100)[is_vulnerable], points, each
+
+    def _word(self, pattern: str, what: str) -> tuple[str, ...]:
+        token = self._cursor.peek()
+        if token.kind != "word" or not (found := re.fullmatch(pattern, token.text.upper())):
+            raise self._cursor.expected(what)
+        self._cursor.next()
+        return found.groups()
+
+    def _number(self, place: Place, number: int) -> int:
+        return self._graph.add(place, Op.NUMBER, data=number)

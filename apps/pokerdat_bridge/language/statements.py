@@ -1,0 +1,159 @@
+"""Read a whole script."""
+
+import re
+
+import numpy as np
+
+from pokerdat_bridge.deals import VULNERABILITIES
+from pokerdat_bridge.errors import Place
+from pokerdat_bridge.tables import ALTERNATE_COUNTS, RANKS, SEATS, SUITS
+
+from .actions import ACTIONS, read_actions
+from .cursor import Cursor
+from .expressions import Graph, Op
+from .parser import FUNCTIONS, OPERATORS, ExpressionParser
+from .program import Program
+
+MAX_DEALS = 10**15
+MAX_CARD_VALUE = 1000
+
+_COMMANDS = (
+    "generate", "produce", "dealer", "vulnerable", "predeal", "pointcount", "altcount",
+    "condition", "action",
+)  # fmt: skip
+_RESERVED = {*_COMMANDS, *ACTIONS, *FUNCTIONS, *OPERATORS, *SEATS, "any", "not"}
+# dealer numbers its own counts, in which those that scripts call pt0 to pt9 come third to twelfth.
+_ALTCOUNTS = ("hcp", None, *ALTERNATE_COUNTS)
+
+
+def read_script(text: str) -> tuple[Program, list[str]]:
+    """The program, and its warnings."""
+    reader = _Reader(text)
+    while reader.cursor.peek().kind != "end":
+        reader.read_statement()
+    return reader.program, reader.cursor.warnings
+
+
+class _Reader:
+    def __init__(self, text: str) -> None:
+        graph = Graph()
+        self.program = Program(graph, graph.add(Place(1, 1), Op.NUMBER, data=1))
+        self._variables: dict[str, int] = {}
+        self.cursor = Cursor(text, self._variables)
+        self._expression = ExpressionParser(self.cursor, graph, self._variables).read
+        self._seen: set[str] = set()
+
+    def read_statement(self) -> None:
+        cursor, program = self.cursor, self.program
+        word, place = cursor.word(), cursor.peek().place
+        if cursor.peek().kind == "word" and cursor.word(1) == "=":
+            self._define()
+            return
+        if word in _COMMANDS:
+            cursor.next()
+        elif word in ACTIONS:
+            raise place.error(f"{word} must follow `action`, or a comma after another action")
+        else:
+            word = "condition"
+            if cursor.word(-1) in ("printoneline", "printcompact"):
+                cursor.warn(place, "as in dealer, this is a condition. To print it, use brackets.")
+        if word in ("condition", "action") and word in self._seen:
+            joint = "`and`" if word == "condition" else "a comma"
+            cursor.warn(
+                place, f"this {word} replaces the one before. To keep both, join by {joint}."
+            )
+        self._seen.add(word)
+
+        if word == "condition":
+            program.condition = self._expression()
+        elif word == "action":
+            program.actions = read_actions(cursor, self._expression)
+        elif word in ("generate", "produce"):
+            setattr(program, word, cursor.number(0, MAX_DEALS) or None)
+        elif word == "dealer":
+            program.dealer = cursor.seat()
+        elif word == "vulnerable":
+            program.vulnerable = cursor.one_of([name.lower() for name in VULNERABILITIES])
+        elif word == "predeal":
+            self._predeal()
+        else:
+            self._count(word, place)
+
+    def _define(self) -> None:
+        token = self.cursor.next()
+        if token.text in _RESERVED or not token.text[0].isalpha():
+            raise token.place.error(f"{token} cannot be a variable; to compare, write ==")
+        if token.text in self._variables:
+            raise token.place.error(f"{token} is already set; to compare, write ==")
+        self.cursor.next()
+        self._variables[token.text] = self._expression()
+
+    def _count(self, command: str, place: Place) -> None:
+        cursor, values = self.cursor, list[int]()
+        number = cursor.number(0, len(_ALTCOUNTS) - 1) if command == "altcount" else 0
+        if command == "altcount" and number < 2:
+            effect = "changes hcp" if number == 0 else "does nothing"
+            cursor.warn(place, f"as in dealer, altcount {number} {effect}. altcount 2 sets pt0.")
+        while cursor.at_number():
+            if len(values) == 13:
+                raise cursor.peek().place.error("there are values here for more than 13 cards")
+            values.append(cursor.number(-MAX_CARD_VALUE, MAX_CARD_VALUE))
+        if function := _ALTCOUNTS[number]:
+            self.program.card_values[function] = values
+
+    def _predeal(self) -> None:
+        cursor = self.cursor
+        if cursor.word() not in SEATS and not self._at_length():
+            raise cursor.expected("a seat and its cards, or a length such as spades(north)==5")
+        while cursor.word() in SEATS or self._at_length():
+            if cursor.word() in SEATS:
+                seat = cursor.seat()
+                cursor.skip(",")
+                self._holding(seat)
+                while cursor.skip(",") and not (cursor.word() in SEATS or self._at_length()):
+                    self._holding(seat)
+            else:
+                self._length()
+                cursor.skip(",")
+
+    def _at_length(self) -> bool:
+        """Anything more than `spades(north)==5` begins a condition."""
+        word = self.cursor.word
+        is_alone = word(6) not in OPERATORS and word(6) != "?"
+        return self.cursor.at_suit() and word(4) == "==" and word(5).isdigit() and is_alone
+
+    def _holding(self, seat: int) -> None:
+        token = self.cursor.peek()
+        text = token.text.upper().replace("10", "T")
+        if token.kind != "word" or not re.fullmatch("[SHDC][2-9TJQKA]*", text):
+            raise self.cursor.expected("a suit and its cards, such as SAQ5")
+        self.cursor.next()
+        held, suit = self.program.held, "SHDC".index(text[0])
+        for rank in text[1:]:
+            if (held[:, suit] >> RANKS.index(rank) & 1).any():
+                raise token.place.error(f"the card {text[0]}{rank} is predealt twice")
+            held[seat, suit] |= 1 << RANKS.index(rank)
+        self._check_predeal(token.place)
+
+    def _length(self) -> None:
+        cursor = self.cursor
+        place, suit = cursor.peek().place, cursor.suit()
+        cursor.expect("(")
+        seat = cursor.seat()
+        cursor.expect(")")
+        cursor.next()
+        length = cursor.number(0, 13)
+        if self.program.lengths.setdefault((seat, suit), length) != length:
+            raise place.error(f"{SEATS[seat]} already has another number of {SUITS[suit]}")
+        self._check_predeal(place)
+
+    def _check_predeal(self, place: Place) -> None:
+        least = np.bitwise_count(self.program.held)
+        for (seat, suit), length in self.program.lengths.items():
+            if least[seat, suit] > length:
+                raise place.error(f"{SEATS[seat]} is predealt more than its {length} {SUITS[suit]}")
+            least[seat, suit] = length
+        for seat in np.flatnonzero(least.sum(axis=1) > 13).tolist():
+            raise place.error(f"{SEATS[seat]} is predealt more than 13 cards")
+        for suit in np.flatnonzero(least.sum(axis=0) > 13).tolist():
+            raise place.error(f"more than 13 {SUITS[suit]} are predealt")

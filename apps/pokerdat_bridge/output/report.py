@@ -1,0 +1,95 @@
+"""Deal, and carry out a script's actions."""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pokerdat_bridge.dealer import Run
+from pokerdat_bridge.errors import ScriptError
+from pokerdat_bridge.language.program import Action, Program
+
+from . import Writer
+from .exports import Export
+from .layouts import EachDeal, Pages
+from .statistics import Average, Frequency
+
+EXPORTS = ("pbn", "lin", "json")
+LAYOUTS = ("all", "ew", "compact", "oneline")
+
+_STATISTICS = {"average": Average, "frequency": Frequency}
+
+
+@dataclass
+class Report:
+    program: Program
+    run: Run
+    source: str
+    form: str | None
+    """One of EXPORTS or LAYOUTS, which takes the place of the script's print actions."""
+    is_quiet: bool
+    has_summary: bool
+
+    def __post_init__(self) -> None:
+        actions = self.program.actions
+        if self.form:
+            actions = [action for action in actions if action.name in _STATISTICS]
+            actions = [Action(f"print{self.form}")] * (self.form in LAYOUTS) + actions
+        # A script of statistics alone may run to millions of deals, which JSON then leaves out.
+        asked = self.program.actions if self.form == "json" else actions
+        self.prints_deals = self.form in ("pbn", "lin") or any(
+            a.name not in _STATISTICS for a in asked
+        )
+        # dealer's summary cannot be turned off beside printpbn, and its readers may count on that.
+        self.has_summary |= any(action.name == "printpbn" for action in actions)
+        self._actions = [a for a in actions if not (self.is_quiet and a.name == "printpbn")]
+
+    def write(
+        self,
+        wanted: int,
+        attempts: int,
+        patience: float | None,
+        progress: Callable[[float], object],
+    ) -> None:
+        """`patience` is how many seconds to wait for the first deal."""
+        run, started = self.run, time.perf_counter()
+        deals_out = self._deal_writer()
+        kept: list[Writer] = [
+            Pages(action) if action.name == "print" else _STATISTICS[action.name](action, run)
+            for action in self._actions
+            if action.name in ("print", *_STATISTICS)
+        ]
+        for deals in run.batches(wanted, attempts):
+            if len(deals):
+                for writer in [deals_out] * self.prints_deals + kept:
+                    sys.stdout.write(writer.add(deals, run.produced - len(deals) + 1))
+            elif patience and not run.produced and time.perf_counter() - started > patience:
+                raise ScriptError(f"no deal met the condition in {patience:g} seconds")
+            progress(max(run.produced / wanted, run.attempts / attempts))
+        sys.stdout.writelines(deals_out.finish())
+
+        if self.form == "json":
+            figures = {
+                key: getattr(run, key) for key in ("generated", "produced", "attempts", "seed")
+            }
+            figures["statistics"] = [w.record() for w in kept if isinstance(w, Average | Frequency)]
+            print(",", json.dumps(figures)[1:])
+            return
+        # An export is all that standard output holds.
+        rest = sys.stderr if self.form in EXPORTS else sys.stdout
+        for writer in kept:
+            rest.writelines(writer.finish())
+        if self.has_summary:
+            rest.write(
+                f"Generated {run.generated} hands\nProduced {run.produced} hands\n"
+                f"Initial random seed {run.seed}\n"
+                f"Time needed {time.perf_counter() - started:8.3f} sec\n"
+            )
+
+    def _deal_writer(self) -> Writer:
+        event = f"Hand simulated by dealer with file {self.source}, seed {self.run.seed}"
+        if self.form in EXPORTS:
+            return Export(self.form, self.program, event.replace("dealer", "bridgedeal", 1))
+        each = [action for action in self._actions if action.name not in ("print", *_STATISTICS)]
+        return EachDeal(each, self.program, self.run, event)

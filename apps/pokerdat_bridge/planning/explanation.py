@@ -1,0 +1,41 @@
+"""A plan in words."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from pokerdat_bridge.tables import SEATS, SUITS
+
+from .analysis import Seat
+from .plan import Plan
+
+
+def explain(plan: Plan) -> Iterator[str]:
+    seats = plan.analysis.seats if plan.analysis else {}
+    if not plan.analysis:
+        yield "Plain dealing: all four hands are dealt, and then tested."
+    for place, number in enumerate(plan.order if plan.analysis else ()):
+        if place < plan.drawn:
+            how = "drawn by shape and counts" if place == 0 else "drawn by shape"
+            if place == 1 and plan.pairs is not None:
+                how += f", to go with {SEATS[plan.order[0]]}'s"
+        elif sum(held.bit_count() for held in plan.program.held[number].tolist()) == 13:
+            how = "predealt"
+        else:
+            how = "dealt when the condition needs it" if number in seats else "dealt last"
+        limits = f": {_limits(seats[number])}" if number in seats else ""
+        yield f"{place + 1}. {SEATS[number]}, {how}{limits}"
+    if plan.share < 1:
+        yield f"One attempt stands for {_rounded(1 / plan.share)} plain deals."
+
+
+def _limits(seat: Seat) -> str:
+    parts = [f"{seat.shapes.sum()} of the 560 shapes"]
+    for count in seat.cells.counts[4:]:
+        values = seat.values(count)
+        name = count.function if count.suit is None else f"{count.function} in {SUITS[count.suit]}"
+        parts.append(f"{name} {' to '.join(map(str, sorted({values.min(), values.max()})))}")
+    return ", ".join(parts)
+
+
+def _rounded(number: Fraction) -> str:
+    return f"{float(number):,.{0 if number >= 100 else 1}f}"

@@ -1,0 +1,187 @@
+import numpy as np
+import pytest
+
+from fuzz.apps import run_script
+from pokerdat_bridge import Script, ScriptError, ScriptWarning
+from pokerdat_bridge.language.statements import read_script
+from random_scripts import mutated_script
+
+CLEAN = """# a comment
+strong = hcp(north) >= 15 // another
+/* and a
+third */ predeal south SAT, H2
+condition strong and shape(north, xxxx - any 0xxx)
+action average "the points" hcp(north)
+"""
+
+
+def meaning(script):
+    return script.sample(50, seed=1).tolist(), script._program.actions[0].label
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace(" ", "\u00a0"),
+        CLEAN.replace('"the', "\u201cthe").replace('s"', "s\u201d"),
+        "".join(f"  \t{line}\n" for line in CLEAN.splitlines()),
+        CLEAN.replace(" - ", " \u2013 ").replace(">=", "≥").replace("and s", "and\u200b s"),
+        CLEAN.replace("// another", "# another").replace("SAT", "sa10"),
+        CLEAN.upper().replace("THE POINTS", "the points"),
+    ],
+)
+def test_pasted_scripts_run_as_the_clean_one(pasted):
+    assert meaning(Script(pasted)) == meaning(Script(CLEAN))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+def test_files_in_any_encoding(tmp_path, encoding):
+    text = CLEAN.replace(" >=", "\u00a0>=").replace('"', "\u201d")
+    (tmp_path / "a.dl").write_text(text, encoding, newline="\r\n")
+    assert meaning(Script.from_file(tmp_path / "a.dl")) == meaning(Script(CLEAN))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("x = 1\n  condition hpc(north)", "line 2, column 13: 'hpc' is neither .* mean 'hcp'"),
+        ("hcp(nort)", "column 5: expected north, east, south or west, not 'nort'"),
+        ("hcp(north", "column 10: expected '\\)', not the end"),
+        ("hcp(north) = 15", "to compare, write =="),
+        ("hcp(north) > 1 & 2", "write &&"),
+        ("hcp(north) > 1.5", "'.' .full stop. has no meaning"),
+        ("x = 1 x = 2", "already set"),
+        ("hcp = 1", "cannot be a variable"),
+        ("x = x + 1", "'x' is neither"),
+        ("/* open", "comment is never closed"),
+        ('action average "open 1', "text is never closed"),
+        ("shape(north, 5333)", "5333 has 14 cards"),
+        ("shape(north, 533)", "expected a shape"),
+        ("hascard(north, SA)", "a card such as AS"),
+        ("score(vul, 3N, 9)", "a contract such as x3N"),
+        ("predeal north SAK south SK", "column 25: the card SK is predealt twice"),
+        ("predeal north SAA", "predealt twice"),
+        ("predeal north SAKQJT98765432, H2", "more than 13 cards"),
+        ("predeal north SAK spades(north)==1", "more than its 1 spades"),
+        ("predeal spades(north)==7 spades(south)==7", "more than 13 spades"),
+        ("predeal north SA HK", "'HK' is neither"),
+        ("altcount 12 1", "from 0 to 11"),
+        ("pointcount" + " 1" * 14, "more than 13 cards"),
+        ("action printall printew", "must follow `action`, or a comma"),
+        ("action printns", "expected one of printall"),
+        ("action frequency(1, 2, 1)", "must be from 2"),
+        ("action frequency(1, 0, 9999, 1, 0, 9999)", "1,000,000 cells"),
+        ("__import__('os')", "has no meaning"),
+        ("2147483648", "from 0 to 2,147,483,647"),
+        pytest.param("9" * 9000, "must be from", id="digits"),
+        pytest.param("(" * 101 + "1" + ")" * 101, "limit of 100", id="brackets"),
+        pytest.param("imps(" * 9000, "limit of 100", id="calls"),
+        pytest.param("!" * 9000 + "1", "in a chain", id="nots"),
+        pytest.param(" ".join(f"v{i}={i}" for i in range(20_001)), "20,000 operations", id="many"),
+        pytest.param(" " * 1_000_001, "1,000,000 characters", id="long"),
+        pytest.param(
+            "v0=rnd(2) " + " ".join(f"v{i + 1}=v{i}+v{i}" for i in range(99)),
+            "operations",
+            id="doubling",
+        ),
+    ],
+)
+def test_errors_give_line_column_and_cause(text, cause):
+    with pytest.raises(ScriptError, match=cause):
+        Script(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(" * 100 + "hcp(north)>20" + ")" * 100,
+        "hcp(north)" + "+1" * 4900 + ">4920",
+        "v0=hcp(north)>20 " + " ".join(f"v{i + 1}=v{i} or v{i}" for i in range(999)) + " v999",
+        "v0=hcp(north)>20 " + " ".join(f"v{i + 1}=v{i} and v{i}" for i in range(999)) + " v999",
+        "".join(f"hcp(north)=={n} ? 0 : " for n in range(-300, 21)) + "1",
+    ],
+    ids=["brackets", "sum", "shared or", "shared and", "choices"],
+)
+def test_large_scripts_within_the_limits(text):
+    assert Script(text).probability() == Script("hcp(north)>20").probability()
+    assert all(deal.north.hcp > 20 for deal in Script(text).deals(20))
+
+
+@pytest.mark.parametrize("plain", [False, True])
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("1/0", "column 2: division by zero"),
+        ("hcp(north) % (spades(south) - spades(south))", "column 12: division by zero"),
+        ("10 / hearts(east) > 3", "division by zero"),
+        ("hcp(north) * 2000000000 > 0", "past ±2,147,483,647"),
+    ],
+)
+def test_failures_at_run_time(text, cause, plain):
+    with pytest.raises(ScriptError, match=cause):
+        Script(text, plain=plain).sample(5000, seed=1)
+
+
+def test_a_guard_still_comes_before_its_division():
+    text = "hearts(east)+hearts(west)+hearts(north)<13 and 12/hearts(south)>3 and hcp(south)>15"
+    assert len(Script(text).sample(20_000, seed=1)) == 20_000
+
+
+@pytest.mark.parametrize(
+    ("text", "warning", "same"),
+    [
+        ("15<=hcp(north)<=17", "column 15: a chain", "1"),
+        (
+            "shape(north, any 4333+4432)",
+            "column 23: `any` covers one",
+            "shape(north, 4432 + any 4333)",
+        ),
+        ("hcp(north)>20\nhcp(south)>15", "line 2.* replaces the one before", "hcp(south)>15"),
+        ("altcount 0 1 hcp(north)>2", "changes hcp", "aces(north)>2"),
+        ("action printoneline hcp(north)>20", "this is a condition", "hcp(north)>20"),
+    ],
+)
+def test_warnings_keep_the_meaning(text, warning, same):
+    with pytest.warns(ScriptWarning, match=warning):
+        script = Script(text)
+    assert script.probability() == Script(same).probability()
+
+
+def test_imps_warns_only_where_dealers_scale_is_not_the_official_one():
+    Script("imps(410) + imps(430) + imps(-1190) + imps(1300) + rnd(2)").sample(1)
+    for points in (420, -1200, 1290):
+        with pytest.warns(ScriptWarning, match="official scale"):
+            Script(f"imps({points})").sample(1)
+
+
+def test_a_variable_with_rnd_is_drawn_at_each_use():
+    chance = Script("x = rnd(4) condition x == x and rnd(-2) == -1 and rnd(0) == 0").probability(
+        seed=1
+    )
+    assert (chance.exact, chance.value) == (False, pytest.approx(1 / 8, abs=4 * chance.stderr))
+
+
+def test_what_only_the_manual_allows():
+    program, _ = read_script(
+        'predeal north,S2 action printes "hearts: ", hearts(north), \\n, printew'
+    )
+    assert (program.held[0, 0], [len(action.items) for action in program.actions]) == (1, [3, 0])
+
+
+def test_spoilt_scripts_run_or_are_refused():
+    ran = [run_script(mutated_script(np.random.default_rng(seed))) for seed in range(150)]
+    assert 10 < sum(ran) < 140
+
+
+@pytest.mark.filterwarnings("ignore::pokerdat_bridge.ScriptWarning")
+def test_the_parser_alone_on_many_more():
+    random, causes = np.random.default_rng(0), set()
+    for _ in range(3000):
+        try:
+            Script(mutated_script(random))
+        except ScriptError as error:
+            causes.add(str(error))
+    assert len(causes) > 1000
+    assert all(cause.startswith("line ") for cause in causes)
