@@ -54,6 +54,7 @@ def compile_extension(package: Path, folder: Path) -> Path:
         sources=sorted(map(str, package.glob("native/*.c"))),
         include_dirs=[str(RUNTIME / "native")],
         define_macros=[("Py_LIMITED_API", "0x030B0000")],
+        libraries=[] if os.name == "nt" else ["m"],
         py_limited_api=True,
         extra_compile_args=[] if os.name == "nt" else FLAGS,
     )

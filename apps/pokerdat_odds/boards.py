@@ -48,6 +48,13 @@ def sweep(rows: Rows, combos: Numbers, weights: Floats) -> Floats:
     return sums
 
 
+def points_against_any(rows: Rows, combos: Numbers) -> Floats:
+    """For each board and hand: 2 for each of the others that it beats, and 1 for each it ties."""
+    points, met = np.zeros((2, *rows.shape))
+    loops.sweep(rows, CARDS[combos], np.ones(len(combos)), True, points, met)
+    return points  # type: ignore[no-any-return]
+
+
 def standings(rows: Rows, combos: Numbers, weights: Floats) -> tuple[Floats, Floats]:
     """For each board and hand: the weight that it beats, with ties as half, and that it meets."""
     points, met = np.zeros((2, *rows.shape))

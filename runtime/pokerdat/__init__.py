@@ -5,7 +5,7 @@ from .container import Info, Table
 from .errors import CardError, TableError
 from .evaluator import Evaluator, load
 from .omaha import Omaha, load_omaha
-from .sources import open_table
+from .sources import cache_folder, open_table
 from .state import State
 
 __version__ = "0.1.0"
@@ -19,6 +19,7 @@ __all__ = [
     "State",
     "Table",
     "TableError",
+    "cache_folder",
     "format_cards",
     "load",
     "load_omaha",

@@ -83,11 +83,15 @@ def file_name(name: str) -> str:
     return "poker.dat" if name == "standard" else f"poker-{name}.dat"
 
 
+def cache_folder() -> str:
+    """The user's folder for fetched, regenerated and unpacked tables."""
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return os.environ.get("POKERDAT_CACHE") or os.path.join(home, "pokerdat")
+
+
 def cache_path(name: str, digest: str) -> str:
     """Cached files are named by content, so a new one never stands in for another."""
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    folder = os.environ.get("POKERDAT_CACHE") or os.path.join(home, "pokerdat")
-    return os.path.join(folder, f"{file_name(name).removesuffix('.dat')}-{digest}.dat")
+    return os.path.join(cache_folder(), f"{file_name(name).removesuffix('.dat')}-{digest}.dat")
 
 
 def read_cached(name: str, digest: str) -> Table:

@@ -1,5 +1,6 @@
 """The generator: from the rules of a game to checked, versioned table files."""
 
+from .large.definition import HandValues
 from .rules import Rules
 
-__all__ = ["Rules"]
+__all__ = ["HandValues", "Rules"]

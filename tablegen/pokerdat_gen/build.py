@@ -14,6 +14,8 @@ from .errors import BuildError
 from .files.atomic import write_atomically
 from .files.lock import Lock
 from .files.packing import pack
+from .large.options import Sharding
+from .large.shards import discard
 from .progress import Progress, quiet
 from .recipe import Recipe
 
@@ -33,14 +35,16 @@ def build(
     *,
     update_lock: bool = False,
     progress: Progress = quiet,
+    sharding: Sharding | None = None,
 ) -> list[Built]:
     """Nothing is written until every table has passed the lock."""
     names = [recipe.name for recipe in recipes]
     if repeated := {name for name in names if names.count(name) > 1}:
         raise BuildError(f"Two tables are named {', '.join(repeated)}. Rename one.")
+    sharding = sharding or Sharding()
     results, tables = [], dict[str, Table]()
     for recipe in recipes:
-        result = _build_one(recipe, folder / file_name(recipe.name), tables, progress)
+        result = _build_one(recipe, folder / file_name(recipe.name), tables, progress, sharding)
         tables[recipe.name] = result.table
         if update_lock:
             lock.accept(recipe, result.table)
@@ -48,17 +52,20 @@ def build(
         results.append(result)
     for result in results:
         write_atomically(result.path, result.data)
+        discard(result.table.info.name, sharding)
     if update_lock:
         lock.write(lock.path)
     return results
 
 
-def _build_one(recipe: Recipe, path: Path, tables: dict[str, Table], progress: Progress) -> Built:
+def _build_one(
+    recipe: Recipe, path: Path, tables: dict[str, Table], progress: Progress, sharding: Sharding
+) -> Built:
     def named(step: str, done: float) -> None:
         progress(f"{recipe.name}: {step}", done)
 
     started = time.perf_counter()
-    content = recipe.build(named, tables)
+    content = recipe.build(named, tables, sharding)
     built = time.perf_counter()
     data = pack(content, progress=named)
     table = read_table(io.BytesIO(data), str(path))

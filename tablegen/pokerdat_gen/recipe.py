@@ -8,6 +8,7 @@ from pokerdat import Table
 
 from .content import Content
 from .files.packing import as_table
+from .large.options import Sharding
 from .progress import Progress, quiet
 
 
@@ -17,6 +18,7 @@ class Job(NamedTuple):
     needed: list[Table]
     """The tables that the recipe needs, freshly built."""
     progress: Progress
+    sharding: Sharding
 
 
 Check = Callable[[Table, bool, Progress], Iterator[str]]
@@ -37,11 +39,16 @@ class Recipe:
     """If not, the lock is held against the table only once it has an entry there."""
     needs: tuple["Recipe", ...] = ()
 
-    def build(self, progress: Progress = quiet, built: dict[str, Table] | None = None) -> Content:
+    def build(
+        self,
+        progress: Progress = quiet,
+        built: dict[str, Table] | None = None,
+        sharding: Sharding | None = None,
+    ) -> Content:
         """`built` has tables that this run has already made, and gains those needed here."""
         built = {} if built is None else built
         for need in self.needs:
             if need.name not in built:
                 built[need.name] = as_table(need.build(progress, built))
         needed = [built[need.name] for need in self.needs]
-        return self.make(Job(self.name, self.version, needed, progress))
+        return self.make(Job(self.name, self.version, needed, progress, sharding or Sharding()))

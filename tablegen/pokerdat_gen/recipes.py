@@ -7,6 +7,7 @@ from typing import Any
 
 from . import bridge, omaha, preflop
 from .errors import BuildError
+from .large import strength
 from .layouts import evaluator_content
 from .recipe import Recipe
 from .rules import (
@@ -46,6 +47,11 @@ def _omaha_recipe(name: str, version: int, packed_ceiling: int, five_cards: Reci
     return Recipe(name, version, omaha.make, check, packed_ceiling, needs=(five_cards,))
 
 
+def _strength_recipe(name: str, version: int, packed_ceiling: int, board_size: int) -> Recipe:
+    make = partial(strength.make, board_size)
+    return Recipe(name, version, make, strength.check, packed_ceiling, False, needs=(_HIGH,))
+
+
 _HIGH = evaluator_recipe(standard.RULES, 1_250_000, STANDARD_LAYOUTS)
 _LOW = evaluator_recipe(eight_or_better.RULES, 100_000)
 
@@ -65,6 +71,9 @@ RECIPES = {
         _omaha_recipe("omaha-low", 1, 60_000, _LOW),
         Recipe("preflop", 1, preflop.make, preflop.check, 400_000, needs=(_HIGH,)),
         Recipe("bridge", 1, bridge.make, bridge.check, 20_000),
+        _strength_recipe("strength-flop", 1, 4_000_000, 3),
+        _strength_recipe("strength-turn", 1, 25_000_000, 4),
+        _strength_recipe("strength-river", 1, 40_000_000, 5),
     ]
 }
 

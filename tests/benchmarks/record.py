@@ -162,6 +162,7 @@ def main():
             record_odds.holdem,
             record_odds.other_games,
             record_odds.other_rules,
+            record_odds.hand_indexes,
             record_bridge.rare_deals,
             record_bridge.examples,
         ):

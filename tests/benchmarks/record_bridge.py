@@ -47,7 +47,7 @@ def rare_deals():
     for name in ("no condition", "notrump", "solid-minor", "freak", "two-rare-hands"):
         text = "" if name == "no condition" else (SCRIPTS / f"{name}.dl").read_text()
         text += "\naction average hcp(north)"
-        ours = deals_a_second(command("bridgedeal"), text, 20_000_000 if "cond" in text else 10**8)
+        ours = deals_a_second(command("bridgedeal"), text, 10**7 if "cond" in text else 5 * 10**7)
         if name == "freak":
             peer = max(_stacked_by_hand(), _stacked_by_hand())
         else:
@@ -61,7 +61,7 @@ def examples():
     rows = []
     for path in sorted(DEALER_EXAMPLES.glob("Descr.*")):
         text = path.read_text()
-        count = round(5 * deals_a_second(program("dealer"), text, 10**9, 200_000))
+        count = round(5 * deals_a_second(program("dealer"), text, 200_000, 200_000))
         peer, ours = (
             deals_a_second(name, text, count) for name in (program("dealer"), command("bridgedeal"))
         )

@@ -4,6 +4,7 @@ import ctypes
 import functools
 from itertools import combinations, starmap
 
+import pkrbot
 import poker_equity
 import pokerfast.equity
 from phevaluator._pheval import evaluate_7cards, evaluate_plo4_cards
@@ -11,7 +12,8 @@ from phevaluator._pheval import evaluate_7cards, evaluate_plo4_cards
 import pokerdat
 from helpers import PEER_GAMES
 from pokerdat import parse_cards
-from pokerdat_odds import equity, strength
+from pokerdat.cards import CARD_NAMES
+from pokerdat_odds import HandIndex, equity, strength
 
 from .racing import MILLION, duration, race, rate, ratio
 from .report import markdown_table
@@ -80,6 +82,21 @@ def other_rules():
     return markdown_table(["Seven cards", "Speed", "Time over standard"], rows)
 
 
+def hand_indexes():
+    hands, rows = distinct_hands(MILLION, 7), []
+    cards = [pkrbot.Card(name) for name in CARD_NAMES]
+    theirs = [[cards[card] for card in hand] for hand in hands.tolist()]
+    for index in map(HandIndex, [(2, 3), (2, 5), (2, 3, 1, 1)]):
+        ours = hands[:, : sum(index.rounds)].copy()
+        works = (
+            functools.partial(index.index, ours),
+            functools.partial(index.unindex, index.index(ours)),
+        )
+        peer, *times = race(6, lambda: list(map(pkrbot.evaluate, theirs)), *works)
+        rows.append([index.rounds, *(f"{rate(t)}, {ratio(peer / t)}" for t in times), rate(peer)])
+    return markdown_table(["Rounds", "`index`", "`unindex`", "pkrbot"], rows)
+
+
 def _peer_seconds_a_trial(players):
     """Only pokerfast's private call says how many trials it ran."""
     ranges = (ctypes.c_char_p * players)(*[b"random"] * players)
@@ -102,4 +119,4 @@ def _strength_by_phevaluator():
 
 
 if __name__ == "__main__":
-    print(holdem(), other_games(), other_rules(), sep="\n")
+    print(holdem(), other_games(), other_rules(), hand_indexes(), sep="\n")

@@ -18,7 +18,7 @@ from helpers import SCRIPTS, SMALL_RULES
 from pokerdat_bridge import Script
 from pokerdat_gen.layouts import evaluator_content
 from pokerdat_gen.recipes import STANDARD_LAYOUTS
-from pokerdat_odds import equity, strength
+from pokerdat_odds import HandIndex, equity, strength
 
 from .host import reference_library
 
@@ -185,6 +185,11 @@ def bridge_plan(count):
     return app_call(lambda: Script(text).sample(1, seed=1), 500_000, 2000, 20)
 
 
+def hand_index(count):
+    index, hands = HandIndex((2, 5)), distinct_hands(count, 7)[: count // 10]
+    return app_call(lambda: index.canonical(hands), 400_000, 0, 40)
+
+
 def flop_strength(count):
     def work():
         return np.round(np.hstack([*vars(strength("AdQc", "3h4cJh")).values()]), 9)
@@ -219,6 +224,7 @@ WORKLOADS = {
     "bridge-notrump": functools.partial(bridge_deals, "notrump", 250_000),
     "bridge-two-rare-hands": functools.partial(bridge_deals, "two-rare-hands", 250_000),
     "bridge-plan": bridge_plan,
+    "hand-index": hand_index,
     "batch-omaha": omaha_batch,
     "batch-7-short-deck": functools.partial(batch, 7, np.uint8, "hash", rules="short-deck"),
     "strength-flop": flop_strength,

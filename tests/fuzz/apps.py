@@ -9,7 +9,7 @@ import numpy as np
 from brute_force import random_weights
 from pokerdat import CardError
 from pokerdat_bridge import Script, ScriptError
-from pokerdat_odds import RangeError, equity, strength, strengths
+from pokerdat_odds import HandIndex, RangeError, equity, strength, strengths
 from pokerdat_odds.games import GAMES
 from random_scripts import mutated_script
 
@@ -18,6 +18,7 @@ def one_round(seed):
     os.environ["POKERDAT_KERNEL"] = ""
     with contextlib.suppress(CardError, RangeError):
         _odds(np.random.default_rng(seed))
+    _hand_index(np.random.default_rng(seed))
     run_script(mutated_script(np.random.default_rng(seed)))
 
 
@@ -31,6 +32,15 @@ def run_script(text):
     assert (np.bitwise_count(deals) == 13).all()
     assert (deals.sum(axis=1) == 2**52 - 1).all()
     return True
+
+
+def _hand_index(random):
+    index = HandIndex([[2, 3, 1], [1, 1, 1, 1, 1], [13], [50, 1], [52], [4, 4]][random.integers(6)])
+    numbers = np.append(random.integers(len(index), size=70), len(index) - 1)
+    hands = index.unindex(numbers)
+    assert np.array_equal(index.index(hands), numbers)
+    with contextlib.suppress(CardError):
+        index.index(random.integers(256, size=hands.shape, dtype=np.uint8))
 
 
 def _odds(random):

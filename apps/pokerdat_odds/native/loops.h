@@ -43,4 +43,24 @@ void weigh_boards(const int16_t *hero, const int16_t *rows, size_t hands, size_t
 int sweep_boards(const int16_t *rows, size_t hands, size_t board_count, const uint8_t *combos,
                  const double *weights, int by_board, double *first, double *second);
 
+/* hand_index.c. hand_index.py builds the configurations, in ascending order. */
+typedef struct {
+    uint64_t key, first; /* the first three suits' patterns; the first index */
+    struct {
+        uint64_t unit, alike; /* `alike` counts this suit and the later ones with its pattern */
+        uint8_t sizes[8];
+    } suits[4];
+} configuration;
+typedef struct {
+    const uint8_t *sizes;
+    const configuration *configurations;
+    size_t rounds, cards, count;
+    uint64_t length;
+} hand_index;
+void list_rank_sets(void);
+/* Both return how many rows came before a bad one. */
+int64_t index_hands(const hand_index *h, const uint8_t *cards, size_t count, int64_t *indexes);
+int64_t unindex_hands(const hand_index *h, const int64_t *indexes, size_t count, uint8_t *cards,
+                      uint8_t *multiplicities);
+
 #endif

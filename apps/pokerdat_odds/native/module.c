@@ -1,4 +1,5 @@
 /* The Python face of the loops. It is private: callers pass checked, contiguous arrays. */
+#define PY_SSIZE_T_CLEAN
 #include <Python.h>
 #include <string.h>
 
@@ -212,6 +213,42 @@ static PyObject *sweep(PyObject *Py_UNUSED(module), PyObject *args)
         held, sweep_boards(rows, hands, count, combos, weights, by_board, first, second) - 1);
 }
 
+static int read_index(PyObject *fields, hand_index *h)
+{
+    const int is_read = PyArg_ParseTuple(fields, "y#ny#K", &h->sizes, &h->rounds, &h->cards,
+                                         &h->configurations, &h->count, &h->length);
+    h->count /= sizeof(configuration);
+    return is_read;
+}
+
+static PyObject *to_indexes(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    buffers held = {.count = 0};
+    hand_index h = {0};
+    PyObject *a, *b;
+    if (!PyArg_ParseTuple(args, "O&OO", read_index, &h, &a, &b))
+        return NULL;
+    size_t count;
+    const uint8_t *cards = take(&held, a, h.cards, &count);
+    int64_t *indexes = take_exactly(&held, b, 8 * count);
+    RETURN_WITHOUT_GIL(held, index_hands(&h, cards, count, indexes));
+}
+
+static PyObject *from_indexes(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    buffers held = {.count = 0};
+    hand_index h = {0};
+    PyObject *a, *b;
+    int as_cards;
+    if (!PyArg_ParseTuple(args, "O&OpO", read_index, &h, &a, &as_cards, &b))
+        return NULL;
+    size_t count;
+    const int64_t *indexes = take(&held, a, 8, &count);
+    uint8_t *out = take_exactly(&held, b, as_cards ? count * h.cards : count);
+    RETURN_WITHOUT_GIL(
+        held, unindex_hands(&h, indexes, count, as_cards ? out : NULL, as_cards ? NULL : out));
+}
+
 static PyMethodDef functions[] = {
     {"enumerate", enumerate, METH_VARARGS, NULL},
     {"sample", sample, METH_VARARGS, NULL},
@@ -219,6 +256,8 @@ static PyMethodDef functions[] = {
     {"duel", duel, METH_VARARGS, NULL},
     {"weigh", weigh, METH_VARARGS, NULL},
     {"sweep", sweep, METH_VARARGS, NULL},
+    {"index", to_indexes, METH_VARARGS, NULL},
+    {"unindex", from_indexes, METH_VARARGS, NULL},
     {0},
 };
 
@@ -228,5 +267,6 @@ static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "pokerdat_odds
 PyMODINIT_FUNC PyInit__native(void)
 {
     number_multisets();
+    list_rank_sets();
     return PyModule_Create(&definition);
 }

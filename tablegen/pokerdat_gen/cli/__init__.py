@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 import pokerdat
+from pokerdat_odds.extension import MissingExtension
 
 from . import building, reading, releasing
 
@@ -40,5 +41,5 @@ def _options(
 def main() -> None:
     try:
         app()
-    except (pokerdat.TableError, ValueError, OSError) as error:
+    except (pokerdat.TableError, MissingExtension, ValueError, OSError) as error:
         sys.exit(f"tablegen: {error}")

@@ -25,13 +25,22 @@ def progress_bar() -> Iterator[Progress]:
         rich.progress.SpinnerColumn(),
         rich.progress.TextColumn("{task.description}", markup=False),
         rich.progress.BarColumn(),
-        rich.progress.TimeElapsedColumn(),
+        rich.progress.TimeRemainingColumn(),
+        rich.progress.TextColumn("left"),
         console=rich.console.Console(stderr=True),
         transient=True,
+        speed_estimate_period=3600,
         redirect_stdout=sys.stdout.isatty(),
     ) as bar:
         task = bar.add_task("starting", total=1)
-        yield lambda step, done: bar.update(task, description=step, completed=done)
+
+        def show(step: str, done: float) -> None:
+            if step != bar.tasks[0].description:
+                # The pace of one step says nothing of the next.
+                bar.reset(task, description=step)
+            bar.update(task, completed=done)
+
+        yield show
 
 
 def summarise(table: Table, file_bytes: int) -> dict[str, Any]:

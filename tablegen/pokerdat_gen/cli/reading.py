@@ -14,7 +14,7 @@ import typer
 from pokerdat import Table, TableError
 from pokerdat.container import FRAME_MAGIC, MAX_FILE_BYTES, read_table
 from pokerdat.sources import read_file
-from pokerdat_gen.custom import rules_recipe
+from pokerdat_gen.custom import rules_recipe, table_recipe
 from pokerdat_gen.diff import changed_sections, compare
 from pokerdat_gen.files.lock import Lock
 from pokerdat_gen.release.manifest import MANIFEST_NAME, SUMS_NAME, Manifest
@@ -52,14 +52,18 @@ def verify(
         bool, typer.Option("--exhaustive", help="Check every hand and every transition.")
     ] = False,
     rules: Annotated[
-        list[Path] | None, typer.Option(help="The file that your own table was built from.")
+        list[Path] | None, typer.Option(help="The RULES that your own table was built from.")
+    ] = None,
+    definitions: Annotated[
+        list[Path] | None, typer.Option("--table", help="The same for a large TABLE.")
     ] = None,
     lock: LockPath = None,
     as_json: AsJson = False,
 ) -> None:
     """Check checksums, and scores against the rules."""
     pins, results = Lock.read(lock), []
-    own = {recipe.name: recipe for recipe in map(rules_recipe, rules or [])}
+    given = [*map(rules_recipe, rules or []), *map(table_recipe, definitions or [])]
+    own = {recipe.name: recipe for recipe in given}
 
     def say(line: str) -> None:
         if not as_json:

@@ -1,12 +1,12 @@
 """Run a user's Python file, and turn whatever goes wrong in it into a clear error."""
 
 import operator
-import runpy
 import sys
 import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar
 
 from pokerdat import format_cards
@@ -17,15 +17,23 @@ from pokerdat_gen.rules import Rules
 Defined = TypeVar("Defined")
 
 
-def load_definition(path: Path, variable: str, kind: type[Defined]) -> Defined:
-    """As when Python runs a script, the file can import its neighbours."""
+def read_source(path: Path) -> bytes:
     if not path.is_file():
         raise BuildError(f"{path}: there is no such file.")
+    return path.read_bytes()
+
+
+def run_definition(path: Path, source: bytes, variable: str, kind: type[Defined]) -> Defined:
+    """As when Python runs a script, the file can import its neighbours."""
     sys.path.insert(0, str(path.resolve().parent))
+    # Dataclasses look their module up by its name.
+    module = sys.modules["pokerdat_definition"] = ModuleType("pokerdat_definition")
+    module.__file__ = str(path)
     try:
-        defined = runpy.run_path(str(path)).get(variable)
+        exec(compile(source, str(path), "exec"), vars(module))
     except (Exception, SystemExit) as error:
         raise BuildError(f"{path}: {failure(error, path)}") from None
+    defined = vars(module).get(variable)
     if not isinstance(defined, kind):
         raise BuildError(f"{path}: it must set {variable} = pokerdat_gen.{kind.__name__}(...).")
     name, version = vars(defined)["name"], vars(defined)["version"]
@@ -38,14 +46,14 @@ def load_definition(path: Path, variable: str, kind: type[Defined]) -> Defined:
 
 def failure(error: BaseException, path: Path) -> str:
     lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
-    if isinstance(error, SyntaxError) and "null bytes" in str(error):
+    if isinstance(error, SyntaxError | ValueError) and "null bytes" in str(error):
         return "it is not UTF-8 text; save it as UTF-8"
     return f"{f'line {lines[-1]}: ' if lines else ''}{type(error).__name__}: {error}"
 
 
 def load_rules(path: Path) -> Rules[Any]:
     """The file's RULES, whose functions now say on which hand or value they failed."""
-    rules: Rules[Any] = load_definition(path, "RULES", Rules)
+    rules: Rules[Any] = run_definition(path, read_source(path), "RULES", Rules)
 
     def guarded(name: str, show: Callable[[Any], str], check: Callable[[Any], Any]) -> Any:
         function = getattr(rules, name)

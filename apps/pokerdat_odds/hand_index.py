@@ -1,0 +1,152 @@
+"""A dense index of hands up to suit symmetry. docs/large-tables.md defines the numbering."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import groupby, islice, product
+from math import comb, factorial, prod
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pokerdat import CardError, parse_cards
+
+from .combos import Hands
+from .extension import loops
+from .work import whole_number
+
+MAX_ROUNDS = 8
+MAX_CLASSES = 2**58
+MAX_CONFIGURATIONS = 100_000
+
+Pattern = tuple[int, ...]
+"""How many cards one suit has in each round, from the last round back."""
+
+# The `configuration` of loops.h.
+_SUIT = np.dtype([("unit", "u8"), ("alike", "u8"), ("sizes", "u1", MAX_ROUNDS)])
+_CONFIGURATION = np.dtype([("key", "u8"), ("first", "u8"), ("suits", _SUIT, 4)])
+
+
+class HandIndex:
+    """Numbers hands from 0 to `len(index) - 1`.
+
+    Hands share a number if they differ only by a renaming of suits, or by the order of the cards
+    within a round. Each call takes a batch, or one hand or number.
+    """
+
+    def __init__(self, rounds: Iterable[int]) -> None:
+        if not isinstance(rounds, Iterable):
+            raise ValueError(f"give the cards of each round, such as (2, 3), not {rounds!r}")
+        sizes = islice(rounds, MAX_ROUNDS + 1)
+        self.rounds = tuple(whole_number("the cards of a round", size, 1, 52) for size in sizes)
+        if not 1 <= len(self.rounds) <= MAX_ROUNDS or sum(self.rounds) > 52:
+            raise ValueError(f"an index has 1 to {MAX_ROUNDS} rounds, and at most 52 cards")
+        configurations, self._length = _configure(self.rounds)
+        self._fields = bytes(self.rounds), sum(self.rounds), configurations, self._length
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __repr__(self) -> str:
+        return f"HandIndex({self.rounds})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return HandIndex, (self.rounds,)
+
+    def index(self, cards: ArrayLike) -> NDArray[np.int64]:
+        """From (n, cards) integers, round after round, to (n,) numbers."""
+        given = _integers(cards, CardError, "cards")
+        if given.ndim not in (1, 2) or given.shape[-1] != sum(self.rounds):
+            shape = f"(hands, {sum(self.rounds)})"
+            raise CardError(f"cards must have the shape {shape}, not {given.shape}")
+        rows = hands = np.atleast_2d(given)
+        if rows.itemsize > 1 and rows.size and not 0 <= rows.min() <= rows.max() < 52:
+            hands = np.where(rows < 0, 52, np.minimum(rows, 52))
+        indexes = np.empty(len(rows), dtype=np.int64)
+        row = loops.index(self._fields, np.ascontiguousarray(hands, dtype=np.uint8), indexes)
+        if row < len(rows):
+            try:
+                parse_cards(rows[row].tolist())
+            except CardError as error:
+                raise CardError(f"row {row}: {error}") from None
+            raise CardError(f"row {row} changed while it was being read")
+        return indexes.reshape(given.shape[:-1])[()]
+
+    def unindex(self, indexes: ArrayLike) -> Hands:
+        """The canonical hand of each number."""
+        return self._read(indexes, True)
+
+    def canonical(self, cards: ArrayLike) -> Hands:
+        """The one hand that stands for all with the same number."""
+        return self.unindex(self.index(cards))
+
+    def multiplicity(self, indexes: ArrayLike) -> NDArray[np.int64]:
+        """How many hands have each number: 1 to 24."""
+        return self._read(indexes, False).astype(np.int64)[()]
+
+    def _read(self, indexes: ArrayLike, as_cards: bool) -> Hands:
+        given = _integers(indexes, ValueError, "indexes")
+        found = np.empty(given.shape + (sum(self.rounds),) * as_cards, dtype=np.uint8)
+        flat = np.ascontiguousarray(given, dtype=np.int64).ravel()
+        if (row := loops.unindex(self._fields, flat, as_cards, found.reshape(-1))) < len(flat):
+            raise ValueError(f"row {row}: {given.flat[row]} is not from 0 to {len(self) - 1:,}")
+        return found
+
+
+def _integers(values: Any, error: type[ValueError], name: str) -> NDArray[Any]:
+    is_list = isinstance(values, (list, tuple)) and len(values) > 0
+    if name == "cards" and (isinstance(values, str) or (is_list and isinstance(values[0], str))):
+        return np.array(parse_cards(values), dtype=np.uint8)
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise error(f"every row of {name} must be as long") from None
+    if array.size and (array.dtype.kind not in "iu" or np.ma.is_masked(values)):
+        raise error(f"{name} must be integers, and none masked; these are {array.dtype}")
+    if is_list and any(
+        isinstance(v, (bool, np.bool_)) for v in np.array(values, dtype=object).flat
+    ):
+        raise error(f"{name} must be integers, not booleans")
+    return array
+
+
+@lru_cache(32)
+def _configure(rounds: tuple[int, ...]) -> tuple[bytes, int]:
+    """Each way to share the rounds among the suits, with its first number; and the last's end."""
+    hands = factorial(52) // prod(map(factorial, [*rounds, 52 - sum(rounds)]))
+    found = (
+        []
+        if hands > 24 * MAX_CLASSES
+        else list(islice(_share(rounds[::-1]), MAX_CONFIGURATIONS + 1))
+    )
+    rows, length = [], 0
+    for patterns in found:
+        suits, unit = [], 1
+        for pattern, same in groupby(reversed(patterns)):
+            alike, sizes = len(list(same)), (*pattern[::-1], *[0] * (MAX_ROUNDS - len(rounds)))
+            holdings = factorial(13) // prod(map(factorial, [*pattern, 13 - sum(pattern)]))
+            suits += [(unit, place + 1, sizes) for place in range(alike)]
+            unit *= comb(holdings + alike - 1, alike)
+        codes = [np.ravel_multi_index(p, [size + 1 for size in rounds[::-1]]) for p in patterns]
+        rows.append((codes[0] << 40 | codes[1] << 20 | codes[2], length, suits[::-1]))
+        length += unit
+    if not 0 < length <= MAX_CLASSES or len(found) > MAX_CONFIGURATIONS:
+        raise ValueError(
+            f"rounds of {rounds} cards make about {hands / 24:.1e} classes. The limits are 2**58 "
+            f"classes, and {MAX_CONFIGURATIONS:,} ways to share the rounds among the suits."
+        )
+    return np.array(rows, dtype=_CONFIGURATION).tobytes(), length
+
+
+def _share(left: Pattern, most: Pattern = (14,), suits: int = 4) -> Iterator[tuple[Pattern, ...]]:
+    """In ascending order, the descending patterns that use up these cards."""
+    choices = [left] if suits == 1 else product(*(range(min(size, 13) + 1) for size in left))
+    for pattern in choices:
+        if pattern > most:
+            return
+        rest = tuple(size - taken for size, taken in zip(left, pattern, strict=True))
+        if sum(pattern) <= 13 and sum(rest) <= 13 * (suits - 1):
+            for others in _share(rest, pattern, suits - 1) if suits > 1 else [()]:
+                yield pattern, *others

@@ -1,0 +1,81 @@
+"""Tables with values for every class of a `HandIndex`, such as the strength tables."""
+
+from __future__ import annotations
+
+import os
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+import pokerdat
+
+from .hand_index import HandIndex
+from .mapping import shared_section
+
+
+class HandTable:
+    """Opened as by `pokerdat.open_table`. A pickle holds only the way to open the same content."""
+
+    values: NDArray[Any]
+    """The stored integers, read-only, by `index`."""
+    scale: int
+    """What they are divided by."""
+
+    def __init__(
+        self,
+        name: str | None = None,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        source: str | None = None,
+        digest: str | None = None,
+        cache: bool = False,
+    ) -> None:
+        table = pokerdat.open_table(name, path, source=source, digest=digest, cache=cache)
+        self.info = table.info
+        self.index, self.scale = read_index(table)
+        self.values = shared_section(table, "values")
+        where = path and os.path.abspath(path)
+        self._open = partial(
+            HandTable, name, where, source=source, digest=self.info.digest, cache=cache
+        )
+
+    def __repr__(self) -> str:
+        return f"<HandTable {self.info.name}: {len(self.index):,} classes of {self.index.rounds}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _reopen, (self._open, self.info.digest)
+
+    def lookup(self, cards: ArrayLike) -> NDArray[Any]:
+        """The values of (n, cards) hands, or of one: floats, unless `scale` is 1."""
+        found: NDArray[Any] = self.values.take(self.index.index(cards), axis=0)
+        return found if self.scale == 1 else np.divide(found, self.scale)
+
+
+def read_index(table: pokerdat.Table) -> tuple[HandIndex, int]:
+    """A table's index, and its scale."""
+    said = table.description
+    try:
+        if said.kind != "hand-values":
+            raise ValueError(f"its kind is {said.kind!r}")
+        index, (scale,) = HandIndex(said.facts.get("rounds", ())), said.facts.get("scale", ())
+        if (
+            "values" not in said.sections
+            or said.sections["values"].shape[0] != len(index)
+            or not scale
+        ):
+            raise ValueError("its values do not fit its rounds")
+    except ValueError as error:
+        raise pokerdat.TableError(f"{table.origin}: it is no table of hands ({error}).") from None
+    return index, scale
+
+
+_reopened: dict[str, HandTable] = {}
+
+
+def _reopen(open_again: partial[HandTable], digest: str) -> HandTable:
+    """A pool sends the table along with every task; check it only for the first."""
+    if digest not in _reopened:
+        _reopened[digest] = open_again()
+    return _reopened[digest]

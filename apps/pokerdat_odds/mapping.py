@@ -1,0 +1,68 @@
+"""One unpacked copy of a large section, which all the processes of a machine map."""
+
+import hashlib
+import mmap
+import os
+import sys
+import warnings
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import pokerdat
+
+# Under this, a copy for each process costs less than a file.
+_WORTH_SHARING = 1 << 20
+
+
+def shared_section(table: pokerdat.Table, name: str) -> NDArray[Any]:
+    """Every process checks the copy against the table's own hash before it uses it."""
+    section = table.description.sections.get(name)
+    if section is None or section.raw_bytes < _WORTH_SHARING:
+        return table.section(name)
+    path = Path(pokerdat.cache_folder(), f"{table.info.name}-{section.sha256}.raw")
+    try:
+        mapped = _map(path, section.sha256) or _unpack_once(table, name, path)
+    except OSError as error:
+        _warn(f"{path}: cannot keep it ({error.strerror}), so this process unpacks its own copy.")
+        return table.section(name)
+    return np.frombuffer(mapped, f"<{section.type[0]}{section.item_bytes}").reshape(section.shape)
+
+
+def _map(path: Path, sha256: str) -> mmap.mmap | None:
+    """None if the file is absent or damaged."""
+    if not path.is_file() or not path.stat().st_size:
+        return None
+    with path.open("rb") as file:
+        mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    return mapped if hashlib.sha256(mapped).hexdigest() == sha256 else None
+
+
+def _unpack_once(table: pokerdat.Table, name: str, path: Path) -> mmap.mmap:
+    sha256 = table.description.sections[name].sha256
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.with_name(f".{path.name}.lock").open("ab") as lock:
+        if sys.platform != "win32":
+            import fcntl
+
+            fcntl.lockf(lock, fcntl.LOCK_EX)
+        if mapped := _map(path, sha256):
+            return mapped
+        if path.exists():
+            _warn(f"{path} is damaged, so it is unpacked again.")
+        # A new file, not new content: other processes may have the old one mapped.
+        partial = path.with_name(f".{path.name}.{os.urandom(8).hex()}.partial")
+        try:
+            partial.write_bytes(table.view(name))
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    if not (mapped := _map(path, sha256)):
+        raise OSError(0, "it does not read back as it was written")
+    return mapped
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, RuntimeWarning, stacklevel=4)

@@ -1,0 +1,176 @@
+"""A user's own large table: a function from a batch of hands to values."""
+
+import hashlib
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pokerdat import Table, format_cards
+from pokerdat.container import MAX_FILE_BYTES
+from pokerdat_gen.content import Content
+from pokerdat_gen.errors import BuildError
+from pokerdat_gen.large.definition import HandValues
+from pokerdat_gen.large.shards import fill
+from pokerdat_gen.progress import Progress
+from pokerdat_gen.recipe import Job, Recipe
+from pokerdat_gen.recipes import RECIPES
+from pokerdat_gen.verify import wrong_table
+from pokerdat_odds import HandIndex
+from pokerdat_odds.combos import Hands
+from pokerdat_odds.hand_tables import read_index
+
+from .loading import failure, read_source, run_definition
+
+MAX_VALUE_BYTES = 1 << 31
+MAX_SHARDS = 1_000_000
+
+_SAMPLE = 200
+
+
+@dataclass(frozen=True)
+class OwnShards:
+    """A shard is a run of classes. The file's text travels, so workers need no shared disk."""
+
+    path: Path
+    source: bytes
+    identity: str = ""
+
+    @property
+    def table(self) -> HandValues:
+        return _definition(self.path, self.source)
+
+    @property
+    def count(self) -> int:
+        return -(-len(HandIndex(self.table.rounds)) // self.table.shard_size)
+
+    def compute(self, shard: int) -> NDArray[Any]:
+        index, step = HandIndex(self.table.rounds), self.table.shard_size
+        return self.stored(
+            index.unindex(np.arange(shard * step, min((shard + 1) * step, len(index))))
+        )
+
+    def place(self, shard: int, computed: NDArray[Any], values: NDArray[Any]) -> None:
+        if computed.shape[1:] != values.shape[1:]:
+            raise BuildError(f"{self.path}: values gives rows of more than one shape.")
+        values[shard * self.table.shard_size :][: len(computed)] = computed
+
+    def stored(self, hands: Hands) -> NDArray[Any]:
+        """The function's values as integers, of which none has been wrapped or cut."""
+        table, limits = self.table, np.iinfo(self.table.dtype)
+        try:
+            given = np.asarray(table.values(hands.copy()))
+        except Exception as error:
+            raise BuildError(f"{self.path}: values failed: {failure(error, self.path)}") from None
+        if given.shape[:1] != (len(hands),) or given.dtype.kind not in "buif" or not given.size:
+            found = f"{given.dtype} of shape {given.shape}"
+            raise BuildError(f"{self.path}: values gave {found} for {len(hands)} hands.")
+        given = given.view(np.uint8) if given.dtype == bool else given
+        scaled = given if table.scale == 1 else np.rint(given.astype(np.float64) * table.scale)
+        fits = (scaled >= limits.min) & (scaled < limits.max + 1)
+        if scaled.dtype.kind == "f":
+            fits &= scaled == np.rint(scaled)
+        if not fits.all():
+            row = np.argwhere(~fits)[0, 0]
+            raise BuildError(
+                f"{self.path}: {format_cards(hands[row])} has the value {given[row]}, which does "
+                f"not fit {limits.dtype} at a scale of {table.scale:,}. Change dtype or scale."
+            )
+        return scaled.astype(table.dtype)
+
+
+def table_recipe(path: Path) -> Recipe:
+    source = read_source(path)
+    table = _definition(path, source)
+    if table.name in RECIPES:
+        raise BuildError(f"{path}: {table.name!r} is a built-in table. Choose another name.")
+    try:
+        length = len(HandIndex(table.rounds))
+        np.iinfo(table.dtype)
+        if not all(
+            type(number) is int and 0 < number < 2**63 for number in (table.scale, table.shard_size)
+        ):
+            raise ValueError("scale and shard_size must be whole numbers from 1")
+        if length > MAX_SHARDS * table.shard_size:
+            raise ValueError(f"its {length:,} classes make more than {MAX_SHARDS:,} shards")
+    except (TypeError, ValueError) as error:
+        raise BuildError(f"{path}: {error}.") from None
+    shards = OwnShards(path, source, _identity(path, source, table))
+    make, check = partial(_make, shards), partial(_check, shards)
+    return Recipe(table.name, table.version, make, check, MAX_FILE_BYTES, False, False)
+
+
+@lru_cache(8)
+def _definition(path: Path, source: bytes) -> HandValues:
+    return run_definition(path, source, "TABLE", HandValues)
+
+
+def _identity(path: Path, source: bytes, table: HandValues) -> str:
+    """The file, the modules beside it that it has imported, and what it declares."""
+    files = [getattr(module, "__file__", None) for module in list(sys.modules.values())]
+    folder = path.resolve().parent
+    beside = {Path(f) for f in files if isinstance(f, str) and Path(f).is_relative_to(folder)}
+    texts = [file.read_bytes() for file in sorted(beside) if "site-packages" not in file.parts]
+    declared = table.rounds, np.dtype(table.dtype), table.scale, table.shard_size, table.options
+    return hashlib.sha256(repr([source, texts, declared]).encode()).hexdigest()
+
+
+def _make(shards: OwnShards, job: Job) -> Content:
+    table, index = shards.table, HandIndex(shards.table.rounds)
+    hands = index.unindex(_sample(index))
+    first = shards.stored(hands)
+    if (size := len(index) * first[0].nbytes) > MAX_VALUE_BYTES:
+        raise BuildError(f"{shards.path}: it would take {size:,} bytes, past the limit of 2 GiB.")
+    _check_symmetry(shards, hands, first)
+    values = np.zeros((len(index), *first.shape[1:]), dtype=first.dtype)
+    fill(values, shards, job)
+    facts = {"rounds": index.rounds, "scale": (table.scale,)}
+    return Content("hand-values", job.name, job.version, facts, {"values": values})
+
+
+def _check_symmetry(shards: OwnShards, hands: Hands, values: NDArray[Any]) -> None:
+    """One hand stands for its whole class, so a function that tells them apart must be refused."""
+    generator, ends = np.random.default_rng(0), np.cumsum(shards.table.rounds)[:-1]
+    suits = generator.permuted(np.tile(np.arange(4, dtype=np.uint8), (len(hands), 1)), axis=1)
+    renamed = hands // 4 * 4 + np.take_along_axis(suits, hands % 4, axis=1)
+    alike = np.hstack(
+        [generator.permuted(part, axis=1) for part in np.split(renamed, ends, axis=1)]
+    )
+    for row in _differing(shards, shards.stored(alike), values)[:1]:
+        raise BuildError(
+            f"{shards.path}: {format_cards(hands[row])} and {format_cards(alike[row])} "
+            "differ. Values may not depend on the names of suits, the order in a round, or chance."
+        )
+
+
+def _check(shards: OwnShards, table: Table, exhaustive: bool, progress: Progress) -> Iterator[str]:
+    (index, scale), values = read_index(table), table.section("values")
+    if (index.rounds, scale) != (tuple(shards.table.rounds), shards.table.scale):
+        raise wrong_table(table.origin, f"its rounds or scale are not those of {shards.path}")
+    step = shards.table.shard_size
+    for start in range(0, len(index), step) if exhaustive else [0]:
+        progress("computing the values again", start / len(index))
+        numbers = np.arange(start, min(start + step, len(index))) if exhaustive else _sample(index)
+        hands = index.unindex(numbers)
+        for row in _differing(shards, shards.stored(hands), values[numbers])[:1]:
+            raise wrong_table(table.origin, f"{format_cards(hands[row])} does not have its value")
+    count = f"all {len(index):,}" if exhaustive else _SAMPLE
+    yield f"values: {count} classes agree with {shards.path}"
+
+
+def _sample(index: HandIndex) -> NDArray[np.int64]:
+    return np.random.default_rng(0).integers(len(index), size=_SAMPLE)
+
+
+def _differing(shards: OwnShards, first: NDArray[Any], second: NDArray[Any]) -> NDArray[np.intp]:
+    """The rows that differ. Floats added up in another order may round to the next step."""
+    if first.shape != second.shape:
+        return np.arange(len(first))
+    gaps = np.maximum(first, second) - np.minimum(first, second)
+    allowed = int(shards.table.scale > 1)
+    return np.flatnonzero(((gaps > allowed) | (gaps < 0)).reshape(len(first), -1).any(axis=1))

@@ -1,0 +1,1 @@
+"""Tables too large for one piece: a value for every class of hands, built in pure shards."""

@@ -1,0 +1,270 @@
+import contextlib
+import json
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import pokerdat
+from helpers import changed, command, content_of, on_a_terminal, random_hands, refusal, run, write
+from pokerdat import TableError
+from pokerdat_gen.custom import table_recipe
+from pokerdat_gen.large import strength as strength_tables
+from pokerdat_gen.large.strength import POINTS, SCALE, StrengthShards
+from pokerdat_odds import HandIndex, HandTable, strength
+
+# Each run of a shard leaves its process's id in the log, and may wait for a file to go.
+SOURCE = """
+import os, pathlib, time
+import numpy as np
+from pokerdat_gen import HandValues
+
+def values(hands):
+    if len(hands) != 200 and (folder := os.environ.get("TEST_FOLDER")):
+        with open(f"{{folder}}/log", "a") as log:
+            print(os.getpid(), file=log)
+        runs = len(pathlib.Path(folder, "log").read_text().split())
+        while runs > 6 and os.path.exists(f"{{folder}}/hold"):
+            time.sleep(0.02)
+    ranks = hands // 4
+    return {result}
+
+TABLE = HandValues(name="sums", values=values, {fields})
+"""
+SUMS = "np.stack([ranks.sum(axis=1), ranks[:, 0]], axis=1) / 8"
+
+
+def definition(folder, result=SUMS, fields="rounds=(1, 3), scale=8, shard_size=4000"):
+    (folder / "sums.py").write_text(SOURCE.format(result=result, fields=fields))
+    return folder / "sums.py"
+
+
+def build(folder, *flags):
+    result = run("tablegen", "build", "--table", "sums.py", "--json", *flags, cwd=folder)
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)[0]
+
+
+def wait_until(is_so):
+    deadline = time.monotonic() + 120
+    while not is_so():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def logged(folder):
+    return list(map(int, (folder / "log").read_text().split())) if (folder / "log").exists() else []
+
+
+@contextlib.contextmanager
+def started(*arguments, **options):
+    options |= {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(list(map(str, arguments)), **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@pytest.fixture(scope="module")
+def digest(tmp_path_factory, native):
+    return table_recipe(definition(tmp_path_factory.mktemp("sums"))).build().digest()
+
+
+@pytest.mark.parametrize(("size", "shard"), [(3, 109), (4, 0), (4, 64), (5, 65)])
+def test_a_slice_of_each_strength_table(native, size, shard):
+    shards = StrengthShards(pokerdat.load(), size)
+    hands, scale = shards.hands(shard), POINTS if size == 5 else SCALE
+    computed = shards.compute(shard)
+    values = np.zeros((len(HandIndex((2, size))), *computed.shape[1:]), dtype=np.uint16)
+    shards.place(shard, computed, values)
+    stored = values[HandIndex((2, size)).index(hands ^ 2)].reshape(len(hands), -1) / scale
+    for row in np.random.default_rng(0).integers(len(hands), size=40):
+        found = strength(hands[row, :2], hands[row, 2:])
+        right = [found.expected_hs, found.expected_hs2][: stored.shape[1]]
+        assert stored[row] == pytest.approx(right, abs=1e-12 if size == 5 else 0.50001 / scale)
+    assert stored[:, 0].mean() == pytest.approx(0.5, abs=1e-6)
+    assert shard in (0, shards.count - 1)
+
+
+def test_a_wrong_strength_table_is_caught(native, tmp_path):
+    values = np.full((1_286_792, 2), 32768, dtype=np.uint16)
+    content = content_of(pokerdat.open_table("bridge"))
+    content.kind, content.sections = "hand-values", {"values": values}
+    path = write(
+        changed(content, facts={"rounds": (2, 3), "scale": (SCALE,)}, name="x"), tmp_path / "x"
+    )
+    with pytest.raises(TableError, match="it is wrong: it gives"):
+        list(strength_tables.check(pokerdat.open_table(path=path), False, print))
+
+
+def test_a_users_table_is_built_verified_published_and_looked_up(tmp_path, digest):
+    definition(tmp_path)
+    assert build(tmp_path, "--workers", 2)["digest"] == digest
+    assert os.listdir(tmp_path / "artifacts") == ["poker-sums.dat"]
+    checked = run(
+        "tablegen", "verify", "artifacts", "--table", "sums.py", "--exhaustive", cwd=tmp_path
+    )
+    assert f"all {len(HandIndex((1, 3))):,} classes" in checked.stdout
+    assert run("tablegen", "publish", "out", "--version", "1.0", cwd=tmp_path).returncode == 0
+    assert run("tablegen", "fetch", "out", "--version", "1.0", cwd=tmp_path).returncode == 0
+    table, hands = HandTable("sums", digest=digest), random_hands(1000, 4)
+    assert np.array_equal(table.lookup(hands)[:, 0] * 8, (hands // 4).sum(axis=1))
+    assert pickle.loads(pickle.dumps(table)).lookup("As 2c2d2h").tolist() == [1.5, 1.5]
+    assert len(pickle.dumps(table)) < 1000
+
+
+@pytest.fixture
+def interrupted(tmp_path, native):
+    """A folder with the finished shards of a build that was killed."""
+    definition(tmp_path)
+    (tmp_path / "hold").touch()
+    env, kept = os.environ | {"TEST_FOLDER": str(tmp_path)}, tmp_path / "artifacts/.shards/sums"
+    with started(
+        command("tablegen"), "build", "--table", "sums.py", "--workers", 2, cwd=tmp_path, env=env
+    ):
+        wait_until(lambda: len(list(kept.glob("*.shard"))) >= 4)
+    return sorted(kept.glob("*.shard"))
+
+
+def test_a_killed_build_resumes_and_damaged_shards_are_rebuilt(tmp_path, interrupted, digest):
+    def is_gone(pid):
+        with contextlib.suppress(OSError):
+            return Path(f"/proc/{pid}/stat").read_text().split()[2] == "Z"
+        return True
+
+    wait_until(lambda: all(map(is_gone, logged(tmp_path))))
+    first, second, third, *rest = interrupted
+    first.write_bytes(first.read_bytes()[:-1])
+    second.write_bytes(third.read_bytes())
+    summary = build(tmp_path, "--workers", 1)
+    assert (summary["digest"], summary["shards_reused"]) == (digest, 1 + len(rest))
+
+
+def test_shards_from_other_code_are_rebuilt(tmp_path, interrupted):
+    definition(tmp_path, SUMS + " + 1")
+    assert build(tmp_path, "--workers", 1)["shards_reused"] == 0
+    assert HandTable(path=tmp_path / "artifacts/poker-sums.dat").values.min() == 8
+
+
+def test_progress_shows_the_time_left_and_ctrl_c_stops_the_workers(tmp_path, native):
+    (tmp_path / "hold").touch()
+    arguments = ["build", "--table", definition(tmp_path), "--out", tmp_path, "--workers", 2]
+    with on_a_terminal("tablegen", *arguments, env={"TEST_FOLDER": str(tmp_path)}) as (
+        process,
+        read_until,
+    ):
+        wait_until(lambda: len(logged(tmp_path)) > 6)
+        assert b"left" in read_until(b"0:00:")
+        process.send_signal(signal.SIGINT)
+        assert b"Traceback" not in read_until(None)
+        assert process.wait(60) == 130
+
+
+def test_dask_with_a_worker_killed_midway_gives_the_local_digest(tmp_path, digest):
+    """The workers' folders hold neither the definition nor the output."""
+    for name in ("client", "cluster"):
+        (tmp_path / name).mkdir()
+    definition(tmp_path / "client")
+    (tmp_path / "hold").touch()
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    place = {"cwd": tmp_path / "cluster", "env": os.environ | {"TEST_FOLDER": str(tmp_path)}}
+    dask, notice = [sys.executable, "-m", "dask"], tmp_path / "scheduler.json"
+    with contextlib.ExitStack() as running:
+        running.enter_context(
+            started(*dask, "scheduler", *local, "--port", 0, "--scheduler-file", notice, **place)
+        )
+        wait_until(lambda: notice.exists() and notice.read_text().rstrip().endswith("}"))
+        address = json.loads(notice.read_text())["address"]
+        worker = [*dask, "worker", address, *local, "--nthreads", 1, "--no-nanny"]
+        workers = [running.enter_context(started(*worker, **place)) for _ in range(2)]
+        flags = ["--table", "sums.py", "--scheduler", address, "--json"]
+        client = running.enter_context(
+            started(command("tablegen"), "build", *flags, cwd=tmp_path / "client")
+        )
+        # Both workers are held inside a shard.
+        wait_until(lambda: {*logged(tmp_path)[6:]} == {worker.pid for worker in workers})
+        workers[0].kill()
+        (tmp_path / "hold").unlink()
+        (summary,) = json.loads(client.communicate(timeout=120)[0])
+    assert summary["digest"] == digest
+    assert len(logged(tmp_path)) > -(-len(HandIndex((1, 3))) // 4000), "no shard was run again"
+
+
+def test_dask_that_is_absent(tmp_path, native):
+    (tmp_path / "distributed.py").write_text("raise ImportError")
+    arguments = ["build", "--table", definition(tmp_path), "--scheduler", "127.0.0.1:1"]
+    result = run("tablegen", *arguments, cwd=tmp_path, env={"PYTHONPATH": str(tmp_path)})
+    assert "pokerdat[dask]" in refusal(result)
+
+
+@pytest.mark.parametrize(
+    ("result", "fields", "cause"),
+    [
+        ("hands[:, 0]", "rounds=(2,)", "may not depend on the names of suits"),
+        ("ranks[:, 0]", "rounds=(2,)", "the order in a round"),
+        (
+            "ranks.sum(axis=1) * 11",
+            "rounds=(2,), dtype='uint8'",
+            "value 264, which does not fit uint8",
+        ),
+        ("ranks.sum(axis=1) / 2", "rounds=(2,)", "Change dtype or scale"),
+        ("np.full(len(hands), np.nan)", "rounds=(2,), scale=9", "the value nan"),
+        ("[1]", "rounds=(2,)", "of shape .1,. for 200 hands"),
+        ("1 / 0", "rounds=(2,)", "values failed: line 14: ZeroDivisionError"),
+        ("0", "rounds=(2,), dtype=float", "integer"),
+        ("0", "rounds=(2,), shard_size=0", "whole numbers from 1"),
+        ("0", "rounds=(13, 13)", "2..58"),
+        ("ranks.sum(axis=1)", "rounds=(2, 3, 1, 1)", "past the limit of 2 GiB"),
+    ],
+)
+def test_bad_definitions_are_refused(tmp_path, native, result, fields, cause):
+    with pytest.raises(TableError, match=cause):
+        table_recipe(definition(tmp_path, result, fields)).build()
+
+
+@pytest.fixture
+def large_file(tmp_path, native):
+    content = table_recipe(definition(tmp_path, "ranks.sum(axis=1)", "rounds=(2, 3)")).build()
+    return write(content, tmp_path / "large.dat")
+
+
+def test_processes_share_one_mapped_copy(large_file, tmp_path):
+    code = f"""
+from pokerdat_odds import HandTable
+table = HandTable(path={str(large_file)!r})
+(line,) = [line for line in open("/proc/self/maps") if ".raw" in line]
+print(table.lookup("AsAh KsKh2c"), line.split()[1], line.split()[4])
+"""
+    with contextlib.ExitStack() as running:
+        processes = [running.enter_context(started(sys.executable, "-c", code)) for _ in range(4)]
+        (output,) = {process.communicate()[0] for process in processes}
+    (copy,) = (tmp_path / "cache").glob("*.raw")
+    assert output.decode().split() == ["46", "r--s", str(copy.stat().st_ino)]
+
+
+def test_a_damaged_copy_is_unpacked_again(large_file, tmp_path):
+    right = HandTable(path=large_file).values.copy()
+    (copy,) = (tmp_path / "cache").glob("*.raw")
+    copy.write_bytes(b"\1" + copy.read_bytes()[1:-1] + b"\1")
+    with pytest.warns(RuntimeWarning, match="damaged"):
+        assert np.array_equal(HandTable(path=large_file).values, right)
+
+
+def test_without_a_cache_each_process_unpacks_its_own(large_file, monkeypatch):
+    monkeypatch.setenv("POKERDAT_CACHE", str(large_file))
+    with pytest.warns(RuntimeWarning, match="its own copy"):
+        assert HandTable(path=large_file).lookup("AsAh KsKh2c") == 46
+
+
+def test_other_tables_are_refused():
+    with pytest.raises(TableError, match="no table of hands .its kind is 'preflop'"):
+        HandTable("preflop")
+    with pytest.raises(TableError, match="tablegen build strength-flop"):
+        HandTable("strength-flop")
