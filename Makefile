@@ -6,9 +6,14 @@ INSTALLED := $(VENV)/.installed
 DEV_INSTALLED := $(VENV)/.dev-installed
 EXTRAS_INSTALLED := $(VENV)/.extras-installed
 NATIVE := $(wildcard runtime/*/native/* apps/*/native/*)
+TOOLS := $(CURDIR)/artifacts/tools
+NEWEST_PYTHON ?= $(TOOLS)/bin/python3
 C_WARNINGS := -std=c11 -O2 -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Werror
 
-.PHONY: help tables embed lock verify publish test fuzz bench bench-accept bench-peers lint clean
+# Last, so that the Python there is used only by name.
+export PATH := $(PATH):$(TOOLS)/bin
+
+.PHONY: help tools dist-check tables embed lock verify publish test fuzz bench bench-accept bench-peers lint clean
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -20,7 +25,7 @@ tables: $(INSTALLED) ## Build the tables into artifacts/, checked against the lo
 embed: tables ## Copy the tables and the lock into the package
 	$(BIN)/tablegen embed
 
-lock: $(INSTALLED) ## Accept new table versions into the lock
+lock: $(INSTALLED) ## Build every table, the large ones too, and accept new versions into the lock
 	$(BIN)/tablegen build --all --update-lock
 
 verify: tables ## Check every hand of every built table
@@ -42,19 +47,29 @@ bench: $(DEV_INSTALLED) ## Run the speed gate; BENCH_FLAGS=--time-only does with
 bench-accept: $(DEV_INSTALLED) ## Record this machine's figures as the gate's baseline
 	PYTHONPATH=tests $(BIN)/python -m benchmarks.gate --accept
 
-bench-peers: $(DEV_INSTALLED) ## Measure beside other evaluators, and draw the chart of layouts
+bench-peers: $(DEV_INSTALLED) ## Measure beside the peers, and draw the chart of layouts
 	$(BIN)/pip install --quiet --editable '.[dev,peers]'
 	PYTHONPATH=tests $(BIN)/python -m benchmarks.record
 
-lint: $(DEV_INSTALLED) ## Run ruff, strict mypy, and the C compiler with warnings as errors
+lint: $(DEV_INSTALLED) ## Check style, types, imports, the workflow, and the C with warnings as errors
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	@if command -v actionlint >/dev/null; then actionlint .github/workflows/*.yml; else \
+	  echo "actionlint is absent: run make tools" >&2; test -z "$$POKERDAT_REQUIRE_PROGRAMS"; fi
 	include=$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))'); \
 	for source in $(filter %.c,$(NATIVE)); do \
 	  $(CC) $(C_WARNINGS) -DPy_LIMITED_API=0x030B0000 -isystem "$$include" \
 	    -I runtime/pokerdat/native -c $$source -o /dev/null || exit; \
 	done
+
+dist-check: $(DEV_INSTALLED) ## Install the project five ways, and use each: [NEWEST_PYTHON=path]
+	PYTHONPATH=tests $(BIN)/python -m installs.check "$(NEWEST_PYTHON)"
+
+tools: ## Install MinIO, actionlint and the newest Python into artifacts/tools
+	test -x "$(TOOLS)/bin/actionlint" || \
+	  micromamba create -qy -p "$(TOOLS)" -c conda-forge actionlint minio-server python
 
 clean: ## Remove the environment and everything built, except the embedded tables
 	rm -rf $(VENV) artifacts/*.dat runtime/*/*.so apps/*/*.so

@@ -26,7 +26,8 @@ class CompileExtension(BuildHookInterface):  # type: ignore[type-arg]
         self._scratch = tempfile.TemporaryDirectory()
         if version == "editable":
             # Installers compile only what they copy, and compiling is most of an import's time.
-            compileall.compile_dir(RUNTIME, quiet=1)
+            for folder in (*PACKAGES, Path("tablegen")):
+                compileall.compile_dir(folder, quiet=1)
         for package in PACKAGES:
             try:
                 built = compile_extension(package, Path(self._scratch.name, package.name))

@@ -8,6 +8,9 @@ from helpers import SMALL_RULES, write
 from pokerdat_gen.layouts import evaluator_content
 from pokerdat_gen.recipes import RECIPES
 
+# Each of the many short processes would otherwise start threads that only spin.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
 
 @pytest.fixture(autouse=True)
 def private_environment(monkeypatch, tmp_path):

@@ -39,7 +39,7 @@ class Script:
     def __init__(self, text: str, *, plain: bool = False) -> None:
         if not isinstance(text, str):
             raise TypeError(f"a script is text, not {type(text).__name__}; see Script.from_file")
-        self._text, self._plain = text, plain
+        self._plain = plain
         self._program, found = read_script(text)
         for warning in found[:20]:
             warnings.warn(warning, ScriptWarning, stacklevel=2)
@@ -56,7 +56,7 @@ class Script:
         return cls(decode(data), plain=plain)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {key: vars(self)[key] for key in ("_text", "_plain", "_program")}
+        return {key: vars(self)[key] for key in ("_plain", "_program")}
 
     def deals(
         self, count: int | None = None, *, seed: int | None = None, generate: int | None = None

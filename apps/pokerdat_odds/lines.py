@@ -1,8 +1,10 @@
 """Read text however it was saved. The path "-" is standard input."""
 
 import codecs
+import csv
 import io
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -30,11 +32,38 @@ def numbered_lines(path: str | os.PathLike[str]) -> Iterator[tuple[str, str]]:
             place = f"{origin}, line {number}"
             if len(line.rstrip("\n")) > MAX_LINE_CHARACTERS:
                 raise ValueError(f"{place}: longer than {MAX_LINE_CHARACTERS:,} characters")
-            content = line.partition("#")[0].strip()
+            content = line.partition("#")[0].strip(" \n")
             _check_readable(content, place)
             # A spreadsheet saves an empty row as its separators alone.
-            if content.strip(',;"\t \ufeff\x1a'):
+            if content.strip().strip(',;"\t \ufeff\x1a'):
                 yield place, content
+
+
+def one_column(lines: Iterator[tuple[str, str]], column: str) -> Iterator[tuple[str, str]]:
+    """A name is looked up in the header. A number, from 1, means that there is no header."""
+    place_in_row = int(column) - 1 if column.isdecimal() else None
+    if place_in_row == -1:
+        raise ValueError("columns are numbered from 1")
+    separator, width = "", 0
+    for place, line in lines:
+        separator = separator or max(",;\t", key=re.sub('"[^"]*"', "", line).count)
+        cells = [
+            cell.strip()
+            for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        ]
+        if place_in_row is None:
+            names = [cell.casefold() for cell in cells]
+            if names.count(column.strip().casefold()) != 1:
+                raise ValueError(
+                    f"{place}: no one column is named {column!r}; it has {', '.join(cells)}"
+                )
+            place_in_row, width = names.index(column.strip().casefold()), len(cells)
+            continue
+        width = width or len(cells)
+        if len(cells) != width or place_in_row >= width:
+            needed = max(width, place_in_row + 1)
+            raise ValueError(f"{place}: it has {len(cells)} columns, where {needed} are needed")
+        yield place, cells[place_in_row]
 
 
 def read_text(path: str | os.PathLike[str], most: int) -> tuple[str, str]:

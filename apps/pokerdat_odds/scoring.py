@@ -20,7 +20,7 @@ def score_hands(
     With a board the hands are one showdown, so no two may hold the same card.
     """
     holders = dict.fromkeys(board, "the board")
-    for place, text in hands:
+    for number, (place, text) in enumerate(hands):
         try:
             hand = parse_cards(text)
             if not hand:
@@ -31,4 +31,6 @@ def score_hands(
                 holders[card] = place
             yield Scored(hand, poker.score(hand + board), poker.best_hand(board + hand))
         except CardError as error:
-            raise CardError(f"{place}: {error}") from None
+            is_first_line = not number and ", line " in place and "unknown card" in str(error)
+            hint = ". If this is a header, or has other columns, give --column" * is_first_line
+            raise CardError(f"{place}: {error}{hint}") from None

@@ -11,6 +11,8 @@ from helpers import DEALER_EXAMPLES, SCRIPTS, command, program
 from .racing import ratio
 from .report import markdown_table
 
+# After an odd number of PBN boards, dealer leaves its summary out.
+PRODUCED = rb'(?:Produced |Board ")(\d+)'
 # The freak hand, stacked by hand for Deal.
 STACKED = """
 shapeclass freak {expr {$s * $h == 42}}
@@ -30,7 +32,7 @@ def deals_a_second(executable, text, produce, generate=10**9):
             subprocess.run(arguments, input=text.encode(), stdout=output, stderr=output, check=True)
             seconds = time.perf_counter() - started
             output.seek(max(0, output.tell() - 400))
-            rates.append(int(re.search(rb"Produced (\d+)", output.read())[1]) / seconds)
+            rates.append(int(re.findall(PRODUCED, output.read())[-1]) / seconds)
     return max(rates)
 
 

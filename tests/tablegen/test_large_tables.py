@@ -46,7 +46,7 @@ def definition(folder, result=SUMS, fields="rounds=(1, 3), scale=8, shard_size=4
 
 
 def build(folder, *flags):
-    result = run("tablegen", "build", "--table", "sums.py", "--json", *flags, cwd=folder)
+    result = run("tablegen", "build", "--values", "sums.py", "--json", *flags, cwd=folder)
     assert result.returncode == 0, result.stderr
     return json.loads(result.stdout)[0]
 
@@ -109,7 +109,7 @@ def test_a_users_table_is_built_verified_published_and_looked_up(tmp_path, diges
     assert build(tmp_path, "--workers", 2)["digest"] == digest
     assert os.listdir(tmp_path / "artifacts") == ["poker-sums.dat"]
     checked = run(
-        "tablegen", "verify", "artifacts", "--table", "sums.py", "--exhaustive", cwd=tmp_path
+        "tablegen", "verify", "artifacts", "--values", "sums.py", "--exhaustive", cwd=tmp_path
     )
     assert f"all {len(HandIndex((1, 3))):,} classes" in checked.stdout
     assert run("tablegen", "publish", "out", "--version", "1.0", cwd=tmp_path).returncode == 0
@@ -127,7 +127,7 @@ def interrupted(tmp_path, native):
     (tmp_path / "hold").touch()
     env, kept = os.environ | {"TEST_FOLDER": str(tmp_path)}, tmp_path / "artifacts/.shards/sums"
     with started(
-        command("tablegen"), "build", "--table", "sums.py", "--workers", 2, cwd=tmp_path, env=env
+        command("tablegen"), "build", "--values", "sums.py", "--workers", 2, cwd=tmp_path, env=env
     ):
         wait_until(lambda: len(list(kept.glob("*.shard"))) >= 4)
     return sorted(kept.glob("*.shard"))
@@ -155,7 +155,7 @@ def test_shards_from_other_code_are_rebuilt(tmp_path, interrupted):
 
 def test_progress_shows_the_time_left_and_ctrl_c_stops_the_workers(tmp_path, native):
     (tmp_path / "hold").touch()
-    arguments = ["build", "--table", definition(tmp_path), "--out", tmp_path, "--workers", 2]
+    arguments = ["build", "--values", definition(tmp_path), "--out", tmp_path, "--workers", 2]
     with on_a_terminal("tablegen", *arguments, env={"TEST_FOLDER": str(tmp_path)}) as (
         process,
         read_until,
@@ -184,7 +184,7 @@ def test_dask_with_a_worker_killed_midway_gives_the_local_digest(tmp_path, diges
         address = json.loads(notice.read_text())["address"]
         worker = [*dask, "worker", address, *local, "--nthreads", 1, "--no-nanny"]
         workers = [running.enter_context(started(*worker, **place)) for _ in range(2)]
-        flags = ["--table", "sums.py", "--scheduler", address, "--json"]
+        flags = ["--values", "sums.py", "--scheduler", address, "--json"]
         client = running.enter_context(
             started(command("tablegen"), "build", *flags, cwd=tmp_path / "client")
         )
@@ -199,7 +199,7 @@ def test_dask_with_a_worker_killed_midway_gives_the_local_digest(tmp_path, diges
 
 def test_dask_that_is_absent(tmp_path, native):
     (tmp_path / "distributed.py").write_text("raise ImportError")
-    arguments = ["build", "--table", definition(tmp_path), "--scheduler", "127.0.0.1:1"]
+    arguments = ["build", "--values", definition(tmp_path), "--scheduler", "127.0.0.1:1"]
     result = run("tablegen", *arguments, cwd=tmp_path, env={"PYTHONPATH": str(tmp_path)})
     assert "pokerdat[dask]" in refusal(result)
 

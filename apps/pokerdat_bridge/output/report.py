@@ -41,8 +41,6 @@ class Report:
         self.prints_deals = self.form in ("pbn", "lin") or any(
             a.name not in _STATISTICS for a in asked
         )
-        # dealer's summary cannot be turned off beside printpbn, and its readers may count on that.
-        self.has_summary |= any(action.name == "printpbn" for action in actions)
         self._actions = [a for a in actions if not (self.is_quiet and a.name == "printpbn")]
 
     def write(

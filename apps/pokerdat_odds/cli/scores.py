@@ -13,7 +13,7 @@ import typer
 import pokerdat
 from pokerdat import CardError, Evaluator, format_cards, parse_cards
 from pokerdat_odds.games import GAMES
-from pokerdat_odds.lines import numbered_lines
+from pokerdat_odds.lines import numbered_lines, one_column
 from pokerdat_odds.scoring import Scored, score_hands
 from pokerdat_odds.showdowns import Made, showdown
 
@@ -25,6 +25,9 @@ def score(
     ] = None,
     file: Annotated[
         Path | None, typer.Option("--file", "-f", help="One hand a line; - for standard input.")
+    ] = None,
+    column: Annotated[
+        str | None, typer.Option(help="Of a CSV file: its name in the header, or its number.")
     ] = None,
     board: Annotated[
         str | None, typer.Option("--board", "-b", help="Shared cards. Names the winners.")
@@ -45,6 +48,8 @@ def score(
     if not hands and not file and sys.stdin.isatty():
         raise typer.BadParameter("give hands, --file, or hands on standard input")
     entries = numbered_lines(file) if file else _read_arguments(hands or ["-"])
+    if column:
+        entries = one_column(entries, column)
     if game:
         if rules or table or source or digest:
             raise typer.BadParameter("a game has its own tables, so --game takes no other")

@@ -28,6 +28,7 @@ _TOKEN = re.compile(
 )
 _LASTING_PERCENTAGE = re.compile(rf"({NUMBER}){GAP}%?{GAP}:")
 _DECIMAL_COMMA = re.compile(rf",[0-9]+{_END}")
+_BARE_NUMBER = re.compile(NUMBER + _END)
 _WORD = re.compile(f"[^{_SEPARATORS}]{{1,30}}")
 _CLOSERS = {"(": ")", "{": "}", "]": "]"}
 
@@ -80,6 +81,8 @@ class _Reader:
         if self.group and in_braces and (found := _LASTING_PERCENTAGE.match(self.text, self.at)):
             self.group.weight = _weight(found[1], True)
         elif not (found := _TOKEN.match(self.text, self.at)):
+            if _BARE_NUMBER.match(self.text, self.at):
+                raise RangeError("a weight follows its hand after a colon, as in AKs:0.5")
             raise RangeError("not understood; write hands such as QQ+, AKs, A5s-A2s or AhKh:0.5")
         elif found["open"]:
             self._open(found)

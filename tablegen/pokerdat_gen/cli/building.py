@@ -37,7 +37,7 @@ def build(
     rules: Annotated[
         list[Path] | None, typer.Option(help="A Python file that defines your own RULES.")
     ] = None,
-    table: Annotated[
+    values: Annotated[
         list[Path] | None, typer.Option(help="A Python file that defines your own large TABLE.")
     ] = None,
     workers: Annotated[
@@ -56,9 +56,9 @@ def build(
 ) -> None:
     """Build tables from the rules, check them against the lock, and write them."""
     recipes = [find_recipe(name) for name in dict.fromkeys(tables or [])]
-    if every or not (recipes or rules or table):
+    if every or not (recipes or rules or values):
         recipes = [recipe for recipe in RECIPES.values() if every or recipe.embedded]
-    recipes += [*map(rules_recipe, rules or []), *map(table_recipe, table or [])]
+    recipes += [*map(rules_recipe, rules or []), *map(table_recipe, values or [])]
     sharding = Sharding(out / ".shards", workers or _cores(), scheduler)
     pins = Lock.read(lock, to_update=update_lock)
     with progress_bar() as progress:

@@ -54,15 +54,13 @@ def verify(
     rules: Annotated[
         list[Path] | None, typer.Option(help="The RULES that your own table was built from.")
     ] = None,
-    definitions: Annotated[
-        list[Path] | None, typer.Option("--table", help="The same for a large TABLE.")
-    ] = None,
+    values: Annotated[list[Path] | None, typer.Option(help="The same for a large TABLE.")] = None,
     lock: LockPath = None,
     as_json: AsJson = False,
 ) -> None:
     """Check checksums, and scores against the rules."""
     pins, results = Lock.read(lock), []
-    given = [*map(rules_recipe, rules or []), *map(table_recipe, definitions or [])]
+    given = [*map(rules_recipe, rules or []), *map(table_recipe, values or [])]
     own = {recipe.name: recipe for recipe in given}
 
     def say(line: str) -> None:

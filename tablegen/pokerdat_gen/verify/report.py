@@ -40,7 +40,7 @@ def check_table(
         if exhaustive:
             cause = f"the rules of {info.name!r} are unknown, so its hands cannot be checked"
             raise table_fault(
-                table.origin, cause, "Give them with --rules or --table, or leave out --exhaustive"
+                table.origin, cause, "Give them with --rules or --values, or leave out --exhaustive"
             )
         report.unchecked.append(f"scores: the rules of {info.name!r} are unknown")
     check_sections(table)

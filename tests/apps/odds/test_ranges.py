@@ -81,6 +81,7 @@ def test_the_order_of_the_weights():
         ("#tag# KK", "'#tag#'"),
         ("AA\0KK", "not understood"),
         ("QQ-", "not understood"),
+        ("AA,0.5\nKK,1", "line 1, column 4, '0.5': a weight follows its hand"),
         ("AAs", "a pair is neither"),
         ("AhAh", "repeated card Ah"),
         ("AKs-QQ", "ends of a span"),

@@ -103,3 +103,31 @@ def test_a_bad_line_is_reported_by_its_number():
 )
 def test_a_mistake_is_explained(arguments, stdin, cause):
     assert cause in refusal(score(*arguments, stdin=stdin))
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        ('id,Hand,won\n1,"As,Kd",yes\n\n2, 7c7d ,no\n', "hand"),
+        ("\ufeffhand;note\r\nAs,Kd;a,b\r\n7c7d;\r\n", "Hand"),
+        ("id\thand\tnote\n\tAs Kd\t\n2\t7c7d\tx\n", "hand"),
+        ("1,AsKd\n2,7c7d\n", "2"),
+        ("hand\nAsKd\n7c7d\n", "hand"),
+    ],
+)
+def test_a_column_of_a_table(text, column):
+    clean = run("pokerodds", "score", "AsKd", "7c7d").stdout
+    assert run("pokerodds", "score", "--column", column, stdin=text.encode()).stdout == clean
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "cause"),
+    [
+        ("id,hand\n1,AsKd\n", [], "give --column"),
+        ("id,hand\n1,AsKd\n", ["--column", "cards"], "it has id, hand"),
+        ("id,hand\n1,As,Kd\n", ["--column", "hand"], "line 2: it has 3 columns, where 2"),
+        ("1,AsKd\n", ["--column", "3"], "2 columns, where 3"),
+    ],
+)
+def test_a_table_that_does_not_fit(text, flags, cause):
+    assert cause in refusal(run("pokerodds", "score", *flags, stdin=text.encode()))
