@@ -8,12 +8,13 @@ EXTRAS_INSTALLED := $(VENV)/.extras-installed
 NATIVE := $(wildcard runtime/*/native/* apps/*/native/*)
 TOOLS := $(CURDIR)/artifacts/tools
 NEWEST_PYTHON ?= $(TOOLS)/bin/python3
+PYTEST := $(BIN)/pytest -p no:benchmark --numprocesses auto --maxprocesses 4 --dist worksteal
 C_WARNINGS := -std=c11 -O2 -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Werror
 
 # Last, so that the Python there is used only by name.
 export PATH := $(PATH):$(TOOLS)/bin
 
-.PHONY: help tools dist-check tables embed lock verify publish test fuzz bench bench-accept bench-peers lint clean
+.PHONY: help tools dist-check tables embed lock verify publish test test-slow fuzz bench bench-accept bench-peers lint clean
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -38,8 +39,11 @@ publish: $(if $(filter s3:% oci%,$(firstword $(DEST))),$(EXTRAS_INSTALLED)) tabl
 fuzz: $(DEV_INSTALLED) ## Drive the loader and kernels under sanitizers: [FUZZ_SECONDS=60] [SEED=n]
 	PYTHONPATH=tests $(BIN)/python -m fuzz.run --seconds $(FUZZ_SECONDS) $(if $(SEED),--seed $(SEED))
 
-test: $(DEV_INSTALLED) ## Run the tests
-	$(BIN)/pytest -p no:benchmark --numprocesses auto --maxprocesses 4 --dist worksteal
+test: $(DEV_INSTALLED) ## Run the tests, except the slow ones
+	$(PYTEST) -m "not slow"
+
+test-slow: $(DEV_INSTALLED) ## Run the exhaustive and long tests
+	$(PYTEST) -m slow
 
 bench: $(DEV_INSTALLED) ## Run the speed gate; BENCH_FLAGS=--time-only does without valgrind
 	PYTHONPATH=tests $(BIN)/python -m benchmarks.gate $(BENCH_FLAGS)

@@ -22,7 +22,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - run: sudo apt-get update && xargs sudo apt-get install -y < .ci/apt-packages
       - run: make tools
-      - run: make lint tables test
+      - run: make lint tables test test-slow
       - run: make fuzz FUZZ_SECONDS=20
       - run: make bench dist-check
 

@@ -53,6 +53,8 @@ class Script:
                 data = file.read(4 * MAX_CHARACTERS + 8)
         except OSError as error:
             raise ScriptError(f"{name}: cannot read it ({error.strerror})") from None
+        if not data and name != "-":
+            warnings.warn(f"{name} is empty, so every deal meets it", ScriptWarning, stacklevel=2)
         return cls(decode(data), plain=plain)
 
     def __getstate__(self) -> dict[str, Any]:

@@ -58,6 +58,7 @@ def spoil_beta(site, entry, fault, times=99):
 
 
 @pytest.mark.parametrize("name", FAULTS)
+@pytest.mark.slow
 def test_a_fault_is_named_and_replaces_nothing(remote, built, tmp_path, name):
     fault, tries, cause = FAULTS[name]
     entry = remote.publish(built()).manifest.tables[1]

@@ -70,6 +70,7 @@ def test_zstd_accepts_the_file(fresh):
     assert subprocess.run([program("zstd"), "-qt", fresh[0]]).returncode == 0
 
 
+@pytest.mark.slow
 def test_with_every_embedded_file_deleted_build_and_embed_restore_it(tmp_path):
     shutil.copytree(ROOT / "runtime/pokerdat", tmp_path / "pokerdat")
     shutil.rmtree(tmp_path / "pokerdat/data")

@@ -124,6 +124,7 @@ def test_a_card_outside_the_deck(kernel, layout):
 
 
 @pytest.mark.parametrize("name", [*EVALUATORS, "omaha", "omaha-low"])
+@pytest.mark.slow
 def test_each_table_passes_its_checks(name):
     """`make verify` takes them all exhaustively; here only the small ones are."""
     exhaustive = name in ("badugi", "three-card")
@@ -132,6 +133,7 @@ def test_each_table_passes_its_checks(name):
 
 
 @pytest.mark.parametrize("section", ["steps", "state-rows", "flush-rows", "scores"])
+@pytest.mark.slow
 def test_a_wrong_omaha_entry_is_caught(section, monkeypatch):
     monkeypatch.setattr("pokerdat_gen.omaha.checks._LARGE_SAMPLE", 1)
     content = content_of(pokerdat.open_table("omaha"))

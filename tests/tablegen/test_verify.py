@@ -24,6 +24,7 @@ def reference():
     return Reference(SMALL_RULES)
 
 
+@pytest.mark.slow
 def test_every_hand_and_transition_of_the_embedded_table():
     result = run("tablegen", "verify", "--exhaustive", "--json", EMBEDDED)
     assert result.returncode == 0, result.stderr
@@ -61,6 +62,7 @@ def test_a_right_table_passes_in_every_layout(small_content):
 @pytest.mark.parametrize(
     ("size", "depth"), [(size, depth) for size in (3, 5, 7) for depth in range(size)]
 )
+@pytest.mark.slow
 def test_one_wrong_transition_in_any_layer_is_caught(
     small_content, reference, tmp_path, size, depth, seed
 ):
@@ -95,6 +97,7 @@ def test_a_wrong_suit_map_is_caught(small_content, reference):
     ["hash.1.scores", "hash.7.scores", "hash.6.flushes", "prime.5.scores", "classic-ranks",
      "playing-ranks", "categories", "descriptions"],
 )  # fmt: skip
+@pytest.mark.slow
 def test_one_wrong_item_in_any_other_section_is_caught(small_content, name):
     section = small_content.sections[name].copy()
     section.flat[np.flatnonzero(section > 1)[-2]] -= 1

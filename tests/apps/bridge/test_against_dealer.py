@@ -122,6 +122,7 @@ def statistics(output):
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.slow
 def test_dealers_examples_give_its_statistics(name):
     program("dealer")
     text = (DEALER_EXAMPLES / f"Descr.{name}").read_text()
