@@ -35,8 +35,6 @@ def deal(
         typer.Option(
             "-p",
             "--produce",
-            min=0,
-            max=MAX_DEALS,
             help="Stop after so many deals.",
             show_default="40, if deals are printed",
         ),
@@ -46,8 +44,6 @@ def deal(
         typer.Option(
             "-g",
             "--generate",
-            min=0,
-            max=MAX_DEALS,
             help="Stop after so many attempts.",
             show_default="10,000,000",
         ),
@@ -81,6 +77,8 @@ def deal(
     form = "json" if as_json else form and form.lower()
     if form not in (None, *EXPORTS, *LAYOUTS):
         raise typer.BadParameter(f"--format must be one of {', '.join(EXPORTS + LAYOUTS)}")
+    if not 0 <= min(produce, generate) <= max(produce, generate) <= MAX_DEALS:
+        raise typer.BadParameter(f"-p and -g must be from 0 to {MAX_DEALS:,}")
     if path is None and sys.stdin.isatty():
         raise typer.BadParameter("give a script's file, or a script on standard input")
     warnings.formatwarning = lambda message, *_, **__: f"bridgedeal: warning: {message}\n"

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 from itertools import combinations
 from typing import TYPE_CHECKING
 
 from .errors import CardError
-from .kernel import Kernel, open_kernel
+from .kernel import open_kernel
 from .scale import Scale
 from .sources import open_table
 
@@ -36,12 +35,8 @@ def load_omaha(
 class Omaha(Scale):
     """Scores 4 to 6 hole cards on 3 to 5 board cards, as their best five cards would score."""
 
-    score: Callable[[Cards, Cards], int]
-    """Takes the hole cards and the board."""
-
-    def __init__(self, kernel: Kernel) -> None:
-        super().__init__(kernel)
-        self.score = kernel.score_omaha
+    def score(self, hole: Cards, board: Cards) -> int:
+        return self._kernel.score_omaha(hole, board)
 
     def score_many(
         self,

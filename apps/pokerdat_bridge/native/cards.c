@@ -20,7 +20,7 @@ PD_INLINE uint64_t choose(uint64_t *random, uint64_t set, int wanted, int width)
     if (wanted == size)
         return set;
     uint64_t chosen = 0;
-    const int eighths = 8 * wanted / size + (8 * wanted % size * 2 > size && 8 * wanted < 7 * size);
+    const int eighths = (15 * wanted + size) / (2 * size + 1); /* about the share wanted, under 8 */
     for (int digit = 0; digit < 3; digit++) {
         const uint64_t bits = random_bits(random), is_one = -(uint64_t)(eighths >> digit & 1);
         chosen = (chosen & bits) | ((chosen | bits) & is_one);
@@ -115,8 +115,11 @@ static void give(table *t, int seat, uint64_t cards)
 
 void deal_seat(table *t, int seat)
 {
-    /* A copy, which can stay in registers. */
-    uint64_t random[4] = {t->random[0], t->random[1], t->random[2], t->random[3]};
+    uint64_t *random = t->random;
+    if ((t->dealt | 1u << seat) == 15) {
+        give(t, seat, t->free);
+        return;
+    }
     /* Seats with a drawn shape go first, or their suits could run short. */
     for (int place = 1; place < t->plan->shaped && !(t->dealt >> seat & 1); place++) {
         const int next = t->plan->order[place];
@@ -132,5 +135,4 @@ void deal_seat(table *t, int seat)
     }
     if (!(t->dealt >> seat & 1))
         give(t, seat, choose(random, t->free, 13 - count_cards(t->hands[seat]), 6));
-    memcpy(t->random, random, sizeof random);
 }

@@ -82,14 +82,8 @@ static PyObject *evaluate(PyObject *Py_UNUSED(module), PyObject *args)
     return report(result, &state, &out);
 }
 
-/* Move bit r of a suit to bit 4 * r. */
-PD_INLINE uint64_t spread(uint64_t ranks)
-{
-    ranks = (ranks | ranks << 24) & UINT64_C(0x000000FF000000FF);
-    ranks = (ranks | ranks << 12) & UINT64_C(0x000F000F000F000F);
-    ranks = (ranks | ranks << 6) & UINT64_C(0x0303030303030303);
-    return (ranks | ranks << 3) & UINT64_C(0x1111111111111111);
-}
+/* Each holding with bit r moved to bit 4 * r. */
+static uint64_t spread[HOLDINGS];
 
 static PyObject *to_card_masks(PyObject *Py_UNUSED(module), PyObject *array)
 {
@@ -98,8 +92,8 @@ static PyObject *to_card_masks(PyObject *Py_UNUSED(module), PyObject *array)
         return NULL;
     uint64_t *hands = view.buf;
     for (Py_ssize_t i = 0, count = view.len / 8; i < count; i++)
-        hands[i] = spread(hands[i] & 0xFFFF) << 3 | spread(hands[i] >> 16 & 0xFFFF) << 2 |
-                   spread(hands[i] >> 32 & 0xFFFF) << 1 | spread(hands[i] >> 48);
+        hands[i] = spread[hands[i] & 0x1FFF] << 3 | spread[hands[i] >> 16 & 0x1FFF] << 2 |
+                   spread[hands[i] >> 32 & 0x1FFF] << 1 | spread[hands[i] >> 48 & 0x1FFF];
     PyBuffer_Release(&view);
     Py_RETURN_NONE;
 }
@@ -116,5 +110,7 @@ static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "pokerdat_brid
 
 PyMODINIT_FUNC PyInit__native(void)
 {
+    for (unsigned holding = 1; holding < HOLDINGS; holding++)
+        spread[holding] = spread[holding / 2] << 4 | holding % 2;
     return PyModule_Create(&definition);
 }

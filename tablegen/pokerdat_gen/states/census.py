@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import cached_property, cmp_to_key
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -41,7 +42,14 @@ class Census:
                 f"it has {len(distinct):,} different values, and a table holds 1 to {MAX_SCORES:,}"
             )
             raise BuildError(f"{self.rules.name}: {cause}.")
-        ordered = sorted(distinct, key=cmp_to_key(self._compare))
+        try:
+            ordered = sorted(distinct)
+        except TypeError:
+            ordered = sorted(distinct, key=cmp_to_key(self._compare))
+        # Sorting passes over values such as NaN, which are neither less, equal nor greater.
+        for lower, higher in pairwise(ordered):
+            if not lower < higher:
+                self._compare(lower, higher)
         return {value: score for score, value in enumerate(ordered, start=1)}
 
     def scores(self, size: int) -> NDArray[np.uint16]:

@@ -156,6 +156,7 @@ def test_a_long_run_shows_progress_and_stops_on_ctrl_c(tmp_path):
         ("action average 1/0", [], "division by zero"),
         ("predeal east SA", ["-2"], "would move predealt cards"),
         ("", ["absent.dl"], "absent.dl: cannot read it"),
+        ("", ["-p", "-1"], "must be from 0"),
         ("", ["--format", "xml"], "--format must be"),
     ],
 )

@@ -187,6 +187,7 @@ def test_outs():
     assert equity(["AhKh", "QsQd"], "2h7hJc3s", dead="AsQh").outs[0] == draw[1:6] + draw[7:]
     assert equity(["5c4c", "AA,KK"], "6d7hJs").outs[0] == parse_cards("8s8h8d8c3s3h3d3c")
     assert equity(["AhKh", "QsQd"]).outs is None
+    assert equity(["15%"] * 3, "2c7d9h").outs == ((), (), ())
 
 
 @pytest.mark.parametrize(
