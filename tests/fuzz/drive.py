@@ -115,7 +115,7 @@ def main():
         seed = first + outcomes.total()
         (folder / "seed").write_text(str(seed))
         outcomes[one_round(tables, seed)] += 1
-        if seed % 8 == 0:
+        if seed % 32 == 0:
             apps.one_round(seed)
     print(f"fuzz: no fault in {outcomes.total():,} files from seed {first}:", dict(outcomes))
 

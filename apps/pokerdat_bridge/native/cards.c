@@ -27,13 +27,13 @@ PD_INLINE uint64_t choose(uint64_t *random, uint64_t set, int wanted, int width)
     }
     chosen &= set;
 
-    const int extra = count_cards(chosen) - wanted;
+    const int tries = 64 / width, extra = count_cards(chosen) - wanted;
     const uint64_t pool = extra > 0 ? chosen : set ^ chosen;
     uint64_t untouched = pool;
     for (int left = extra > 0 ? extra : -extra; left;) {
         uint64_t bits = random_bits(random);
 #pragma GCC unroll 16
-        for (int try = 0; try < 64 / width; try++, bits >>= width) {
+        for (int try = 0; try < tries; try++, bits >>= width) {
             const uint64_t card = untouched & UINT64_C(1) << (bits & ((1u << width) - 1));
             untouched ^= card;
             if (!(left -= card != 0))
