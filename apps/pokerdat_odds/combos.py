@@ -55,6 +55,11 @@ def avoiding(cards: Iterable[int]) -> NDArray[np.bool_]:
     return is_free
 
 
+def within(deck: Iterable[int]) -> NDArray[np.bool_]:
+    """Which combos can be dealt from these cards."""
+    return avoiding(set(range(52)).difference(deck))
+
+
 def compatible(first: Numbers, second: Numbers) -> NDArray[np.bool_]:
     """For each combo of the first and each of the second, whether they share no card."""
     is_apart: NDArray[np.bool_] = MASKS[first, None] & MASKS[second] == 0

@@ -11,7 +11,7 @@ import numpy as np
 from pokerdat import CardError
 
 from . import boards
-from .combos import COMBOS, NUMBERS, Floats, Numbers, avoiding, compatible, ratio
+from .combos import COMBOS, NUMBERS, Floats, Numbers, compatible, ratio, within
 from .games import find_game, read_cards
 from .ranges import Range, RangeError
 from .work import whole_number
@@ -98,7 +98,7 @@ class _Spot:
         self.deck = sorted(set(game.judges[0].deck).difference(*shown))
         if len(self.deck) + len(self.hand) + len(self.board) < 9:
             raise CardError("too few cards are left to finish the deal")
-        self.free = np.flatnonzero(avoiding(set(range(52)).difference(self.deck)))
+        self.free = np.flatnonzero(within(self.deck))
         try:
             self.weights = Range(opponent).weights
         except RangeError as error:

@@ -77,11 +77,11 @@ class Evaluator(Scale):
         score, width = self.score(hand), min(self._layout.hand_size, len(hand))
         if not score:
             return ()
-        subsets = [cards for cards in combinations(hand, width) if self.score(cards) == score]
-        if not subsets:
+        best = next((some for some in combinations(hand, width) if self.score(some) == score), ())
+        if not best:
             raise self._layout.malformed(f"no cards of this hand make its score, {score}")
         if "playing-ranks" not in self._layout.table.description.sections:
-            return tuple(sorted(subsets[0], reverse=True))
+            return tuple(sorted(best, reverse=True))
         # Where only some of the cards play, as in badugi, they are of different suits.
-        choices = combinations(subsets[0], len(self._playing_ranks(score)))
+        choices = combinations(best, len(self._playing_ranks(score)))
         return max(self._playing(score, choices), key=lambda cards: len({c % 4 for c in cards}))

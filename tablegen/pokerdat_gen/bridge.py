@@ -7,7 +7,7 @@ from math import comb
 import numpy as np
 
 from pokerdat import Table
-from pokerdat_bridge.tables import RANKS, Tables
+from pokerdat_bridge.tables import Tables, holding_names
 
 from .content import Content
 from .progress import Progress
@@ -91,14 +91,14 @@ def make(job: Job) -> Content:
         "ways": np.array([[comb(n, k) for k in range(14)] for n in range(14)], np.uint16),
         "imps": np.array(IMP_STEPS, np.uint16),
     }
-    holdings = _holdings()
+    holdings = holding_names()
     for name, count in COUNTS.items():
         content.sections[f"holdings.{name}"] = np.array(list(map(count, holdings)), np.uint16)
     return content
 
 
 def check(table: Table, exhaustive: bool, progress: Progress) -> Iterator[str]:
-    read, holdings = Tables(table), _holdings()
+    read, holdings = Tables(table), holding_names()
     if read.ways(np.full((1, 4), 13), read.shapes).sum() != comb(52, 13):
         raise wrong_table(table.origin, "its shapes do not add up to all hands")
     ways = table.section("ways")
@@ -112,7 +112,3 @@ def check(table: Table, exhaustive: bool, progress: Progress) -> Iterator[str]:
             if value != count(held):
                 raise wrong_table(table.origin, f"it gives {held or 'a void'} {value} for {name}")
     yield f"holdings: all {len(holdings):,}, in {len(COUNTS)} counts"
-
-
-def _holdings() -> list[str]:
-    return ["".join(r for i, r in enumerate(RANKS) if bits >> i & 1) for bits in range(1 << 13)]

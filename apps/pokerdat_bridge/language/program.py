@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pokerdat_bridge.tables import RANKS, Integers, count_by_cards, tables
+from pokerdat_bridge.tables import HOLDINGS, RANKS, Integers, count_by_cards, tables
 
 from .expressions import Graph
 
@@ -46,5 +46,5 @@ class Program:
         if function in self.card_values:
             return count_by_cards(self.card_values[function])
         if len(function) == 1:
-            return np.arange(1 << 13) >> RANKS.index(function) & 1
+            return np.arange(HOLDINGS) >> RANKS.index(function) & 1
         return tables().counts[function]

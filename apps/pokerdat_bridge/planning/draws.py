@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from pokerdat_bridge.tables import Integers, tables
+from pokerdat_bridge.tables import SHAPES, Integers, tables
 
 from .plan import Plan
 
@@ -56,7 +56,7 @@ def lay_out(plan: Plan) -> tuple[object, ...]:
         ]
         shapes = cells.shapes[cells.kinds[kept]]
         kept = kept[np.argsort(shapes, kind="stable")]
-        sizes = np.bincount(shapes, minlength=560)
+        sizes = np.bincount(shapes, minlength=SHAPES)
         by_shape = groups.add(sizes, cells.weights[kept], *(cells.pairs[:, kept].T + halves).T)
 
         thirds = groups.add_rows(counts.third_ways, counts.shapes[2]) if plan.drawn > 2 else 0

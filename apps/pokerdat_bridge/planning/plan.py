@@ -9,7 +9,7 @@ import numpy as np
 from pokerdat_bridge.errors import ImpossibleError
 from pokerdat_bridge.language.expressions import Op
 from pokerdat_bridge.language.program import Program
-from pokerdat_bridge.tables import Flags, Integers
+from pokerdat_bridge.tables import SHAPES, Flags, Integers
 
 from .analysis import Analysis, possible_shapes
 from .bounds import evaluate, may_fail
@@ -146,7 +146,7 @@ class Plan:
 
 def weigh_cells(cells: Cells, kept: Integers, counts: ShapeCounts) -> list[int]:
     """The deals in which the first seat's hand is in these cells, by its allowed shapes."""
-    hands = np.zeros(560, dtype=np.int64)
+    hands = np.zeros(SHAPES, dtype=np.int64)
     np.add.at(hands, cells.shapes[cells.kinds[kept]], cells.weights[kept])
     weights: list[int] = (hands[counts.shapes[0]].astype(object) * counts.later_ways).tolist()
     return weights

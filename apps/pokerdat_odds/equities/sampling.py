@@ -6,7 +6,7 @@ from contextlib import closing
 
 import numpy as np
 
-from pokerdat_odds.combos import Floats, avoiding
+from pokerdat_odds.combos import Floats, within
 from pokerdat_odds.extension import loops
 from pokerdat_odds.work import Workers
 
@@ -95,5 +95,5 @@ class _Dealer:
         for player, seat in enumerate(spot.seats):
             if seat.weights is not None:
                 weights = spot.combo_weights[player]
-                if not np.array_equal(weights, avoiding(set(range(52)) - set(spot.unseen))):
+                if not np.array_equal(weights, within(spot.unseen)):
                     yield player, weights

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pokerdat import CardError, parse_cards
-from pokerdat_odds.combos import CARDS, NUMBERS, Floats, avoiding
+from pokerdat_odds.combos import CARDS, NUMBERS, Floats, within
 from pokerdat_odds.extension import tables_of
 from pokerdat_odds.games import Game, read_cards
 from pokerdat_odds.ranges import Range, RangeError
@@ -63,7 +63,7 @@ class Spot:
     @cached_property
     def combo_weights(self) -> list[Floats]:
         """In a game of two cards: each player's weights, without the combos that cannot be."""
-        is_free = avoiding(set(range(52)).difference(self.unseen))
+        is_free = within(self.unseen)
         return [self._weights(seat, is_free) for seat in self.seats]
 
     def _weights(self, seat: Seat, is_free: Any) -> Floats:

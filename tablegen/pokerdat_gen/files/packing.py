@@ -31,8 +31,8 @@ def pack(content: Content, level: int = SMALL, progress: Progress = quiet) -> by
     return assemble(content.description(), frames)
 
 
-def as_table(content: Content, origin: str = "a fresh build") -> Table:
-    return container.read_table(io.BytesIO(pack(content, FAST)), origin)
+def as_table(content: Content) -> Table:
+    return container.read_table(io.BytesIO(pack(content, FAST)), "a fresh build")
 
 
 def assemble(description: bytes, frames: Sequence[tuple[int, bytes]]) -> bytes:
