@@ -14,7 +14,7 @@ C_WARNINGS := -std=c11 -O2 -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototyp
 # Last, so that the Python there is used only by name.
 export PATH := $(PATH):$(TOOLS)/bin
 
-.PHONY: help tools dist-check tables embed lock verify publish test test-slow fuzz bench bench-accept bench-peers lint clean
+.PHONY: help tools dist-check tables embed lock verify publish test test-slow fuzz bench bench-growth bench-accept bench-peers lint clean
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -47,6 +47,9 @@ test-slow: $(DEV_INSTALLED) ## Run the exhaustive and long tests
 
 bench: $(DEV_INSTALLED) ## Run the speed gate; BENCH_FLAGS=--time-only does without valgrind
 	PYTHONPATH=tests $(BIN)/python -m benchmarks.gate $(BENCH_FLAGS)
+
+bench-growth: $(DEV_INSTALLED) ## Show that every reader of text takes linear time, up to its limit
+	PYTHONPATH=tests $(BIN)/python -m benchmarks.growth
 
 bench-accept: $(DEV_INSTALLED) ## Record this machine's figures as the gate's baseline
 	PYTHONPATH=tests $(BIN)/python -m benchmarks.gate --accept

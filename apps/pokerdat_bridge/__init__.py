@@ -1,5 +1,9 @@
 """Bridge deals to order, from scripts in the language of Hans van Staveren's `dealer`."""
 
+from pokerdat_io.versions import require_numpy
+
+require_numpy()
+
 from .deals import Deal, Hand
 from .errors import ImpossibleError, ScriptError, ScriptWarning
 from .planning.probability import Probability

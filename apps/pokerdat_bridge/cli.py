@@ -3,26 +3,21 @@
 import json
 import sys
 import time
-import warnings
 from typing import Annotated
 
 import typer
 
-import pokerdat
+from pokerdat_io import launch
+from pokerdat_io.options import version_option
+from pokerdat_io.text import input_is_typed
 
 from .dealer import DEFAULT_ATTEMPTS, Run
-from .errors import MissingPart, ScriptError
+from .errors import ScriptError
 from .language.statements import MAX_DEALS
 from .output.report import EXPORTS, LAYOUTS, Report
 from .script import DEFAULT_DEALS, Script, shortfall
 
 app = typer.Typer(pretty_exceptions_enable=False)
-
-
-def _show_version(asked: bool) -> None:
-    if asked:
-        print(f"bridgedeal {pokerdat.__version__}")
-        raise typer.Exit
 
 
 @app.command(context_settings={"help_option_names": ["-h", "--help"]})
@@ -69,9 +64,7 @@ def deal(
     two_ways: Annotated[bool, typer.Option("-2", help="Also swap East and West.")] = False,
     six_ways: Annotated[bool, typer.Option("-3", help="Also permute East, South, West.")] = False,
     ignored: Annotated[bool, typer.Option("-0", "-u", hidden=True)] = False,
-    version: Annotated[
-        bool, typer.Option("-V", "--version", callback=_show_version, help="Show the version.")
-    ] = False,
+    version: Annotated[bool, version_option("bridgedeal", "-V")] = False,
 ) -> None:
     """Deal bridge hands that meet a script in the language of `dealer`."""
     form = "json" if as_json else form and form.lower()
@@ -79,9 +72,8 @@ def deal(
         raise typer.BadParameter(f"--format must be one of {', '.join(EXPORTS + LAYOUTS)}")
     if not 0 <= min(produce, generate) <= max(produce, generate) <= MAX_DEALS:
         raise typer.BadParameter(f"-p and -g must be from 0 to {MAX_DEALS:,}")
-    if path is None and sys.stdin.isatty():
+    if path is None and input_is_typed():
         raise typer.BadParameter("give a script's file, or a script on standard input")
-    warnings.formatwarning = lambda message, *_, **__: f"bridgedeal: warning: {message}\n"
     swaps, swapped = (6, [1, 2, 3]) if six_ways else (2, [1, 3]) if two_ways else (1, [])
     script = Script.from_file(path or "-", plain=plain or swaps > 1)
     program = script._program
@@ -138,8 +130,4 @@ class _Meter:
             self._width = 0
 
 
-def main() -> None:
-    try:
-        app()
-    except (pokerdat.TableError, MissingPart, ValueError, OSError) as error:
-        sys.exit(f"bridgedeal: {error}")
+main = launch.bridgedeal

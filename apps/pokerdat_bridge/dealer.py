@@ -11,8 +11,10 @@ from types import ModuleType
 import numpy as np
 from numpy.typing import NDArray
 
+from pokerdat_io.endings import MissingPart
+
 from . import double_dummy
-from .errors import MissingPart, ScriptError, ScriptWarning
+from .errors import ScriptError, ScriptWarning
 from .language.expressions import MAX_VALUE, Node, Op
 from .language.program import Program
 from .planning.draws import lay_out

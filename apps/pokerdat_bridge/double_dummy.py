@@ -1,11 +1,16 @@
 """The function `tricks`, through endplay's solver."""
 
+import threading
 from functools import lru_cache
 
 import numpy as np
 
+from pokerdat_io.endings import MissingPart
+
 from .deals import make_deal
-from .errors import MissingPart
+
+# The solver works in one shared slot of memory, and runs without the GIL.
+_SOLVER = threading.Lock()
 
 
 def require_solver() -> None:
@@ -24,4 +29,5 @@ def tricks(hands: bytes, declarer: int, strain: int) -> int:
     holdings = np.frombuffer(hands, dtype=np.uint16).reshape(4, 4).tolist()
     deal = Deal(make_deal(holdings, 1, None, None).to_pbn())
     deal.first, deal.trump = Player(declarer).lho, Denom(strain)
-    return int(analyse_start(deal))
+    with _SOLVER:
+        return int(analyse_start(deal))

@@ -15,10 +15,6 @@ class ScriptWarning(UserWarning):
     """A script keeps the meaning that `dealer` gives it, which is probably not the one meant."""
 
 
-class MissingPart(RuntimeError):
-    """The C extension or an extra is not installed."""
-
-
 class Place(NamedTuple):
     line: int
     column: int

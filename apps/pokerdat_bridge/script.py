@@ -2,21 +2,21 @@
 
 import operator
 import os
-import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import nullcontext
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pokerdat_io.text import Unreadable, read_text
+
 from .dealer import DEFAULT_ATTEMPTS, Engine, Run
 from .deals import Deal, make_deal
 from .errors import ImpossibleError, ScriptError, ScriptWarning
 from .language.statements import MAX_DEALS, read_script
-from .language.tokens import MAX_CHARACTERS, decode
+from .language.tokens import MAX_CHARACTERS
 from .planning import probability
 from .planning.explanation import explain
 from .planning.plan import Plan
@@ -47,15 +47,14 @@ class Script:
     @classmethod
     def from_file(cls, path: str | os.PathLike[str], *, plain: bool = False) -> "Script":
         """Read a file in any usual encoding; "-" is standard input."""
-        name = os.fsdecode(path)
         try:
-            with nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as file:
-                data = file.read(4 * MAX_CHARACTERS + 8)
-        except OSError as error:
-            raise ScriptError(f"{name}: cannot read it ({error.strerror})") from None
-        if not data and name != "-":
+            text = read_text(path, MAX_CHARACTERS)
+        except Unreadable as error:
+            raise ScriptError(str(error)) from None
+        name = os.fsdecode(path)
+        if not text and name != "-":
             warnings.warn(f"{name} is empty, so every deal meets it", ScriptWarning, stacklevel=2)
-        return cls(decode(data), plain=plain)
+        return cls(text, plain=plain)
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: vars(self)[key] for key in ("_plain", "_program")}

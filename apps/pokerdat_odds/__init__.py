@@ -1,5 +1,9 @@
 """Ranges, equity and hand strength, on the pokerdat runtime."""
 
+from pokerdat_io.versions import require_numpy
+
+require_numpy()
+
 from .equities import Equity, equity
 from .hand_index import HandIndex
 from .hand_strength import Strength, strength, strengths

@@ -17,6 +17,13 @@ Hands = NDArray[np.uint8]
 COMBOS = 1326
 RANKS = "23456789TJQKA"
 
+_HEADROOM_BITS = 900
+HEADROOM = 2.0**_HEADROOM_BITS
+"""A product of weights starts from here and not from 1, so that light ones do not vanish.
+
+A power of two changes no ratio, and the sum over all deals of ten ranges stays under 2**1024.
+"""
+
 CARDS: Hands = np.stack(np.tril_indices(52, -1), axis=1).astype(np.uint8)
 """Each combo's cards, the higher first."""
 MASKS: NDArray[np.uint64] = (np.uint64(1) << CARDS).sum(axis=1)
@@ -39,6 +46,12 @@ CELL_NAMES = [
     for row in reversed(range(13))
     for column in reversed(range(13))
 ]
+
+
+def with_headroom(weights: Floats) -> Floats:
+    """The same ratios exactly, with the heaviest near HEADROOM."""
+    _, exponent = np.frexp(weights.max())
+    return np.ldexp(weights, _HEADROOM_BITS - int(exponent))
 
 
 def combo_name(combo: int) -> str:

@@ -2,16 +2,14 @@
 
 from typing import TYPE_CHECKING, Any
 
-
-class MissingExtension(RuntimeError):
-    """The call needs C."""
+from pokerdat_io.endings import MissingPart
 
 
 class _Missing:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
-        raise MissingExtension("this needs the C extension: reinstall pokerdat with a C compiler")
+        raise MissingPart("this needs the C extension: reinstall pokerdat with a C compiler")
 
 
 if TYPE_CHECKING:
@@ -26,11 +24,11 @@ else:
 def tables_of(capsule: object) -> object:
     """An evaluator's capsule, which the python kernel does not have."""
     if capsule is None:
-        raise MissingExtension(
+        raise MissingPart(
             "this needs the C extension: unset POKERDAT_KERNEL=python, or reinstall pokerdat "
             "with a C compiler"
         )
     return capsule
 
 
-__all__ = ["MissingExtension", "loops", "tables_of"]
+__all__ = ["loops", "tables_of"]

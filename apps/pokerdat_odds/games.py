@@ -21,6 +21,8 @@ class Game:
     hole_sizes: tuple[int, ...]
     board_size: int = 0
     low: str | None = None
+    flush_size: int = 5
+    """With two hole cards: under so many cards of a suit, the suit does not matter."""
 
     @property
     def has_ranges(self) -> bool:

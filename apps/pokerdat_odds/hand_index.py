@@ -9,13 +9,13 @@ from math import comb, factorial, prod
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from pokerdat import CardError, parse_cards
 
 from .combos import Hands
 from .extension import loops
-from .work import whole_number
+from .work import short_runs, whole_number
 
 MAX_ROUNDS = 8
 MAX_CLASSES = 2**58
@@ -61,22 +61,18 @@ class HandIndex:
         if given.ndim not in (1, 2) or given.shape[-1] != sum(self.rounds):
             shape = f"(hands, {sum(self.rounds)})"
             raise CardError(f"cards must have the shape {shape}, not {given.shape}")
-        rows = hands = np.atleast_2d(given)
-        if rows.itemsize > 1 and rows.size and not 0 <= rows.min() <= rows.max() < 52:
-            hands = np.where(rows < 0, 52, np.minimum(rows, 52))
+        rows = np.atleast_2d(given)
         indexes = np.empty(len(rows), dtype=np.int64)
-        row = loops.index(self._fields, np.ascontiguousarray(hands, dtype=np.uint8), indexes)
-        if row < len(rows):
-            try:
-                parse_cards(rows[row].tolist())
-            except CardError as error:
-                raise CardError(f"row {row}: {error}") from None
-            raise CardError(f"row {row} changed while it was being read")
+        for part in short_runs(len(rows)):
+            hands = _as_bytes(rows[part])
+            done = loops.index(self._fields, hands, indexes[part])
+            if done < len(hands):
+                raise _illegal_row(rows, part.start + done)
         return indexes.reshape(given.shape[:-1])[()]
 
     def unindex(self, indexes: ArrayLike) -> Hands:
         """The canonical hand of each number."""
-        return self._read(indexes, True)
+        return self._read(indexes, as_cards=True, dtype=np.uint8)
 
     def canonical(self, cards: ArrayLike) -> Hands:
         """The one hand that stands for all with the same number."""
@@ -84,15 +80,37 @@ class HandIndex:
 
     def multiplicity(self, indexes: ArrayLike) -> NDArray[np.int64]:
         """How many hands have each number: 1 to 24."""
-        return self._read(indexes, False).astype(np.int64)[()]
+        return self._read(indexes, as_cards=False, dtype=np.int64)[()]
 
-    def _read(self, indexes: ArrayLike, as_cards: bool) -> Hands:
+    def _read(self, indexes: ArrayLike, as_cards: bool, dtype: DTypeLike) -> NDArray[Any]:
         given = _integers(indexes, ValueError, "indexes")
-        found = np.empty(given.shape + (sum(self.rounds),) * as_cards, dtype=np.uint8)
-        flat = np.ascontiguousarray(given, dtype=np.int64).ravel()
-        if (row := loops.unindex(self._fields, flat, as_cards, found.reshape(-1))) < len(flat):
-            raise ValueError(f"row {row}: {given.flat[row]} is not from 0 to {len(self) - 1:,}")
-        return found
+        row_shape = (sum(self.rounds),) if as_cards else ()
+        found = np.empty((given.size, *row_shape), dtype=dtype)
+        flat = given.reshape(-1)
+        for part in short_runs(given.size):
+            numbers = np.ascontiguousarray(flat[part], dtype=np.int64)
+            rows = np.empty((len(numbers), *row_shape), dtype=np.uint8)
+            done = loops.unindex(self._fields, numbers, as_cards, rows.reshape(-1))
+            if done < len(numbers):
+                row = part.start + done
+                raise ValueError(f"row {row}: {flat[row]} is not from 0 to {len(self) - 1:,}")
+            found[part] = rows
+        return found.reshape(given.shape + row_shape)
+
+
+def _as_bytes(hands: NDArray[Any]) -> Hands:
+    """An illegal card stays illegal, where a plain cast could wrap it into the deck."""
+    if hands.itemsize > 1 and not 0 <= hands.min() <= hands.max() < 52:
+        hands = np.where(hands < 0, 52, np.minimum(hands, 52))
+    return np.ascontiguousarray(hands, dtype=np.uint8)
+
+
+def _illegal_row(rows: NDArray[Any], row: int) -> CardError:
+    try:
+        parse_cards(rows[row].tolist())
+    except CardError as error:
+        return CardError(f"row {row}: {error}")
+    return CardError(f"row {row} changed while it was being read")
 
 
 def _integers(values: Any, error: type[ValueError], name: str) -> NDArray[Any]:

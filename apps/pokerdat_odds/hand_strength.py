@@ -11,9 +11,9 @@ import numpy as np
 from pokerdat import CardError
 
 from . import boards
-from .combos import COMBOS, NUMBERS, Floats, Numbers, compatible, ratio, within
+from .combos import COMBOS, NUMBERS, Floats, Numbers, compatible, ratio, with_headroom, within
 from .games import find_game, read_cards
-from .ranges import Range, RangeError
+from .ranges import Range, RangeError, weights_in
 from .work import whole_number
 
 if TYPE_CHECKING:
@@ -100,7 +100,7 @@ class _Spot:
             raise CardError("too few cards are left to finish the deal")
         self.free = np.flatnonzero(within(self.deck))
         try:
-            self.weights = Range(opponent).weights
+            self.weights = with_headroom(weights_in(game, opponent))
         except RangeError as error:
             raise RangeError(f"the opponent: {error}") from None
         by_weight = self.free[np.argsort(self.weights[self.free], kind="stable")]

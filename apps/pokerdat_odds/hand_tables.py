@@ -13,6 +13,7 @@ import pokerdat
 
 from .hand_index import HandIndex
 from .mapping import shared_section
+from .work import short_runs
 
 
 class HandTable:
@@ -49,8 +50,18 @@ class HandTable:
 
     def lookup(self, cards: ArrayLike) -> NDArray[Any]:
         """The values of (n, cards) hands, or of one: floats, unless `scale` is 1."""
-        found: NDArray[Any] = self.values.take(self.index.index(cards), axis=0)
-        return found if self.scale == 1 else np.divide(found, self.scale)
+        numbers = self.index.index(cards)
+        if not numbers.ndim:
+            return self._scaled(numbers)
+        dtype = self.values.dtype if self.scale == 1 else np.float64
+        found = np.empty((len(numbers), *self.values.shape[1:]), dtype=dtype)
+        for part in short_runs(len(numbers)):
+            found[part] = self._scaled(numbers[part])
+        return found
+
+    def _scaled(self, numbers: NDArray[np.int64]) -> NDArray[Any]:
+        stored: NDArray[Any] = self.values.take(numbers, axis=0)
+        return stored if self.scale == 1 else np.divide(stored, self.scale)
 
 
 def read_index(table: pokerdat.Table) -> tuple[HandIndex, int]:

@@ -3,8 +3,10 @@
 import hashlib
 import mmap
 import os
+import stat
 import sys
 import warnings
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,7 @@ import pokerdat
 
 # Under this, a copy for each process costs less than a file.
 _WORTH_SHARING = 1 << 20
+_WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 def shared_section(table: pokerdat.Table, name: str) -> NDArray[Any]:
@@ -32,9 +35,13 @@ def shared_section(table: pokerdat.Table, name: str) -> NDArray[Any]:
 
 
 def _map(path: Path, sha256: str) -> mmap.mmap | None:
-    """None if the file is absent or damaged."""
+    """Make the file read-only, and map it. None if it is absent or damaged."""
     if not path.is_file() or not path.stat().st_size:
         return None
+    # Before the hash, so that no new writer can come between the check and the use.
+    if (mode := stat.S_IMODE(path.stat().st_mode)) & _WRITABLE:
+        with suppress(OSError):  # It is another user's, or on a read-only disk.
+            path.chmod(mode & ~_WRITABLE)
     with path.open("rb") as file:
         mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     return mapped if hashlib.sha256(mapped).hexdigest() == sha256 else None
@@ -52,6 +59,8 @@ def _unpack_once(table: pokerdat.Table, name: str, path: Path) -> mmap.mmap:
             return mapped
         if path.exists():
             _warn(f"{path} is damaged, so it is unpacked again.")
+            if sys.platform == "win32":
+                path.chmod(stat.S_IWRITE)  # A read-only file cannot be replaced there.
         # A new file, not new content: other processes may have the old one mapped.
         partial = path.with_name(f".{path.name}.{os.urandom(8).hex()}.partial")
         try:

@@ -37,8 +37,14 @@ def equity_grids(
     counts = np.isfinite(result.combo_equity).sum(axis=1)
     chosen = seats or np.flatnonzero(counts > 1).tolist() or range(len(names))
     where = f"on {format_cards(board)}" if board else "preflop"
-    titles = {f"{s + 1}. {names[s]}: {result.equity[s]:.1%} {where}": s for s in chosen}
-    grids({title: result.grid(seat) for title, seat in titles.items()}, path)
+    by_title = {}
+    for seat in chosen:
+        title = f"{seat + 1}. {names[seat]}: {result.equity[seat]:.1%} {where}"
+        if not result.exact:
+            worst = np.nanmax(result.grid_stderr(seat))
+            title += f"\nsampled: a cell's standard error is at most {worst:.2%}"
+        by_title[title] = result.grid(seat)
+    grids(by_title, path)
 
 
 def grids(equities: Mapping[str, Floats], path: Path) -> None:

@@ -3,7 +3,7 @@
 import operator
 import os
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple, SupportsIndex, TypeVar
 
@@ -11,6 +11,8 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 TASK_SECONDS = 0.03
+
+_ROWS_A_RUN = 1 << 18
 
 
 class Workers(NamedTuple):
@@ -39,6 +41,11 @@ class Workers(NamedTuple):
                 yield running.popleft().result()
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def short_runs(rows: int) -> Iterator[slice]:
+    """Cut a batch into parts. Python hears Ctrl-C only between calls into C."""
+    return (slice(start, start + _ROWS_A_RUN) for start in range(0, rows, _ROWS_A_RUN))
 
 
 def whole_number(name: str, value: SupportsIndex | float, least: int, most: int) -> int:

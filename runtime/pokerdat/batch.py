@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 import os
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 # Below this, starting a thread takes longer than scoring its rows.
 _MIN_ROWS_PER_THREAD = 1 << 16
+# Python hears Ctrl-C only between calls into C.
+_ROWS_A_CALL = 1 << 20
 
 
 def score_many(
@@ -89,17 +92,30 @@ def _score_in_threads(
     score_rows: Callable[..., int], arrays: list[NDArray[Any]], threads: int
 ) -> int:
     """Return the first illegal row, or -1."""
-    hands = arrays[0]
-    shares = min(threads, len(hands) // _MIN_ROWS_PER_THREAD)
-    if shares <= 1:
+    count = len(arrays[0])
+    shares = min(threads, count // _MIN_ROWS_PER_THREAD)
+    if shares <= 1 and count <= _ROWS_A_CALL:
         return score_rows(*arrays)
-    step = -(-len(hands) // min(shares, os.cpu_count() or 1))
+    shares = max(1, min(shares, os.cpu_count() or 1))
+    step = -(-count // shares)
+    abandoned = threading.Event()
 
-    def score_share(start: int) -> int:
-        row = score_rows(*(array[start : start + step] for array in arrays))
-        return start + row if row >= 0 else -1
+    def score_share(first: int) -> int:
+        end = min(first + step, count)
+        for start in range(first, end, _ROWS_A_CALL):
+            if abandoned.is_set():
+                break
+            rows = slice(start, min(start + _ROWS_A_CALL, end))
+            row = score_rows(*(array[rows] for array in arrays))
+            if row >= 0:
+                return start + row
+        return -1
 
-    with ThreadPoolExecutor(shares - 1) as pool:
-        others = pool.map(score_share, range(step, len(hands), step))
-        rows = [score_share(0), *others]
-    return next((row for row in rows if row >= 0), -1)
+    # The pool starts a thread only for a share that it is given, and the first is scored here.
+    with ThreadPoolExecutor(shares) as pool:
+        try:
+            others = pool.map(score_share, range(step, count, step))
+            illegal = [score_share(0), *others]
+        finally:
+            abandoned.set()
+    return next((row for row in illegal if row >= 0), -1)

@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 
 from .layouts import Layout
 
+if int(np.__version__.partition(".")[0]) < 2:
+    raise ImportError(f"batches without C need NumPy 2.0 or later, not {np.__version__}")
+
 Array = NDArray[Any]
 
 _ROWS_AT_ONCE = 8192

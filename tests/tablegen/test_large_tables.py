@@ -64,7 +64,7 @@ def logged(folder):
 
 @contextlib.contextmanager
 def started(*arguments, **options):
-    options |= {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL} | options
     with subprocess.Popen(list(map(str, arguments)), **options) as process:
         try:
             yield process
@@ -182,12 +182,19 @@ def test_dask_with_a_worker_killed_midway_gives_the_local_digest(tmp_path, diges
         )
         wait_until(lambda: notice.exists() and notice.read_text().rstrip().endswith("}"))
         address = json.loads(notice.read_text())["address"]
-        worker = [*dask, "worker", address, *local, "--nthreads", 1, "--no-nanny"]
-        workers = [running.enter_context(started(*worker, **place)) for _ in range(2)]
         flags = ["--values", "sums.py", "--scheduler", address, "--json"]
         client = running.enter_context(
-            started(command("tablegen"), "build", *flags, cwd=tmp_path / "client")
+            started(
+                command("tablegen"),
+                "build",
+                *flags,
+                cwd=tmp_path / "client",
+                stderr=subprocess.PIPE,
+            )
         )
+        assert b"has no workers, so the build is waiting" in client.stderr.readline()
+        worker = [*dask, "worker", address, *local, "--nthreads", 1, "--no-nanny"]
+        workers = [running.enter_context(started(*worker, **place)) for _ in range(2)]
         # Both workers are held inside a shard.
         wait_until(lambda: {*logged(tmp_path)[6:]} == {worker.pid for worker in workers})
         workers[0].kill()
@@ -218,7 +225,9 @@ def test_dask_that_is_absent(tmp_path, native):
         ("np.full(len(hands), np.nan)", "rounds=(2,), scale=9", "the value nan"),
         ("[1]", "rounds=(2,)", "of shape .1,. for 200 hands"),
         ("1 / 0", "rounds=(2,)", "values failed: line 14: ZeroDivisionError"),
-        ("0", "rounds=(2,), dtype=float", "integer"),
+        ("0", "rounds=(2,), dtype=float", "must be an integer type, not 'float'"),
+        ("0", "rounds=(2,), dtype='float32'", "not 'float32'.*scale=65535"),
+        ("0", "rounds=(2,), dtype='byte size'", "must be an integer type"),
         ("0", "rounds=(2,), shard_size=0", "whole numbers from 1"),
         ("0", "rounds=(13, 13)", "2..58"),
         ("ranks.sum(axis=1)", "rounds=(2, 3, 1, 1)", "past the limit of 2 GiB"),
@@ -252,9 +261,18 @@ print(table.lookup("AsAh KsKh2c"), line.split()[1], line.split()[4])
 def test_a_damaged_copy_is_unpacked_again(large_file, tmp_path):
     right = HandTable(path=large_file).values.copy()
     (copy,) = (tmp_path / "cache").glob("*.raw")
+    copy.chmod(0o644)
     copy.write_bytes(b"\1" + copy.read_bytes()[1:-1] + b"\1")
     with pytest.warns(RuntimeWarning, match="damaged"):
         assert np.array_equal(HandTable(path=large_file).values, right)
+
+
+def test_the_mapped_copy_is_read_only_even_if_an_older_version_left_it(large_file, tmp_path):
+    for _ in range(2):
+        HandTable(path=large_file)
+        (copy,) = (tmp_path / "cache").glob("*.raw")
+        assert not copy.stat().st_mode & 0o222
+        copy.chmod(0o664)
 
 
 def test_without_a_cache_each_process_unpacks_its_own(large_file, monkeypatch):

@@ -1,6 +1,5 @@
 """Split a script into tokens, however it was saved or pasted."""
 
-import codecs
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -39,21 +38,6 @@ class Token(NamedTuple):
 
     def __str__(self) -> str:
         return "the end of the script" if self.kind == "end" else repr(self.text[:30])
-
-
-def decode(data: bytes) -> str:
-    """UTF-8, UTF-16 or UTF-32; or else Windows' Western encoding, as old mail has."""
-    encoding = "utf-8"
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in data[:2]:
-        encoding = "utf-16-le" if data[0] else "utf-16-be"
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError:
-        return data.decode("cp1252" if encoding == "utf-8" else encoding, "replace")
 
 
 def tokens(script: str) -> Iterator[Token]:

@@ -21,7 +21,7 @@ class Export(Writer):
         self._start = {"pbn": "% PBN 2.1\r\n% EXPORT\r\n", "lin": "", "json": '{"deals": ['}[form]
         self._gap = ""
 
-    def add(self, deals: Deals, first_board: int) -> str:
+    def add(self, deals: Deals, first_board: int) -> list[str]:
         boards = _boards(deals, first_board, self._program)
         if self._form == "pbn":
             games = pbn_tags(deals, first_board, self._program, self._event, as_dealer=False)
@@ -32,7 +32,7 @@ class Export(Writer):
             records, gap = [f"\n{json.dumps(_record(deal))}" for deal in boards], ","
         text = self._start + self._gap + gap.join(records)
         self._start, self._gap = "", gap
-        return text
+        return [text]
 
     def finish(self) -> Iterator[str]:
         yield self._start + "\n]" * (self._form == "json")

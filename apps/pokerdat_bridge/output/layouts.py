@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from pokerdat_bridge.dealer import BATCH, Run
 from pokerdat_bridge.language.program import Action, Program
 from pokerdat_bridge.tables import SEATS, Deals, holding_names, holdings_of
+from pokerdat_io.text import printable
 
 from . import Writer
 from .exports import pbn_tags
@@ -22,16 +23,34 @@ from .exports import pbn_tags
 Column = str | NDArray[Any]
 
 _WIDTH = 20
+_PIECE_BYTES = 1 << 22
+# Roughly the most memory that an action takes for one deal, and an item beside its text.
+_ACTION_BYTES, _ITEM_BYTES = 500, 30
 
 
 class EachDeal(Writer):
     """The actions that print something for each deal, all together so that they take turns."""
 
     def __init__(self, actions: Sequence[Action], program: Program, run: Run, event: str) -> None:
-        self._actions, self._program, self._run, self._event = actions, program, run, event
+        self._actions = list(map(_with_printable_texts, actions))
+        self._program, self._run, self._event = program, run, event
+        items = [item for action in self._actions for item in action.items]
+        deal_bytes = _ACTION_BYTES * len(actions) + _ITEM_BYTES * len(items)
+        deal_bytes += sum(len(item) for item in items if isinstance(item, str))
+        self._deals_a_piece = max(1, _PIECE_BYTES // max(1, deal_bytes))
 
-    def add(self, deals: Deals, first_board: int) -> str:
-        columns = [c for action in self._actions for c in self._columns(action, deals, first_board)]
+    def add(self, deals: Deals, first_board: int) -> Iterator[str]:
+        for start in range(0, len(deals), self._deals_a_piece):
+            yield self._piece(deals[start : start + self._deals_a_piece], first_board + start)
+
+    def _piece(self, deals: Deals, first_board: int) -> str:
+        columns: list[Column] = []
+        laid_out: dict[Action, list[Column]] = {}
+        for action in self._actions:
+            # An item may hold `rnd`, so only an action with none prints the same each time.
+            if action.items or action not in laid_out:
+                laid_out[action] = self._columns(action, deals, first_board)
+            columns += laid_out[action]
         return _joined(columns, len(deals))
 
     def finish(self) -> Iterator[str]:
@@ -67,31 +86,56 @@ class EachDeal(Writer):
         return np.array(list(map(str, range(low, high + 1))), dtype=object)[values - low]
 
 
+class KeptDeals:
+    """Every deal of a run, waiting in a temporary file. All the `print` actions share one."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(1 << 20)  # noqa: SIM115
+        self._count = 0
+
+    def keep(self, deals: Deals, first_board: int) -> None:
+        """A batch that is already kept is passed over."""
+        if first_board > self._count:
+            self._file.write(deals.tobytes())
+            self._count += len(deals)
+
+    def batches(self) -> Iterator[Deals]:
+        self._file.seek(0)
+        while data := self._file.read(32 * BATCH):
+            yield np.frombuffer(data, dtype=np.uint64)
+
+    def close(self) -> None:
+        self._file.close()
+
+
 class Pages(Writer):
-    """`print`: at the end, a page for each seat. The deals wait in a temporary file."""
+    """`print`: at the end, a page for each seat."""
 
-    def __init__(self, action: Action) -> None:
+    def __init__(self, action: Action, kept: KeptDeals) -> None:
         self._seats = [seat for seat in range(4) if seat in action.items]
-        self._kept = tempfile.SpooledTemporaryFile(1 << 20)  # noqa: SIM115
+        self._kept = kept
 
-    def add(self, deals: Deals, first_board: int) -> str:
-        self._kept.write(deals.tobytes())
-        return ""
+    def add(self, deals: Deals, first_board: int) -> list[str]:
+        self._kept.keep(deals, first_board)
+        return []
 
     def finish(self) -> Iterator[str]:
-        with self._kept as kept:
-            for seat in self._seats:
-                yield f"\n\n{SEATS[seat].title()} hands:\n\n\n\n"
-                kept.seek(0)
-                done = 0
-                while data := kept.read(32 * BATCH):
-                    hands = holdings_of(np.frombuffer(data, dtype=np.uint64))[:, seat]
-                    whole = len(hands) // 4 * 4
-                    yield _rows(hands[:whole].reshape(-1, 4, 4), done)
-                    if whole < len(hands):
-                        yield _rows(hands[None, whole:], done + whole)
-                    done += len(hands)
-                yield "\f"
+        for seat in self._seats:
+            yield f"\n\n{SEATS[seat].title()} hands:\n\n\n\n"
+            done = 0
+            for deals in self._kept.batches():
+                hands = holdings_of(deals)[:, seat]
+                whole = len(hands) // 4 * 4
+                yield _rows(hands[:whole].reshape(-1, 4, 4), done)
+                if whole < len(hands):
+                    yield _rows(hands[None, whole:], done + whole)
+                done += len(hands)
+            yield "\f"
+
+
+def _with_printable_texts(action: Action) -> Action:
+    items = (printable(item) if isinstance(item, str) else item for item in action.items)
+    return action._replace(items=tuple(items))
 
 
 def _rows(hands: NDArray[np.uint16], done: int) -> str:

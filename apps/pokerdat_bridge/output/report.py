@@ -4,6 +4,7 @@ import json
 import sys
 import time
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 
 from pokerdat_bridge.dealer import Run
@@ -12,7 +13,7 @@ from pokerdat_bridge.language.program import Action, Program
 
 from . import Writer
 from .exports import Export
-from .layouts import EachDeal, Pages
+from .layouts import EachDeal, KeptDeals, Pages
 from .statistics import Average, Frequency
 
 EXPORTS = ("pbn", "lin", "json")
@@ -52,31 +53,43 @@ class Report:
     ) -> None:
         """`patience` is how many seconds to wait for the first deal."""
         run, started = self.run, time.perf_counter()
-        deals_out = self._deal_writer()
-        kept: list[Writer] = [
-            Pages(action) if action.name == "print" else _STATISTICS[action.name](action, run)
-            for action in self._actions
-            if action.name in ("print", *_STATISTICS)
-        ]
-        for deals in run.batches(wanted, attempts):
-            if len(deals):
-                for writer in [deals_out] * self.prints_deals + kept:
-                    sys.stdout.write(writer.add(deals, run.produced - len(deals) + 1))
-            elif patience and not run.produced and time.perf_counter() - started > patience:
-                raise ScriptError(f"no deal met the condition in {patience:g} seconds")
-            progress(max(run.produced / wanted, run.attempts / attempts))
-        sys.stdout.writelines(deals_out.finish())
+        with closing(KeptDeals()) as kept:
+            deals_out, closing_writers = self._deal_writer(), self._closing_writers(kept)
+            writers = [deals_out, *closing_writers] if self.prints_deals else closing_writers
+            for deals in run.batches(wanted, attempts):
+                if len(deals):
+                    for writer in writers:
+                        sys.stdout.writelines(writer.add(deals, run.produced - len(deals) + 1))
+                elif patience and not run.produced and time.perf_counter() - started > patience:
+                    raise ScriptError(f"no deal met the condition in {patience:g} seconds")
+                progress(max(run.produced / wanted, run.attempts / attempts))
+            sys.stdout.writelines(deals_out.finish())
+            self._finish(closing_writers, started)
 
+    def _closing_writers(self, kept: KeptDeals) -> list[Writer]:
+        """Of the actions that print only at the end."""
+        writers: list[Writer] = []
+        for action in self._actions:
+            if action.name == "print":
+                writers.append(Pages(action, kept))
+            elif action.name in _STATISTICS:
+                writers.append(_STATISTICS[action.name](action, self.run))
+        return writers
+
+    def _finish(self, writers: list[Writer], started: float) -> None:
+        run = self.run
         if self.form == "json":
             figures = {
                 key: getattr(run, key) for key in ("generated", "produced", "attempts", "seed")
             }
-            figures["statistics"] = [w.record() for w in kept if isinstance(w, Average | Frequency)]
+            figures["statistics"] = [
+                w.record() for w in writers if isinstance(w, Average | Frequency)
+            ]
             print(",", json.dumps(figures)[1:])
             return
         # An export is all that standard output holds.
         rest = sys.stderr if self.form in EXPORTS else sys.stdout
-        for writer in kept:
+        for writer in writers:
             rest.writelines(writer.finish())
         if self.has_summary:
             rest.write(

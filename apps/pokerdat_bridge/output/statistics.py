@@ -8,6 +8,7 @@ import numpy as np
 from pokerdat_bridge.dealer import Run
 from pokerdat_bridge.language.program import Action
 from pokerdat_bridge.tables import Deals
+from pokerdat_io.text import printable
 
 from . import Writer
 
@@ -16,9 +17,9 @@ class Average(Writer):
     def __init__(self, action: Action, run: Run) -> None:
         self._action, self._run, self._sum = action, run, 0
 
-    def add(self, deals: Deals, first_board: int) -> str:
+    def add(self, deals: Deals, first_board: int) -> list[str]:
         self._sum += int(self._run.values(int(self._action.items[0]), deals).sum(dtype=np.int64))
-        return ""
+        return []
 
     def record(self) -> dict[str, Any]:
         mean = self._sum / self._run.produced if self._run.produced else None
@@ -26,7 +27,8 @@ class Average(Writer):
 
     def finish(self) -> Iterator[str]:
         label, mean = self._action.label, self.record()["value"]
-        yield f"{'' if label is None else f'{label}: '}{np.nan if mean is None else mean:g}\n"
+        start = "" if label is None else f"{printable(label)}: "
+        yield f"{start}{np.nan if mean is None else mean:g}\n"
 
 
 class Frequency(Writer):
@@ -36,7 +38,7 @@ class Frequency(Writer):
         self._action, self._run = action, run
         self._counts = np.zeros([axis.high - axis.low + 3 for axis in action.axes], dtype=np.int64)
 
-    def add(self, deals: Deals, first_board: int) -> str:
+    def add(self, deals: Deals, first_board: int) -> list[str]:
         cells = None
         for expression, low, high in self._action.axes:
             places = self._run.values(expression, deals).astype(np.int64)
@@ -44,7 +46,7 @@ class Frequency(Writer):
             places.clip(0, high - low + 2, out=places)
             cells = places if cells is None else cells * (high - low + 3) + places
         np.add.at(self._counts.reshape(-1), cells, 1)  # type: ignore[arg-type]
-        return ""
+        return []
 
     def record(self) -> dict[str, Any]:
         ranges = [[axis.low, axis.high] for axis in self._action.axes]
@@ -52,7 +54,7 @@ class Frequency(Writer):
         return {"action": "frequency", "label": self._action.label, **found}
 
     def finish(self) -> Iterator[str]:
-        yield f"Frequency {self._action.label or ''}:\n"
+        yield f"Frequency {printable(self._action.label or '')}:\n"
         rows, *columns = (range(axis.low, axis.high + 1) for axis in self._action.axes)
         if not columns:
             for name, count in zip(["Low", *rows, "High"], self._counts.tolist(), strict=True):

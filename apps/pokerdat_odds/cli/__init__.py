@@ -1,13 +1,11 @@
 """The `pokerodds` command."""
 
-import sys
-import warnings
 from typing import Annotated
 
 import typer
 
-import pokerdat
-from pokerdat_odds.extension import MissingExtension
+from pokerdat_io import launch
+from pokerdat_io.options import version_option
 
 from . import equities, ranges, scores, strengths
 
@@ -22,23 +20,9 @@ app.command("range")(ranges.show_range)
 app.command("strength")(strengths.show_strength)
 
 
-def _show_version(asked: bool) -> None:
-    if asked:
-        print(f"pokerodds {pokerdat.__version__}")
-        raise typer.Exit
-
-
 @app.callback()
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
-    ] = False,
-) -> None:
-    warnings.formatwarning = lambda message, *_, **__: f"pokerodds: warning: {message}\n"
+def _options(version: Annotated[bool, version_option("pokerodds")] = False) -> None:
+    pass
 
 
-def main() -> None:
-    try:
-        app()
-    except (pokerdat.TableError, MissingExtension, ValueError, OSError) as error:
-        sys.exit(f"pokerodds: {error}")
+main = launch.pokerodds

@@ -8,10 +8,14 @@ import numpy as np
 import typer
 
 from pokerdat import format_cards
+from pokerdat_io.options import AsJson
 from pokerdat_odds.combos import combo_name
 from pokerdat_odds.equities import Equity, equity
 
 from . import shared
+
+_FIGURES = ("equity", "win", "tie")
+_ERRORS = ("stderr", "win_stderr", "tie_stderr")
 
 
 def show_equity(
@@ -35,7 +39,7 @@ def show_equity(
     outs: Annotated[bool, typer.Option("--outs", help="Add outs, on a flop or turn.")] = False,
     combos: Annotated[bool, typer.Option("--combos", help="Add each combo's equity.")] = False,
     plot: Annotated[Path | None, typer.Option(help="Draw each range's equity grid.")] = None,
-    as_json: shared.AsJson = False,
+    as_json: AsJson = False,
 ) -> None:
     """Print each player's share of the pot, and how often they win and tie."""
     draw = plot and shared.plots()
@@ -64,55 +68,61 @@ def show_equity(
         how = {"exact": result.exact, "deals": result.deals, "seed": result.seed}
         shared.print_json({**spot, **how, "players": records})
         return
-    _print_shares(result, records)
+    _print_shares(records, not result.exact)
     how_found = (
         "exact: {0.deals:,} deals" if result.exact else "sampled: {0.deals:,} trials, seed {0.seed}"
     )
     shown = [f"{key} {spot[key]}" for key in ("board", "dead") if spot[key]]
     print(", ".join([how_found.format(result), *shown]))
-    _print_details(records)
+    _print_details(records, not result.exact)
 
 
 def _record(
     result: Equity, seat: int, name: str, categories: bool, outs: bool, combos: bool
 ) -> dict[str, Any]:
     record: dict[str, Any] = {"hand": name}
-    record |= {key: getattr(result, key)[seat] for key in ("equity", "win", "tie", "stderr")}
+    record |= {key: getattr(result, key)[seat] for key in (*_FIGURES, *_ERRORS)}
     if categories:
         record["categories"] = result.categories[seat]
+        record["categories_stderr"] = result.categories_stderr[seat]
     if outs:
         if result.outs is None:
             raise ValueError("--outs needs a board of 3 or 4 cards")
         record["outs"] = format_cards(result.outs[seat]).split()
     if combos:
-        shares = result.combo_equity[seat]
+        shares, errors = result.combo_equity[seat], result.combo_stderr[seat]
         best_first = np.argsort(-shares, kind="stable")[: np.isfinite(shares).sum()]
         record["combos"] = {combo_name(combo): shares[combo] for combo in best_first}
+        record["combo_stderr"] = {combo_name(combo): errors[combo] for combo in best_first}
     return record
 
 
-def _print_shares(result: Equity, records: list[dict[str, Any]]) -> None:
-    columns = {"equity": ".2%", "win": ".2%", "tie": ".2%"}
-    if not result.exact:
-        columns["stderr"] = ".3%" if max(result.stderr) >= 1e-4 else ".5%"
-    rows = [
-        [
-            shared.shortened(record["hand"]),
-            *(format(record[k], form) for k, form in columns.items()),
-        ]
-        for record in records
-    ]
-    shared.print_table([["", *columns], *rows])
+def _print_shares(records: list[dict[str, Any]], is_sampled: bool) -> None:
+    errors = _ERRORS if is_sampled else ()
+    rows = [["", *_FIGURES, *(key.replace("_", " ") for key in errors)]]
+    for record in records:
+        figures = [f"{record[key]:.2%}" for key in _FIGURES]
+        figures += [_error(record[key]) for key in errors]
+        rows.append([shared.shortened(record["hand"]), *figures])
+    shared.print_table(rows)
 
 
-def _print_details(records: list[dict[str, Any]]) -> None:
+def _print_details(records: list[dict[str, Any]], is_sampled: bool) -> None:
+    def cells(figure: str, error: str) -> list[str]:
+        return [figure, error] if is_sampled else [figure]
+
     names = [shared.shortened(record["hand"], 20) for record in records]
     if "categories" in records[0]:
+        rows = [["", *(cell for name in names for cell in cells(name, "stderr"))]]
+        for category in records[0]["categories"]:
+            shares = [record["categories"][category] for record in records]
+            errors = [record["categories_stderr"][category] for record in records]
+            if any(shares):
+                rows.append([category])
+                for share, error in zip(shares, errors, strict=True):
+                    rows[-1] += cells(f"{share:.2%}", _error(error))
         print()
-        found = [record["categories"] for record in records]
-        reached = [name for name in found[0] if any(shares[name] for shares in found)]
-        rows = [[name, *(f"{shares[name]:.2%}" for shares in found)] for name in reached]
-        shared.print_table([["", *names], *rows])
+        shared.print_table(rows)
     if "outs" in records[0]:
         print()
         for name, record in zip(names, records, strict=True):
@@ -120,6 +130,12 @@ def _print_details(records: list[dict[str, Any]]) -> None:
             print(f"{name}: {count} out{'s' * (count != 1)}", *record["outs"])
     for name, record in zip(names, records, strict=True):
         if "combos" in record:
+            rows = [[name, *cells("equity", "stderr")]]
+            for combo, share in record["combos"].items():
+                rows.append([combo, *cells(f"{share:.2%}", _error(record["combo_stderr"][combo]))])
             print()
-            rows = [[combo, f"{share:.2%}"] for combo, share in record["combos"].items()]
-            shared.print_table([[name, "equity"], *rows])
+            shared.print_table(rows)
+
+
+def _error(error: float) -> str:
+    return f"{error:.3%}" if error >= 1e-4 else f"{error:.5%}"

@@ -1,13 +1,14 @@
 """`pokerodds range`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import numpy as np
 import typer
 
-from pokerdat_odds.combos import CELL_NAMES, COMBOS
+from pokerdat_io.options import AsJson
+from pokerdat_io.text import input_is_typed
+from pokerdat_odds.combos import CELL_NAMES
 from pokerdat_odds.equities import equity
 from pokerdat_odds.ranges import Range
 
@@ -23,22 +24,26 @@ def show_range(
             show_default="standard input",
         ),
     ] = None,
-    file: Annotated[Path | None, typer.Option("--file", "-f", help="Read it from here.")] = None,
+    file: Annotated[
+        str | None, typer.Option("--file", "-f", metavar="FILE[:NAME]", help="Read it from here.")
+    ] = None,
+    game: shared.RangeGame = "holdem",
     plot: Annotated[
         Path | None, typer.Option(help="Draw its equity grid against a random hand.")
     ] = None,
-    as_json: shared.AsJson = False,
+    as_json: AsJson = False,
 ) -> None:
     """Draw a range on the 13 x 13 grid, and print it in compact form."""
     if text and file:
         raise typer.BadParameter("give a range or --file, not both")
-    if not text and not file and sys.stdin.isatty():
+    if not text and not file and input_is_typed():
         raise typer.BadParameter("give a range, --file, or a range on standard input")
-    hands = Range(file or shared.text_or_file(" ".join(text or ["-"])))
+    source = shared.range_in_file(file) if file else shared.text_or_file(" ".join(text or ["-"]))
+    hands, every_hand = Range(source, game=game), len(Range("random", game=game))
     weight = float(hands.weights.sum())
     if plot:
         draw, names = shared.plots(), [shared.shortened(str(hands)), "random"]
-        draw.equity_grids(equity([hands, "random"]), names, "", plot, seats=[0])
+        draw.equity_grids(equity([hands, "random"], game=game), names, "", plot, seats=[0])
     if as_json:
         record = {"range": str(hands), "combos": len(hands), "weight": weight}
         shared.print_json(record | {"grid": hands.grid().tolist(), "weights": dict(hands.items())})
@@ -49,7 +54,7 @@ def show_range(
     for row in np.reshape(cells, (13, 13)):
         print(" ".join(cell.ljust(width) for cell in row).rstrip())
     count = f"{len(hands):,} combo{'s' * (len(hands) != 1)}"
-    print(f"\n{hands}\n{count}, weight {weight:,g}: {weight / COMBOS:.1%} of all hands")
+    print(f"\n{hands}\n{count}, weight {weight:,g}: {weight / every_hand:.1%} of all hands")
 
 
 def _cell(name: str, weight: float) -> str:

@@ -12,8 +12,9 @@ import typer
 
 import pokerdat
 from pokerdat import CardError, Evaluator, format_cards, parse_cards
+from pokerdat_io.text import input_is_typed, printable
 from pokerdat_odds.games import GAMES
-from pokerdat_odds.lines import numbered_lines, one_column
+from pokerdat_odds.hand_files import hands_in_table, read_hands
 from pokerdat_odds.scoring import Scored, score_hands
 from pokerdat_odds.showdowns import Made, showdown
 
@@ -27,7 +28,8 @@ def score(
         Path | None, typer.Option("--file", "-f", help="One hand a line; - for standard input.")
     ] = None,
     column: Annotated[
-        str | None, typer.Option(help="Of a CSV file: its name in the header, or its number.")
+        list[str] | None,
+        typer.Option(help="Of a CSV file: its name in the header, or its number. Repeat to join."),
     ] = None,
     board: Annotated[
         str | None, typer.Option("--board", "-b", help="Shared cards. Names the winners.")
@@ -45,11 +47,9 @@ def score(
     """Print each hand's score, its description and the cards that play. Higher wins."""
     if hands and file:
         raise typer.BadParameter("give hands or --file, not both")
-    if not hands and not file and sys.stdin.isatty():
+    if not hands and not file and input_is_typed():
         raise typer.BadParameter("give hands, --file, or hands on standard input")
-    entries = numbered_lines(file) if file else _read_arguments(hands or ["-"])
-    if column:
-        entries = one_column(entries, column)
+    entries = _read_entries(hands or [], file, column or [])
     if game:
         if rules or table or source or digest:
             raise typer.BadParameter("a game has its own tables, so --game takes no other")
@@ -127,9 +127,17 @@ def _read_board(text: str) -> tuple[int, ...]:
     return board
 
 
-def _read_arguments(hands: list[str]) -> Iterator[tuple[str, str]]:
-    for number, text in enumerate(hands, start=1):
-        yield from numbered_lines("-") if text == "-" else [(f"hand {number}", text)]
+def _read_entries(
+    hands: list[str], file: Path | None, columns: list[str]
+) -> Iterator[tuple[str, str]]:
+    """Each hand's place, for messages, and its text."""
+    if file or hands in ([], ["-"]):
+        yield from read_hands(file or "-", columns)
+    elif columns:
+        yield from hands_in_table(enumerate(hands, start=1), columns, "the arguments")
+    else:
+        for number, text in enumerate(hands, start=1):
+            yield from read_hands("-") if text == "-" else [(f"hand {number}", text)]
 
 
 def _record(poker: Evaluator, scored: Scored) -> dict[str, Any]:
@@ -144,4 +152,4 @@ def _record(poker: Evaluator, scored: Scored) -> dict[str, Any]:
 
 def _line(record: dict[str, Any], width: int, digits: int = 4) -> str:
     form = "{hand:{0}}  {score:{1}}  {best_hand:14}  {description}"
-    return form.format(width, digits, **record)
+    return printable(form.format(width, digits, **record))

@@ -1,6 +1,7 @@
 """The options, arguments and forms of output that the commands share."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,22 +11,34 @@ from typing import Annotated, Any
 
 import typer
 
+from pokerdat_io.text import printable
 from pokerdat_odds.games import GAMES
 from pokerdat_odds.ranges import Range
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Board = Annotated[str, typer.Option("--board", "-b", help="The shared cards so far.")]
 Dead = Annotated[str, typer.Option("--dead", "-d", help="Cards that are out of play.")]
 GameName = Annotated[str, typer.Option("--game", "-g", help=f"One of {', '.join(GAMES)}.")]
-RANGE_HELP = "@FILE reads a range from a file, and - from standard input."
+RangeGame = Annotated[str, typer.Option("--game", "-g", help="Any with two hole cards.")]
+RANGE_HELP = "@FILE or @FILE:NAME reads a range from a file, and - from standard input."
 
 
 def text_or_file(argument: str) -> str | Range:
     if argument == "-" or argument.startswith("@"):
-        return Range.from_file(Path(argument.removeprefix("@")).expanduser())
-    if len(argument) < 200 and Path(argument).suffix[1:].isalpha() and Path(argument).is_file():
+        return range_in_file(argument.removeprefix("@"))
+    if len(argument) < 200 and Path(argument).suffix[1:].isalpha() and os.path.isfile(argument):
         raise ValueError(f"to read the file {argument}, write @{argument}")
     return argument
+
+
+def range_in_file(words: str) -> Range:
+    """FILE or FILE:NAME. Either may hold colons, so the file is the longest start that exists."""
+    whole = os.path.expanduser(words)
+    ends = [len(whole), *(at for at in reversed(range(len(whole))) if whole[at] == ":")]
+    for end in ends:
+        path = whole[:end]
+        if path == "-" or os.path.exists(path):
+            return Range.from_file(path, whole[end + 1 :] if end < len(whole) else None)
+    return Range.from_file(whole)
 
 
 def plots() -> ModuleType:
@@ -55,11 +68,12 @@ def print_json(record: Any) -> None:
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:
     """The first column is text, and the others are figures."""
+    rows = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for name, *figures in rows:
         print("  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]).rstrip())
 
 
 def shortened(text: str, most: int = 40) -> str:
-    text = " ".join(text.split())
+    text = printable(" ".join(text.split()))
     return text if len(text) <= most else text[: most - 3] + "..."

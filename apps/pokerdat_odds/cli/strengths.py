@@ -7,6 +7,7 @@ import numpy as np
 import typer
 
 from pokerdat import format_cards
+from pokerdat_io.options import AsJson
 from pokerdat_odds.combos import CARDS, by_cell, combo_name
 from pokerdat_odds.hand_strength import strength, strengths
 from pokerdat_odds.ranges import Range
@@ -34,18 +35,18 @@ def show_strength(
         int | None, typer.Option(help="Cards that potential looks on.", show_default="to the river")
     ] = None,
     dead: shared.Dead = "",
-    game: Annotated[str, typer.Option("--game", "-g", help="Any with two hole cards.")] = "holdem",
+    game: shared.RangeGame = "holdem",
     bins: Annotated[int, typer.Option(help="Of the histogram.")] = 10,
     plot: Annotated[
         Path | None, typer.Option(help="Draw the histogram or, for a range, its equity grid.")
     ] = None,
-    as_json: shared.AsJson = False,
+    as_json: AsJson = False,
 ) -> None:
     """Print how a hand stands against an opponent now, and how that may change."""
     if cards and board:
         raise typer.BadParameter("give the board once")
     board, draw = cards or board, plot and shared.plots()
-    heroes, villains = Range(shared.text_or_file(hand)), shared.text_or_file(opponent)
+    heroes, villains = Range(shared.text_or_file(hand), game=game), shared.text_or_file(opponent)
     options: dict[str, Any] = {"dead": dead, "bins": bins, "game": game}
     combos = np.flatnonzero(heroes.weights).tolist()
     if len(combos) == 1:

@@ -9,15 +9,16 @@ other cards still starts the whole draw again.
 """
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerdat_odds.combos import CARDS, Floats
+from pokerdat_odds.combos import CARDS, HEADROOM, Floats
 from pokerdat_odds.ranges import RangeError
 
-from .totals import CANNOT_BE_DEALT
+from .totals import check_weight
 
 # More hot cards take longer to plan, so each number is tried only below this rate of success.
 _HOT_CARDS = {0: 1.0, 8: 0.3, 12: 0.2, 16: 0.03, 20: 0.005}
@@ -54,8 +55,7 @@ def best_plan(
         if tried and tried[-1][1] >= needed_below:
             break
         plan = _plan(ranges, contested[:count])
-        if not plan.ways[0, 0]:
-            raise RangeError(CANNOT_BE_DEALT)
+        check_weight(plan.ways[0, 0], partial(_has_a_way, ranges, contested[:count]))
         tried.append((plan, success_rate(plan, _PILOT_ATTEMPTS)))
 
     # Choosing among more groups takes longer.
@@ -68,6 +68,12 @@ def best_plan(
             "tries: widen them, or use fewer players"
         )
     return plan, rate
+
+
+def _has_a_way(ranges: Mapping[int, Floats], hot: list[int]) -> bool:
+    """Whether the hot cards can be shared out at all, whatever the weights."""
+    unweighted = {seat: np.sign(weights) for seat, weights in ranges.items()}
+    return bool(_plan(unweighted, hot).ways[0, 0])
 
 
 def _most_contested(ranges: list[Floats]) -> list[int]:
@@ -98,7 +104,7 @@ def _plan(ranges: Mapping[int, Floats], hot: list[int]) -> Plan:
         first_groups.append(len(masks))
 
     ways = np.zeros((len(ranges) + 1, 1 << len(hot)))
-    ways[-1] = 1
+    ways[-1] = HEADROOM
     for index in reversed(range(len(ranges))):
         for group in range(first_groups[index], first_groups[index + 1]):
             before = _where_bits_are(0, masks[group], ways[index])

@@ -6,7 +6,7 @@ from math import comb, prod
 
 import numpy as np
 
-from pokerdat_odds.combos import CARDS, Floats, Hands, subsets
+from pokerdat_odds.combos import CARDS, HEADROOM, Floats, Hands, subsets
 from pokerdat_odds.extension import loops
 from pokerdat_odds.work import TASK_SECONDS, Workers
 
@@ -46,6 +46,7 @@ class Enumeration:
         spot = self._spot
         setting = spot.setting(spot.deck)
         lists = [self._list_hands(player) for player in range(len(spot.seats))]
+        lists[0] = lists[0][0], lists[0][1] * HEADROOM
 
         def work(parts: tuple[slice, ...]) -> Tally:
             tally = Tally(spot, detailed)

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokerdat_odds import boards
-from pokerdat_odds.combos import CARDS, COMBOS, Floats, Hands, compatible
+from pokerdat_odds.combos import CARDS, COMBOS, HEADROOM, Floats, Hands, compatible
 from pokerdat_odds.preflop import preflop
 from pokerdat_odds.work import TASK_SECONDS, Workers
 
 from .spot import Spot
-from .totals import Details, Tally, Totals
+from .totals import COMBO_SUMS, Details, Tally, Totals
 
 Result = TypeVar("Result")
 
@@ -28,7 +28,8 @@ _LIGHTEST_SWEPT = 1e-6
 class _HeadsUp:
     def __init__(self, spot: Spot) -> None:
         self._spot = spot
-        self._weights = spot.combo_weights
+        hero, villain = spot.combo_weights
+        self._weights = [hero * HEADROOM, villain]
         self._heroes, self._villains = map(np.flatnonzero, self._weights)
 
     def _from_counts(self, wins: NDArray[Any], ties: NDArray[Any]) -> Totals:
@@ -54,7 +55,7 @@ class PreflopTable(_HeadsUp):
         return self._from_counts(*preflop().duels(self._heroes, self._villains))
 
     def details(self, workers: Workers) -> Details:
-        by_combo, categories = np.zeros((2, COMBOS, 2)), []
+        by_combo, categories = np.zeros((2, COMBOS, COMBO_SUMS)), []
         for player, (ours, theirs) in enumerate([self._weights, self._weights[::-1]]):
             heroes, villains = np.flatnonzero(ours), np.flatnonzero(theirs)
             wins, ties = preflop().duels(heroes, villains)
@@ -86,7 +87,7 @@ class _ByBoards(_HeadsUp, ABC):
             scores = np.where(rows == boards.BLOCKED, 0, rows).ravel()
             for player, (ours, theirs) in enumerate([weights, weights[::-1]]):
                 shares, met = (sums * ours for sums in boards.standings(rows, combos, theirs))
-                tally.by_combo[player, combos] = np.stack([met.sum(0), shares.sum(0)], axis=1)
+                tally.by_combo[player, combos, :2] = np.stack([met.sum(0), shares.sum(0)], axis=1)
                 tally.by_score[player] = np.bincount(scores, met.ravel(), tally.by_score.shape[1])
             return tally
 
@@ -142,7 +143,7 @@ class Sweep(_ByBoards):
 
     @property
     def seconds(self) -> float:
-        lightest = min(weights[weights > 0].min(initial=1) for weights in self._weights)
+        lightest = min(weights[weights > 0].min(initial=1) for weights in self._spot.combo_weights)
         return super().seconds if lightest >= _LIGHTEST_SWEPT else np.inf
 
     def totals(self, workers: Workers) -> Totals:

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from pokerdat_odds.combos import Floats, by_cell, ratio
+from pokerdat_odds.combos import CELLS, COMBOS, Floats, Numbers, by_cell, ratio
 from pokerdat_odds.work import Workers
 
 from .methods import Method
 from .outs import find_outs
+from .pooling import pools
 from .spot import Spot
 from .totals import Details
 
@@ -20,7 +21,8 @@ _TRACE = 1e-14
 class Equity:
     """Each figure is a tuple with a fraction for each player.
 
-    `categories`, `combo_equity`, `grid` and `outs` are worked out when first asked for.
+    `categories`, `combo_equity`, `grid` and `outs` are worked out when first asked for. Every
+    figure has a standard error of the same shape, which is 0 where the result is exact.
     """
 
     equity: tuple[float, ...]
@@ -30,7 +32,7 @@ class Equity:
     tie: tuple[float, ...]
     """How often the player takes a part."""
     stderr: tuple[float, ...]
-    """The standard error of `equity`; 0 where it is exact."""
+    """The standard error of `equity`."""
     exact: bool
     deals: int
     """How many were counted, whatever their weights, or how many were sampled."""
@@ -69,15 +71,45 @@ class Equity:
 
     @cached_property
     def combo_equity(self) -> Floats:
-        """(players, 1326): the equity when holding each combo; NaN for one that is never held."""
-        if not self._spot.game.has_ranges:
-            raise ValueError(f"{self._spot.game.name} has no two-card combos")
-        weights, shares = self._details.by_combo.transpose(2, 0, 1)
+        """(players, 1326): the equity when holding each combo; NaN for one that is never held.
+
+        In a sample, the combos that the spot cannot tell apart share their trials and their figure.
+        """
+        weights, shares, _ = self._by_combo
         return np.minimum(ratio(shares, weights), 1)
 
     def grid(self, player: int = 0) -> Floats:
         """The equity of each of a player's starting hands, laid out as `Range.grid` is."""
-        return by_cell(self.combo_equity[player], self._details.by_combo[player, :, 0])
+        weights, shares, _ = self._unpooled[:, player]
+        return by_cell(np.minimum(ratio(shares, weights), 1), weights)
+
+    @property
+    def win_stderr(self) -> tuple[float, ...]:
+        """The standard error of `win`."""
+        return tuple(map(self._error_of_frequency, self.win))
+
+    @property
+    def tie_stderr(self) -> tuple[float, ...]:
+        """The standard error of `tie`."""
+        return tuple(map(self._error_of_frequency, self.tie))
+
+    @property
+    def categories_stderr(self) -> tuple[dict[str, float], ...]:
+        """The standard errors of `categories`."""
+        return tuple(
+            {name: self._error_of_frequency(share) for name, share in shares.items()}
+            for shares in self.categories
+        )
+
+    @property
+    def combo_stderr(self) -> Floats:
+        """The standard errors of `combo_equity`."""
+        return self._errors(*self._by_combo)
+
+    def grid_stderr(self, player: int = 0) -> Floats:
+        """The standard errors of `grid`."""
+        by_cells = (np.bincount(CELLS, sums).astype(float) for sums in self._unpooled[:, player])
+        return self._errors(*by_cells).reshape(13, 13)
 
     @cached_property
     def outs(self) -> tuple[tuple[int, ...], ...] | None:
@@ -87,3 +119,38 @@ class Equity:
     @cached_property
     def _details(self) -> Details:
         return self._method.details(self._workers)
+
+    @property
+    def _unpooled(self) -> Floats:
+        """(weights, shares, squares), each by player and combo."""
+        if not self._spot.game.has_ranges:
+            raise ValueError(f"{self._spot.game.name} has no two-card combos")
+        return self._details.by_combo.transpose(2, 0, 1)
+
+    @cached_property
+    def _by_combo(self) -> Floats:
+        """The same, but in a sample each combo of a range has the sums of its whole pool."""
+        if self.exact:
+            return self._unpooled
+        pooled = np.zeros_like(self._unpooled)
+        for player, weights in enumerate(self._spot.combo_weights):
+            pool = pools(self._spot, player)
+            pooled[:, player] = [_pooled(sums, pool) for sums in self._unpooled[:, player]]
+            pooled[:, player, weights == 0] = 0
+        return pooled
+
+    def _error_of_frequency(self, share: float) -> float:
+        trials, hits = np.array(float(self.deals)), np.array(share * self.deals)
+        return float(self._errors(trials, hits, hits))
+
+    def _errors(self, trials: Floats, sums: Floats, squares: Floats) -> Floats:
+        """Of the means of shares from 0 to 1; NaN where there is no trial."""
+        if self.exact:
+            return np.where(trials > 0, 0.0, np.nan)
+        # A few trials may all agree by chance, so the spread counts one more win and one more loss.
+        variances = (squares + 1) / (trials + 2) - ((sums + 1) / (trials + 2)) ** 2
+        return np.sqrt(ratio(np.asarray(variances), trials))
+
+
+def _pooled(sums: Floats, pool: Numbers) -> Floats:
+    return np.bincount(pool, sums, COMBOS)[pool].astype(np.float64)

@@ -13,7 +13,7 @@ from pokerdat import CardError, parse_cards
 from pokerdat_odds.combos import CARDS, NUMBERS, Floats, within
 from pokerdat_odds.extension import tables_of
 from pokerdat_odds.games import Game, read_cards
-from pokerdat_odds.ranges import Range, RangeError
+from pokerdat_odds.ranges import Range, RangeError, weights_in
 
 MAX_PLAYERS = 10
 BOARD_SEAT, SEAT_BYTES = MAX_PLAYERS, 8
@@ -129,7 +129,7 @@ def _read_seat(player: Any, game: Game) -> tuple[Seat, int | None]:
     if isinstance(player, str) and player.strip().lower() in _ANY_HAND:
         return Seat(), None
     if game.has_ranges and _is_range(player):
-        weights = (player if isinstance(player, Range) else Range(player)).weights
+        weights = weights_in(game, player)
         if np.count_nonzero(weights) == 1:
             return Seat(tuple(CARDS[weights.argmax()].tolist())), 2
         return Seat(weights=weights), 2

@@ -1,5 +1,6 @@
 """The sums that every method adds up, in the order in which the C loops write them."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,22 @@ from pokerdat_odds.ranges import RangeError
 
 from .spot import MAX_PLAYERS, Spot
 
-CANNOT_BE_DEALT = "the ranges cannot be dealt together: they always share a card"
+COMBO_SUMS = 3
+
+# Counted from HEADROOM, this is 1e-500. Far below it, sums lose digits and then vanish.
+_LEAST_WEIGHT = 1e-229
+
+
+def check_weight(weight: float, can_be_dealt: Callable[[], bool]) -> None:
+    """Raise unless the weight of all the deals, counted from HEADROOM, is enough to divide by."""
+    if weight >= _LEAST_WEIGHT:
+        return
+    if not can_be_dealt():
+        raise RangeError("the ranges cannot be dealt together: they always share a card")
+    raise RangeError(
+        "the weights are too far apart: the heavy hands of the ranges share cards, and the deals "
+        "that are left weigh under 1e-500 of theirs. Raise the light weights"
+    )
 
 
 class Totals(NamedTuple):
@@ -24,8 +40,7 @@ class Totals(NamedTuple):
 
     @property
     def equities(self) -> Floats:
-        if not self.weight > 0:
-            raise RangeError(CANNOT_BE_DEALT)
+        check_weight(self.weight, lambda: self.deals > 0)
         return np.minimum((self.wins + self.tied_shares) / self.weight, 1)
 
     @property
@@ -41,7 +56,8 @@ class Details(NamedTuple):
     categories: list[dict[str, float]]
     """For each player, the weight that ends in each category."""
     by_combo: Floats
-    """(players, 1326, 2): the weight of each combo's deals, and its share of them."""
+    """(players, 1326, COMBO_SUMS): the weight of each combo's deals, its share of them and, if
+    they were sampled, the sum of its squared shares."""
 
 
 class Tally:
@@ -50,10 +66,10 @@ class Tally:
     def __init__(self, spot: Spot, detailed: bool) -> None:
         self._spot = spot
         players, first = len(spot.seats), 4 * MAX_PLAYERS + 2
-        last = first + players * COMBOS * 2 * detailed
+        last = first + players * COMBOS * COMBO_SUMS * detailed
         self.all = np.zeros(last + players * (spot.game.judges[0].top_score + 1) * detailed)
         self.sums = self.all[:first]
-        self.by_combo = self.all[first:last].reshape(players, -1, 2)
+        self.by_combo = self.all[first:last].reshape(players, -1, COMBO_SUMS)
         self.by_score = self.all[last:].reshape(players, -1)
         self.arrays: tuple[Floats, Floats | None, Floats | None] = (
             (self.sums, self.by_score, self.by_combo) if detailed else (self.sums, None, None)

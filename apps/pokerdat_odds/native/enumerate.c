@@ -26,9 +26,11 @@ static void add_showdowns(const walk *w, const totals *found, double weight)
         to->ties += weight * from->ties;
         to->tied_shares += weight * from->tied_shares;
         to->tied_squares += weight * from->tied_squares;
-        if (w->more && w->g->hole_size == 2)
-            add_to_combo(w->more, p, w->d->cards[p][0], w->d->cards[p][1], weight * w->boards,
-                         weight * (from->wins + from->tied_shares));
+        if (w->more && w->g->hole_size == 2) {
+            combo_totals *combo = totals_of_combo(w->more, p, w->d->cards[p][0], w->d->cards[p][1]);
+            combo->weight += weight * w->boards;
+            combo->share += weight * (from->wins + from->tied_shares);
+        }
     }
 }
 

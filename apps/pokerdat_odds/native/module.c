@@ -100,7 +100,7 @@ static int read_call(buffers *held, PyObject *setting, PyObject *sums, PyObject 
     if (c->more) {
         const size_t players = (size_t)g->players;
         c->more->by_score = take(held, by_score, players * sizeof(double), &c->more->scale);
-        c->more->by_combo = take_exactly(held, by_combo, players * COMBOS * 2 * sizeof(double));
+        c->more->by_combo = take_exactly(held, by_combo, players * COMBOS * sizeof(combo_totals));
     }
     return 1;
 }

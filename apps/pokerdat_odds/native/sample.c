@@ -208,8 +208,13 @@ static void settle_batch(const game *g, const batch *b, int trials, totals *t, c
         add_shares(shares[p], trials, &t->players[p]);
         for (int i = 0; more && i < trials; i++) {
             more->by_score[(size_t)p * more->scale + scores[p][i]] += 1;
-            if (g->hole_size == 2)
-                add_to_combo(more, p, b->cards[p][0][i], b->cards[p][1][i], 1, 1.0 * shares[p][i] / POT);
+            if (g->hole_size == 2) {
+                combo_totals *combo = totals_of_combo(more, p, b->cards[p][0][i], b->cards[p][1][i]);
+                const double share = (double)shares[p][i] / POT;
+                combo->weight += 1;
+                combo->share += share;
+                combo->squares += share * share;
+            }
         }
     }
     t->weight = t->deals += trials;

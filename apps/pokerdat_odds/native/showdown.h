@@ -26,10 +26,15 @@ typedef struct {
     double weight, deals;
 } totals;
 
+typedef struct {
+    double weight, share;
+    double squares; /* of the shares; only sampling adds to it */
+} combo_totals;
+
 /* What is recorded only on request. */
 typedef struct {
     double *by_score; /* players x scale: the weight with which each ends on each high score */
-    double *by_combo; /* players x COMBOS x (weight, share); only for hands of two cards */
+    combo_totals *by_combo; /* players x COMBOS; only for hands of two cards */
     size_t scale;
 } details;
 
@@ -111,12 +116,10 @@ PD_INLINE uint16_t score_hand(const pd_tables *t, shared_cards board, int board_
         : pd_rank_score(s, key);
 }
 
-PD_INLINE void add_to_combo(const details *more, int player, int a, int b, double weight,
-                            double share)
+PD_INLINE combo_totals *totals_of_combo(const details *more, int player, int one, int other)
 {
-    const int combo = a > b ? a * (a - 1) / 2 + b : b * (b - 1) / 2 + a;
-    more->by_combo[2 * (player * COMBOS + combo)] += weight;
-    more->by_combo[2 * (player * COMBOS + combo) + 1] += share;
+    const int high = one > other ? one : other, low = one + other - high;
+    return &more->by_combo[player * COMBOS + high * (high - 1) / 2 + low];
 }
 
 #endif

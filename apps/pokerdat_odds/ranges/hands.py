@@ -1,40 +1,35 @@
 """One entry of a range, such as AJo+ or 15%, and the combos that it stands for."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from pokerdat import CardError, parse_cards
-from pokerdat_odds.combos import (
-    CELL_COMBOS,
-    CELL_SIZES,
-    COMBOS,
-    NUMBERS,
-    RANKS,
-    Numbers,
-    cell_of,
-)
-from pokerdat_odds.preflop import preflop
+from pokerdat_odds.combos import CELL_COMBOS, NUMBERS, RANKS, Numbers, cell_of
+from pokerdat_odds.games import Game
 
+from .errors import RangeError
+from .numbers import GAP, NUMBER
+from .shares import read_share
 
-class RangeError(ValueError):
-    """A range is not understood, or cannot be dealt."""
+_ACE = len(RANKS) - 1
+_SUITS = "cdhs"
+_SUIT_LETTERS = str.maketrans("♣♦♥♠♧♢♡♤", _SUITS * 2, "\ufe0e\ufe0f")
 
-
-GAP = r"[^\S\r\n]{0,40}"
-NUMBER = r"(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:e[-+]?[0-9]{1,3})?"
 _RANK = "(?:10|[2-9tjqka])"
-_CARD = f"{_RANK}[cdhs♣♦♥♠♧♢♡♤][\ufe0e\ufe0f]?"
-_CLASS = f"{_RANK}{_RANK}[so]?"
+_SUIT = "[cdhs♣♦♥♠♧♢♡♤][\ufe0e\ufe0f]?"
+_KICKER = f"(?:{_RANK}|x)"
+_HAND = f"(?:{_RANK}{_SUIT}{GAP}{_KICKER}{_SUIT}|{_RANK}{_KICKER}[so]?)"
 _DASH = f"{GAP}[-\u2010-\u2014\u2212]{GAP}"
 
 ENTRY = (
     rf"(?P<every>random|any|xx|\*\*?)"
-    rf"|(?P<cards>{_CARD}{GAP}(?:{_CARD}|\*))"
-    rf"|(?:(?P<after>{NUMBER}){GAP}%?{_DASH})?(?P<top>{NUMBER}){GAP}%"
-    rf"|(?P<first>{_CLASS})(?:{GAP}(?P<plus>\+)|{_DASH}(?P<last>{_CLASS}))?"
+    rf"|(?P<card>{_RANK}{_SUIT}){GAP}\*"
+    rf"|(?:(?P<after>{NUMBER}){GAP}%?{_DASH}|(?P<word>top){GAP})?(?P<top>{NUMBER}){GAP}%"
+    rf"|(?P<first>{_HAND})(?:{GAP}(?P<plus>\+)|{_DASH}(?P<last>{_HAND}))?"
 )
 
 
@@ -43,77 +38,105 @@ class Entry(NamedTuple):
     warning: str = ""
 
 
-class _Class(NamedTuple):
+class _Hand(NamedTuple):
     high: int
-    low: int
+    low: int | None
+    """None for `x`, which is any lower rank."""
     suits: str
+    """"s", "o", "" for both, or the two cards' own suits."""
+
+    def __str__(self) -> str:
+        high, low = RANKS[self.high], "x" if self.low is None else RANKS[self.low]
+        if len(self.suits) == 2:
+            return f"{high}{self.suits[0]}{low}{self.suits[1]}"
+        return f"{high}{low}{self.suits}"
 
 
-def read_entry(found: re.Match[str]) -> Entry:
+def read_entry(found: re.Match[str], game: Game) -> Entry:
     """`found` has matched ENTRY."""
     if found["first"]:
-        return _read_classes(found["first"], bool(found["plus"]), found["last"])
-    if found["cards"]:
-        return _read_cards(found["cards"])
+        return _read_hands(found["first"], bool(found["plus"]), found["last"])
+    if found["card"]:
+        return _read_card(found["card"])
     if found["top"]:
-        return _read_top(float(found["after"] or 0), float(found["top"]))
+        return Entry(read_share(float(found["after"] or 0), float(found["top"]), game))
     return Entry(slice(None))
 
 
-@lru_cache(4096)
-def _read_cards(text: str) -> Entry:
-    try:
-        first, *second = parse_cards(text.casefold().rstrip("*"))
-    except CardError as error:
-        raise RangeError(str(error)) from None
-    return Entry(NUMBERS[first, second] if second else np.delete(NUMBERS[first], first))
-
-
-def _read_top(after: float, top: float) -> Entry:
-    if not after < top <= 100:
-        raise RangeError("a share of hands must rise, from above 0% to at most 100%")
-    if top - after == 100:
-        return Entry(slice(None))
-    order = preflop().cells_best_first
-    percents = np.cumsum(np.append(0, CELL_SIZES[order])) * (100 / COMBOS)
-    start, end = (int(np.abs(percents - percent).argmin()) for percent in (after, top))
-    if start == end:
-        raise RangeError("this share is too small to hold a starting hand")
-    return Entry(np.concatenate([CELL_COMBOS[cell] for cell in order[start:end]]))
+@lru_cache(256)
+def _read_card(text: str) -> Entry:
+    (card,) = parse_cards(text.casefold())
+    return Entry(np.delete(NUMBERS[card], card))
 
 
 @lru_cache(4096)
-def _read_classes(first: str, plus: bool, last: str | None) -> Entry:
-    start, warning = _read_class(first), ""
-    high, low, suits = end = start
+def _read_hands(first: str, plus: bool, last: str | None) -> Entry:
+    start = end = _read_hand(first)
+    warning = ""
     if last:
-        start, end = sorted([start, _read_class(last)])
+        end = _read_hand(last)
     elif plus:
-        end = _Class(12, 12, "") if high == low else _Class(high, high - 1, suits)
-        if high - low == 1 and high < 12:
-            name = f"{RANKS[high]}{RANKS[low]}{suits}"
+        end = _best_of_its_kind(start)
+        if start == end and start.high < _ACE:
+            top = _Hand(_ACE, _ACE - 1, start.suits)
             warning = (
-                f"{name}+ is read as {name} alone, since + raises only the lower card. "
-                f"For the connectors above it too, write {name}-AK{suits}."
+                f"{start}+ is read as {start} alone, since + raises only the lower card. "
+                f"For the connectors above it too, write {start}-{top}."
             )
-    climbs = start.high != end.high
-    if (
-        start.suits != end.suits
-        or (start.high == start.low) != (end.high == end.low)
-        or (climbs and end.high - end.low != start.high - start.low)
-    ):
-        raise RangeError("the ends of a span must be alike, as in QQ-99, A5s-A2s or T9s-65s")
-    cells = {
-        cell_of(start.high + step * climbs, start.low + step, suited)
-        for step in range(end.low - start.low + 1)
-        for suited in {"s": [True], "o": [False], "": [True, False]}[suits]
-    }
-    return Entry(np.concatenate([CELL_COMBOS[cell] for cell in cells]), warning)
+    combos = [_combos(high, low, start.suits) for high, low in _span(start, end)]
+    if not combos:
+        raise RangeError("x is any lower card, and none is lower than a two")
+    return Entry(np.concatenate(combos), warning)
 
 
-def _read_class(text: str) -> _Class:
-    text = text.casefold().upper().replace("10", "T")
-    low, high = sorted(map(RANKS.index, text[:2]))
-    if high == low and text[2:]:
-        raise RangeError(f"a pair is neither suited nor offsuit: write {text[:2]}")
-    return _Class(high, low, text[2:].lower())
+def _best_of_its_kind(hand: _Hand) -> _Hand:
+    """Where a plus ends."""
+    if hand.low is None:
+        return hand._replace(high=_ACE)
+    if hand.low == hand.high:
+        return hand._replace(high=_ACE, low=_ACE)
+    return hand._replace(low=hand.high - 1)
+
+
+def _span(one: _Hand, other: _Hand) -> Iterator[tuple[int, int]]:
+    """The high and the low rank of each hand from one end to the other."""
+    start, end = sorted([one, other], key=lambda hand: (hand.high, hand.low or 0))
+    unlike = RangeError("the ends of a span must be alike, as in QQ-99, A5s-A2s or T9s-65s")
+    if start.suits != end.suits or (start.low is None) != (end.low is None):
+        raise unlike
+    if start.low is None or end.low is None:
+        return ((high, low) for high in range(start.high, end.high + 1) for low in range(high))
+    if start.high == end.high and (start.low == start.high) == (end.low == end.high):
+        return ((start.high, low) for low in range(start.low, end.low + 1))
+    gap = start.high - start.low
+    if end.high - end.low != gap:
+        raise unlike
+    return ((high, high - gap) for high in range(start.high, end.high + 1))
+
+
+def _combos(high: int, low: int, suits: str) -> Numbers:
+    if len(suits) == 2:
+        first, second = 4 * high + _SUITS.index(suits[0]), 4 * low + _SUITS.index(suits[1])
+        return NUMBERS[first, [second]]
+    if suits or high == low:
+        return CELL_COMBOS[cell_of(high, low, suits == "s")]
+    return np.append(_combos(high, low, "s"), _combos(high, low, "o"))
+
+
+def _read_hand(written: str) -> _Hand:
+    text = "".join(written.casefold().translate(_SUIT_LETTERS).replace("10", "t").split())
+    is_combo = len(text) == 4
+    ranks, suits = (text[::2], text[1::2]) if is_combo else (text[:2], text[2:])
+    first = RANKS.index(ranks[0].upper())
+    if ranks[1] == "x":
+        return _Hand(first, None, suits)
+    if is_combo:
+        try:
+            low, high = sorted(parse_cards(text))
+        except CardError as error:
+            raise RangeError(str(error)) from None
+        return _Hand(high // 4, low // 4, _SUITS[high % 4] + _SUITS[low % 4])
+    low, high = sorted([first, RANKS.index(ranks[1].upper())])
+    if high == low and suits:
+        raise RangeError(f"a pair is neither suited nor offsuit: write {ranks.upper()}")
+    return _Hand(high, low, suits)

@@ -1,12 +1,11 @@
 """The `tablegen` command."""
 
-import sys
 from typing import Annotated
 
 import typer
 
-import pokerdat
-from pokerdat_odds.extension import MissingExtension
+from pokerdat_io import launch
+from pokerdat_io.options import version_option
 
 from . import building, reading, releasing
 
@@ -23,23 +22,9 @@ for command in (
     app.command()(command)
 
 
-def _show_version(asked: bool) -> None:
-    if asked:
-        print(f"tablegen {pokerdat.__version__}")
-        raise typer.Exit
-
-
 @app.callback()
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
-    ] = False,
-) -> None:
+def _options(version: Annotated[bool, version_option("tablegen")] = False) -> None:
     pass
 
 
-def main() -> None:
-    try:
-        app()
-    except (pokerdat.TableError, MissingExtension, ValueError, OSError) as error:
-        sys.exit(f"tablegen: {error}")
+main = launch.tablegen

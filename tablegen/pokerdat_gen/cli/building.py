@@ -15,8 +15,9 @@ from pokerdat_gen.files.embed import embed as embed_tables
 from pokerdat_gen.files.lock import Lock
 from pokerdat_gen.large.options import Sharding
 from pokerdat_gen.recipes import RECIPES, find_recipe
+from pokerdat_io.options import AsJson
 
-from .display import AsJson, print_summary, progress_bar, summarise
+from .display import print_summary, progress_bar, summarise
 
 LockPath = Annotated[
     Path | None,

@@ -3,17 +3,14 @@
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated, Any
+from typing import Any
 
 import rich.console
 import rich.progress
-import typer
 
 from pokerdat import Table
 from pokerdat.layouts import LAYOUTS
 from pokerdat_gen.progress import Progress, quiet
-
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 @contextmanager

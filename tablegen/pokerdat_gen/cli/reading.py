@@ -2,10 +2,10 @@
 
 import json
 import os
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -23,11 +23,15 @@ from pokerdat_gen.release.reading import checked_tables, read_manifest, releases
 from pokerdat_gen.release.stores.folder import FolderStore
 from pokerdat_gen.release.versions import INDEX_NAME
 from pokerdat_gen.verify.report import check_table
+from pokerdat_io.options import AsJson
+from pokerdat_io.text import opened, printable
 
 from .building import LockPath
-from .display import AsJson, print_changes, print_columns, print_summary, progress_bar, summarise
+from .display import print_changes, print_columns, print_summary, progress_bar, summarise
 
 TablePath = Annotated[Path, typer.Argument(help="A table file, or - for standard input.")]
+
+_CHUNK_BYTES = 1 << 20
 
 
 def inspect(file: TablePath, as_json: AsJson = False) -> None:
@@ -65,7 +69,7 @@ def verify(
 
     def say(line: str) -> None:
         if not as_json:
-            print(line, flush=True)
+            print(printable(line), flush=True)
 
     with progress_bar() as progress:
         for table in _tables_in(path, say) if path.is_dir() else [_read(path)[0]]:
@@ -92,14 +96,10 @@ def verify(
 
 
 def diff(a: TablePath, b: TablePath, as_json: AsJson = False) -> None:
-    """Say whether two files score every hand alike. Exits 0 if so, 1 if not, 2 on a bad file."""
-    try:
-        (first, first_bytes), (second, second_bytes) = _read(a), _read(b)
-        with progress_bar() as progress:
-            differences, notes = compare(first, second, progress)
-    except TableError as error:
-        print(f"tablegen: {error}", file=sys.stderr)
-        raise typer.Exit(2) from None
+    """Say whether two files score every hand alike. Exits 0 if so, 1 if not, 2 on a fault."""
+    (first, first_bytes), (second, second_bytes) = _read(a), _read(b)
+    with progress_bar() as progress:
+        differences, notes = compare(first, second, progress)
     sides = {"a": summarise(first, first_bytes), "b": summarise(second, second_bytes)}
     sections = changed_sections(first, second)
     if as_json:
@@ -113,7 +113,7 @@ def diff(a: TablePath, b: TablePath, as_json: AsJson = False) -> None:
         for where, count, examples in differences:
             print(f"differ: {where}" if count is None else f"differ: {count:,} {where}")
             for example in examples:
-                print("  {at}\n    A: {a}\n    B: {b}".format_map(example))
+                print(printable("  {at}\n    A: {a}\n    B: {b}".format_map(example)))
         scope = "hand that both take" if notes else "hand"
         print("A and B differ." if differences else f"A and B score every {scope} alike.")
     raise typer.Exit(1 if differences else 0)
@@ -144,10 +144,15 @@ def _read(path: Path) -> tuple[Table, int]:
     if str(path) != "-":
         return read_file(path), os.path.getsize(path)
     with tempfile.TemporaryFile() as copy:
-        chunk = sys.stdin.buffer.read(1 << 20)
-        copy.write(chunk)
-        is_table = chunk.startswith(FRAME_MAGIC)
-        while is_table and copy.tell() <= MAX_FILE_BYTES and (chunk := sys.stdin.buffer.read1()):  # type: ignore[union-attr]
-            copy.write(chunk)
+        copy.writelines(_table_from_input())
         size = copy.tell()
         return read_table(copy, "standard input"), size
+
+
+def _table_from_input() -> Iterator[bytes]:
+    """Its bytes, but no more of them than show that it is no table, or one past the limit."""
+    with opened("-") as file:
+        yield (start := file.read(_CHUNK_BYTES))
+        if start.startswith(FRAME_MAGIC):
+            chunks = iter(lambda: file.read(_CHUNK_BYTES), b"")
+            yield from islice(chunks, MAX_FILE_BYTES // _CHUNK_BYTES)

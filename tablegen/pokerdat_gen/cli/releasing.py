@@ -15,9 +15,10 @@ from pokerdat_gen.release.reading import find_release
 from pokerdat_gen.release.reading import releases as list_releases
 from pokerdat_gen.release.stores import open_store
 from pokerdat_gen.release.stores.base import Patience
+from pokerdat_io.options import AsJson
 
 from .building import LockPath
-from .display import AsJson, print_columns, progress_bar
+from .display import print_columns, progress_bar
 
 _PLACES = "A folder, s3://BUCKET/PREFIX or oci://HOST/REPOSITORY"
 Source = Annotated[str, typer.Argument(help=f"{_PLACES}, or an HTTP(S) address.")]

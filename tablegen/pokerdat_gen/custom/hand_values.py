@@ -3,13 +3,14 @@
 import hashlib
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from pokerdat import Table, format_cards
 from pokerdat.container import MAX_FILE_BYTES
@@ -91,7 +92,7 @@ def table_recipe(path: Path) -> Recipe:
         raise BuildError(f"{path}: {table.name!r} is a built-in table. Choose another name.")
     try:
         length = len(HandIndex(table.rounds))
-        np.iinfo(table.dtype)
+        _check_dtype(table.dtype)
         if not all(
             type(number) is int and 0 < number < 2**63 for number in (table.scale, table.shard_size)
         ):
@@ -103,6 +104,16 @@ def table_recipe(path: Path) -> Recipe:
     shards = OwnShards(path, source, _identity(path, source, table))
     make, check = partial(_make, shards), partial(_check, shards)
     return Recipe(table.name, table.version, make, check, MAX_FILE_BYTES, False, False)
+
+
+def _check_dtype(dtype: DTypeLike) -> None:
+    with suppress(TypeError, ValueError, SyntaxError):
+        if np.dtype(dtype).kind in "iu":
+            return
+    raise ValueError(
+        f"dtype must be an integer type, not {getattr(dtype, '__name__', dtype)!r}, so that every "
+        'machine gets the same table. For fractions from 0 to 1, set dtype="uint16" and scale=65535'
+    )
 
 
 @lru_cache(8)

@@ -7,11 +7,13 @@ from pokerdat import Table
 from pokerdat.pins import DATA_FOLDER, LOCK_NAME, parse_lock
 from pokerdat_gen.errors import BuildError
 from pokerdat_gen.recipe import Recipe
+from pokerdat_io.text import read_text
 
 from .atomic import write_atomically
 
 PROJECT_LOCK = Path("artifacts") / LOCK_NAME
 PACKAGED_LOCK = Path(DATA_FOLDER) / LOCK_NAME
+MAX_LOCK_CHARACTERS = 1_000_000
 
 _HEADING = "# What each table must be. `tablegen build --update-lock` writes this file.\n"
 _NUMBERS = ("version", "raw-bytes", "packed-ceiling")
@@ -30,16 +32,14 @@ class Lock:
         if to_update and not path.exists():
             return cls(path, {})
         try:
-            data = path.read_bytes()
-            is_utf16 = data.startswith((b"\xff\xfe", b"\xfe\xff"))
-            entries = parse_lock(data.decode("utf-16" if is_utf16 else "utf-8-sig"))
+            entries = parse_lock(read_text(path, MAX_LOCK_CHARACTERS))
             for name, entry in entries.items():
                 for field in ("digest", "embedded", *_NUMBERS):
                     if field not in entry or (field in _NUMBERS and not entry[field].isdecimal()):
                         raise ValueError(f"{name} has no valid {field}")
-        except (OSError, ValueError) as error:
-            cause = getattr(error, "strerror", error)
-            raise BuildError(f"{path}: cannot read the lock ({cause}). Restore it.") from None
+        except ValueError as error:
+            cause = str(error).removeprefix(f"{path}: ")
+            raise BuildError(f"{path}: cannot read the lock: {cause}. Restore it.") from None
         return cls(path, entries)
 
     def check(self, recipe: Recipe, table: Table, file_bytes: int) -> None:

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import threading
+import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import (
     FIRST_COMPLETED,
@@ -16,14 +17,22 @@ from concurrent.futures import (
 )
 from contextlib import contextmanager
 from itertools import islice
+from typing import NamedTuple
 
 from pokerdat_gen.errors import BuildError
 
 from .options import Sharding
 
 _CONNECT_SECONDS = 15
+_QUIET_SECONDS = 3
 _LEAST_IN_FLIGHT = 32
 _RESUME = "Finished shards are kept: run the build again to go on."
+
+
+class _Pool(NamedTuple):
+    executor: Executor
+    count_workers: Callable[[], int]
+    """How many tasks can run at once just now."""
 
 
 def as_finished(
@@ -33,22 +42,41 @@ def as_finished(
         yield from ((shard, work(shard)) for shard in shards)
         return
     waiting, running = iter(shards), dict[Future[bytes], int]()
-    with _cluster(how.scheduler) if how.scheduler else _processes(how.workers) as (executor, width):
+    with _cluster(how.scheduler) if how.scheduler else _processes(how.workers) as pool:
+        width = pool.count_workers()
+        if not width:
+            _tell_of_waiting(how.scheduler)
         while True:
             # A window, so that results never pile up in memory.
-            for shard in islice(waiting, max(2 * width, _LEAST_IN_FLIGHT) - len(running)):
-                running[executor.submit(work, shard)] = shard
+            room = max(2 * width, _LEAST_IN_FLIGHT) - len(running)
+            for shard in islice(waiting, max(room, 0)):
+                running[pool.executor.submit(work, shard)] = shard
             if not running:
                 return
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
+            finished = wait(running, _QUIET_SECONDS, FIRST_COMPLETED).done
+            for future in finished:
                 yield running.pop(future), future.result()
+            if not finished or not width:
+                had_workers, width = width > 0, pool.count_workers()
+                if had_workers and not width:
+                    _tell_of_waiting(how.scheduler)
+
+
+def _tell_of_waiting(address: str | None) -> None:
+    """A cluster may be about to grow, so the build waits."""
+    warnings.warn(
+        f"the cluster at {address} has no workers, so the build is waiting. Start one with "
+        f"`dask worker {address}`, or stop with Ctrl-C; finished shards are kept.",
+        RuntimeWarning,
+        stacklevel=1,
+    )
 
 
 @contextmanager
-def _processes(count: int) -> Iterator[tuple[Executor, int]]:
+def _processes(count: int) -> Iterator[_Pool]:
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _follow_the_parent)
     try:
-        yield pool, count
+        yield _Pool(pool, lambda: count)
     except BrokenExecutor:
         raise BuildError(f"A worker died, perhaps for lack of memory. {_RESUME}") from None
     finally:
@@ -70,7 +98,7 @@ def _follow_the_parent() -> None:
 
 
 @contextmanager
-def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
+def _cluster(address: str) -> Iterator[_Pool]:
     try:
         import distributed
     except ImportError:
@@ -81,7 +109,7 @@ def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
         raise BuildError(f"{address}: cannot reach a Dask scheduler there ({error}).") from None
     with client:
         try:
-            yield client.get_executor(pure=False), sum(client.nthreads().values())
+            yield _Pool(client.get_executor(pure=False), lambda: sum(client.nthreads().values()))
         except (
             CancelledError,
             ImportError,

@@ -92,3 +92,18 @@ def test_long_work_shows_progress_and_stops_on_ctrl_c(work):
 )
 def test_a_mistake_ends_in_one_message(tmp_path, arguments, cause):
     assert cause in refusal(run("pokerodds", *arguments, cwd=tmp_path))
+
+
+def test_each_sampled_figure_is_shown_with_its_error():
+    arguments = ["equity", "AKs", "QQ", "--trials", 1000, "--seed", 3, "--combos", "--categories"]
+    lines = [line.split() for line in run("pokerodds", *arguments).stdout.splitlines()]
+    rows = {words[0]: words[1:] for words in reversed(lines[1:]) if words}
+    assert [len(rows[name]) for name in ("QQ", "flush", "AhKh")] == [6, 4, 2]
+    assert rows["AhKh"] == rows["AcKc"]
+    player = as_json(*arguments)["players"][0]
+    assert player["combo_stderr"].keys() == player["combos"].keys()
+
+
+def test_a_range_is_sized_against_its_games_deck():
+    shown = run("pokerodds", "range", "50%", "--game", "short-deck").stdout
+    assert abs(float(shown.split()[-4].rstrip("%")) - 50) < 1

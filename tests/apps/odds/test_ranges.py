@@ -28,6 +28,14 @@ from pokerdat_odds.combos import CELL_NAMES
         *((text, 1326, 1326) for text in ("random", "xx", "*", "100%", "RANDOM", "**")),
         ("Ah*", 51, 51),
         ("xx,AA:0, 22", 1320, 1320),
+        ("KK+, AQs (50%)", 16, 14),
+        ("KK+, AQs(50%)", 16, 14),
+        ("22+ Kx+", 446, 446),
+        ("Ax", 192, 192),
+        ("Axs", 48, 48),
+        ("Ahxh", 12, 12),
+        ("100: JJ+, AKs, 40: TT", 34, 30.4),
+        ("QdQc+, 7h6h-5h4h", 6, 6),
     ],
 )
 def test_as_people_paste_them(text, combos, weight):
@@ -54,6 +62,16 @@ def test_as_people_paste_them(text, combos, weight):
         ("{22:22,33}", "22:0.22 33:0.22"),
         ("[25]AA[/25][50]KK[/50]", "AA:0.25 KK:0.5"),
         ('\ufeff"AA,\u00a0KK"', "KK+"),
+        ("Kx", "K2+"),
+        ("Qxs+, 3xo", "Q2s+ K2s+ A2s+ 32o"),
+        ("Jx-Qx", "J2+ Q2+"),
+        ("4hxd", "4h3d 4h2d"),
+        ("QcQd+", "QdQc KdKc AdAc"),
+        ("AhJd+", "AhJd AhQd AhKd"),
+        ("6h7h-4h5h", "7h6h 6h5h 5h4h"),
+        ("22 (50%), AQs (0.25)", "22:0.5 AQs:0.25"),
+        ("AA, 75: 22+, 50: 33", "22+:0.75 33:0.5"),
+        ("AA # the best\nKK", "KK+"),
         ("# button\nAA\n  ## more ##\nKK\n", "KK+"),
     ],
 )
@@ -81,7 +99,7 @@ def test_the_order_of_the_weights():
         ("#tag# KK", "'#tag#'"),
         ("AA\0KK", "not understood"),
         ("QQ-", "not understood"),
-        ("AA,0.5\nKK,1", "line 1, column 4, '0.5': a weight follows its hand"),
+        ("AA,0.5,KK\nQQ", "line 1, column 4, '0.5': a weight follows its hand"),
         ("AAs", "a pair is neither"),
         ("AhAh", "repeated card Ah"),
         ("AKs-QQ", "ends of a span"),
@@ -173,8 +191,8 @@ def test_files_as_people_save_them(tmp_path, encoding, newline):
 
 
 def test_a_bad_file_is_named(tmp_path):
-    (tmp_path / "bad.txt").write_text("AA\nKx\n")
-    with pytest.raises(RangeError, match="bad.txt: line 2, column 1, 'Kx'"):
+    (tmp_path / "bad.txt").write_text("AA\nKz\n")
+    with pytest.raises(RangeError, match="bad.txt: line 2, column 1, 'Kz'"):
         Range(tmp_path / "bad.txt")
     with pytest.raises(ValueError, match="absent: cannot read it"):
         Range(tmp_path / "absent")

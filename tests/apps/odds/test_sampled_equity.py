@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from brute_force import assert_near, random_weights
-from pokerdat_odds import RangeError, equity
+from pokerdat_odds import RangeError, equity, strength
 from pokerdat_odds.equities import dealing
+from pokerdat_odds.equities.pooling import pools
 
 
 @pytest.mark.parametrize(
@@ -107,3 +108,82 @@ def test_forked_processes_differ():
 def test_bad_options_are_named(options):
     with pytest.raises(ValueError, match=next(iter(options)).replace("_", " ")):
         equity(["AA", "KK"], **options)
+
+
+def test_combos_that_cannot_be_told_apart_share_one_figure():
+    result = equity(["random"] * 3, trials=100_000, seed=1)
+    assert len(np.unique(result.combo_equity[0])) == 169
+    assert 0.002 < result.combo_stderr.min() < result.combo_stderr.max() < 0.04
+
+
+@pytest.mark.parametrize(
+    ("players", "board", "dead", "figures"),
+    [
+        (["AK", "QQ"], "", "", 2),
+        (["AK", "QhQd"], "", "", 6),
+        (["AKs", "QQ"], "", "2h", 2),
+        (["AKs:0.5,AhKh", "AcQc", "AdQd"], "", "", 1),
+        (["AQ", "random"], "Ks7h2d9c", "", 1),
+        (["AQ", "AQs,JJ"], "Ks7h2d9c", "", 2),
+        (["AQ", "77+"], "Kh7h2h", "", 4),
+    ],
+)
+def test_only_combos_of_equal_equity_are_pooled(players, board, dead, figures):
+    right = equity(players, board, dead, exact=True).combo_equity
+    result = equity(players, board, dead, trials=200_000, seed=1)
+    sampled, is_held = result.combo_equity, np.isfinite(right)
+    assert np.array_equal(np.isfinite(sampled), is_held)
+    assert len(np.unique(sampled[0, is_held[0]])) == figures
+    assert (abs(sampled - right) < 4.5 * result.combo_stderr)[is_held].all()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_pool_has_one_exact_equity(seed):
+    random = np.random.default_rng(seed)
+    cards = random.permutation(52).tolist()
+    board, dead = cards[: random.integers(3, 6)], cards[5 : random.integers(5, 7)]
+    other = random.choice(["random", "22+,AK", "Ax:0.5,KQs", "Ahxh,99"])
+    result = equity(["random", other], board, dead, exact=True)
+    pool = pools(result._spot, 0)
+    held = np.isfinite(result.combo_equity[0])
+    np.testing.assert_allclose(result.combo_equity[0, pool][held], result.combo_equity[0, held])
+
+
+def test_every_figures_error_is_its_spread():
+    def figures(result, suffix):
+        names = ["win", "tie", "categories", "combo_equity", "grid"]
+        if suffix:
+            names = [name.removesuffix("_equity") + suffix for name in names]
+        win, tie, categories, combos, grid = (getattr(result, name) for name in names)
+        return [win[0], tie[0], categories[0]["pair"], combos[0, 1321], grid(0)[0, 1]]
+
+    results = [equity(["AK", "AQ+", "JJ"], trials=2000, seed=seed) for seed in range(300)]
+    spread = np.std([figures(result, "") for result in results], axis=0)
+    errors = np.mean([figures(result, "_stderr") for result in results], axis=0)
+    assert errors == pytest.approx(spread, rel=0.15)
+
+
+@pytest.mark.parametrize("light", ["1e-160", "1e-162", "1e-240"])
+@pytest.mark.parametrize("options", [{"exact": True}, {"trials": 50_000, "seed": 1}])
+def test_very_light_weights_keep_their_ratios(light, options):
+    def players(weight):
+        return [f"AsAh,KK:{weight}", f"AsAh,QQ:{weight}", f"AsAh,JJ:{weight},99:3{weight[1:]}"]
+
+    right = equity(players("1e-30"), "2c7d8h", exact=True).equity
+    found = equity(players(light), "2c7d8h", **options)
+    assert found.equity == pytest.approx(right, abs=1e-12 if found.exact else 0.01)
+
+
+@pytest.mark.parametrize("board", ["", "2c7d8h"])
+def test_the_lightest_weight_of_all_still_counts(board):
+    found = equity(["AsAh,KdKc:1e-323", "AsAh,QdQc:5e-324"], board).equity
+    right = equity(["AsAh,KdKc:2e-30", "AsAh,QdQc:1e-30"], board).equity
+    assert found == pytest.approx(right, abs=1e-12)
+    light = strength("AdQc", "3h4cJh", "22+:5e-324,AK:1e-323")
+    assert light.ppot == pytest.approx(strength("AdQc", "3h4cJh", "22+:0.5,AK").ppot, abs=1e-12)
+
+
+@pytest.mark.parametrize("options", [{"exact": True}, {"trials": 100}])
+def test_weights_past_the_limit_are_refused_for_what_they_are(options):
+    with pytest.raises(RangeError, match="weights are too far apart"):
+        equity([f"AsAh,{pair}:1e-300" for pair in ("KK", "QQ", "JJ")], "2c7d8h", **options)

@@ -1,0 +1,292 @@
+"""Read hands from a file as they come: one a line, or from the columns of a table."""
+
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from pokerdat import CardError, parse_cards
+from pokerdat_io.text import AnyPath, name_of, read_lines
+
+from .sheets import (
+    FAILED_FORMULA,
+    SEPARATORS,
+    Row,
+    SheetError,
+    cells_of,
+    declared_separator,
+    is_blank,
+    is_spaced_comment,
+    rows_of,
+)
+
+MAX_LINE_CHARACTERS = 10_000
+MAX_TITLE_ROWS = 100
+
+_COMMENT = re.compile(f"(?!{FAILED_FORMULA})#")
+_WORD_THAT_STARTS_AS_A_CARD = re.compile(r"\b(?:10|[2-9tjqka])[cdhs♣♦♥♠♧♢♡♤]", re.IGNORECASE)
+# No line holds this, so it leaves a row as one cell.
+_NO_SEPARATOR = "\x1f"
+
+
+def read_hands(path: AnyPath, columns: Sequence[str] = ()) -> Iterator[tuple[str, str]]:
+    """Yield each hand's place, for messages, and its text.
+
+    Columns are names in the header or, if there is no header, numbers from 1. Several are joined.
+    """
+    lines = read_lines(path, MAX_LINE_CHARACTERS)
+    if columns:
+        return hands_in_table(lines, columns, name_of(path))
+    return _placed(_hand_a_line(lines), name_of(path))
+
+
+def hands_in_table(
+    lines: Iterator[tuple[int, str]], columns: Sequence[str], origin: str
+) -> Iterator[tuple[str, str]]:
+    return _placed(_Table(columns, origin).hands(rows_of(lines)), origin)
+
+
+def _placed(hands: Iterator[tuple[int, str]], origin: str) -> Iterator[tuple[str, str]]:
+    try:
+        for number, text in hands:
+            _check_readable(number, text)
+            yield f"{origin}, line {number}", text
+    except SheetError as error:
+        raise ValueError(f"{origin}, line {error.line}: {error}") from None
+
+
+def _hand_a_line(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    for number, line in lines:
+        if number == 1 and declared_separator(line):
+            continue
+        # Word processors and web pages end lines in still other ways.
+        for text in map(_without_comment, line.splitlines()):
+            if is_blank(text):
+                continue
+            if text.count('"') % 2:
+                cause = "a quote is not closed on this line. If a cell runs on, give --column"
+                raise SheetError(number, cause)
+            yield number, text
+
+
+class _Shape(NamedTuple):
+    separator: str
+    width: int
+    places: list[int]
+    """Of the chosen columns, from 0."""
+
+    def hand(self, cells: list[str]) -> str:
+        chosen = (_without_comment(cells[place]) for place in self.places if place < len(cells))
+        return " ".join(chosen).strip()
+
+
+class _Table:
+    def __init__(self, columns: Sequence[str], origin: str) -> None:
+        self._columns, self._origin = [column.strip() for column in columns], origin
+        numbers = [int(column) for column in self._columns if column.isdecimal()]
+        if 0 in numbers:
+            raise ValueError("columns are numbered from 1")
+        if 0 < len(numbers) < len(columns):
+            raise ValueError("give the columns all by name, or all by number if there is no header")
+        self._places = [number - 1 for number in numbers]
+        self._names = [] if numbers else list(map(_plain_name, self._columns))
+        self._separators = SEPARATORS
+
+    def hands(self, rows: Iterator[Row]) -> Iterator[tuple[int, str]]:
+        shape: _Shape | None = None
+        titles: list[Row] = []
+        for row in rows:
+            if not shape and (separator := declared_separator(row.text)):
+                self._separators = separator
+                continue
+            # A later header counts too: files get joined, and a title may read like a header.
+            header = self._as_header(row)
+            if not shape:
+                shape = header or self._as_first_row(row)
+                if not shape:
+                    self._keep_title(row, titles)
+                    continue
+                self._check_titles(titles, shape)
+            if header:
+                shape = header
+            elif (hand := _hand_in(row, shape)) is not None:
+                yield row.line, hand
+        if not shape:
+            self._refuse_without_shape(titles)
+
+    def _as_header(self, row: Row) -> _Shape | None:
+        if not self._names or self._names[0] not in _plain_name(row.text.replace('""', '"')):
+            return None
+        for separator, cells in self._readings(row):
+            names = list(map(_plain_name, cells))
+            # Some programs write the header as a comment.
+            if names[0] not in self._names:
+                names[0] = names[0].lstrip("# ")
+            if all(name in names for name in self._names):
+                if any(names.count(name) > 1 for name in self._names):
+                    raise SheetError(row.line, self._no_such_column(cells))
+                return _Shape(separator, len(cells), list(map(names.index, self._names)))
+        return None
+
+    def _as_first_row(self, row: Row) -> _Shape | None:
+        """With no header, the separator is the one that leaves cards in the columns."""
+        if self._names or is_spaced_comment(row.text):
+            return None
+        found: list[tuple[_Shape, set[int]]] = []
+        for separator, cells in self._readings(row):
+            shape = _Shape(separator, len(cells), self._places)
+            if cards := _cards_in(shape.hand(cells)):
+                found.append((shape, cards))
+        if not found:
+            return None
+        # A tab parts no cards of one hand, while a comma or a semicolon may.
+        shape, most = max(found, key=lambda pair: (pair[0].separator == "\t", len(pair[1])))
+        for other, cards in found:
+            if shape.separator != "\t" and not cards <= most:
+                raise SheetError(
+                    row.line,
+                    f"its columns may be parted by {shape.separator!r} or by {other.separator!r}. "
+                    f"Start the file with the line sep={shape.separator} or sep={other.separator}",
+                )
+        return shape
+
+    def _readings(self, row: Row) -> list[tuple[str, list[str]]]:
+        """The row's cells by each separator that parts it; or else the row as one cell."""
+        readings = []
+        for separator in self._separators:
+            with suppress(SheetError):
+                if len(cells := cells_of(row, separator)) > 1:
+                    readings.append((separator, cells))
+        if not readings:
+            with suppress(SheetError):
+                readings.append((_NO_SEPARATOR, cells_of(row, _NO_SEPARATOR)))
+        return readings
+
+    def _keep_title(self, row: Row, titles: list[Row]) -> None:
+        # Any number of plain comments may come first.
+        if not _is_comment(row.text) or _WORD_THAT_STARTS_AS_A_CARD.search(row.text):
+            titles.append(row)
+        if len(titles) > MAX_TITLE_ROWS:
+            self._refuse_without_shape(titles)
+            titles.clear()
+
+    def _check_titles(self, titles: list[Row], shape: _Shape) -> None:
+        """Whatever stands above the table must not be a row of it."""
+        for row in titles:
+            cells = [row.text]
+            with suppress(SheetError):
+                cells = cells_of(row, shape.separator)
+            if self._names and not _is_comment(row.text):
+                if len(cells) == shape.width > 1 and _cards_in(shape.hand(cells)):
+                    raise SheetError(row.line, "it holds a hand, but stands above the header")
+            elif not self._names and _hand_in_comment_or_title(row, cells, shape):
+                raise SheetError(row.line, self._no_hand_there(row))
+            elif not _is_comment(row.text):
+                place = f"{self._origin}, line {row.line}"
+                warnings.warn(f"{place} is taken as a title: {row.text[:40]!r}", stacklevel=1)
+
+    def _refuse_without_shape(self, rows: list[Row]) -> None:
+        """A file of comments alone holds no hands, which is no fault."""
+        rows = [row for row in rows if not _is_comment(row.text)]
+        if rows and not self._names:
+            raise SheetError(rows[0].line, self._no_hand_there(rows[0]))
+        if rows:
+            header = max(rows[:10], key=lambda row: sum(map(bool, self._widest(row))))
+            _check_readable(*header)
+            raise SheetError(header.line, self._no_such_column(self._widest(header)))
+
+    def _widest(self, row: Row) -> list[str]:
+        return max((cells for _, cells in self._readings(row)), key=len, default=[row.text])
+
+    def _no_such_column(self, cells: list[str]) -> str:
+        names = list(map(_plain_name, cells))
+        unfound = (column for column in self._columns if names.count(_plain_name(column)) != 1)
+        column = next(unfound, self._columns[0])
+        return f"no one column is named {column!r}; it has {', '.join(cells)[:200]}"
+
+    def _no_hand_there(self, row: Row) -> str:
+        _check_readable(*row)
+        cells, needed = self._widest(row), max(self._places) + 1
+        if len(cells) < needed:
+            return f"it has {len(cells)} columns, where {needed} are needed"
+        hand = _Shape("", len(cells), self._places).hand(cells)
+        try:
+            parse_cards(hand)
+        except CardError as error:
+            return f"{error}. If this is a header, give --column by name"
+        return _MAY_BE_COMMENTED_OUT if hand else "the hand is empty"
+
+
+_MAY_BE_COMMENTED_OUT = (
+    "this may be a comment, or a row whose first cell starts with #. Delete the line, or put "
+    "quotes around that cell"
+)
+
+
+def _hand_in_comment_or_title(row: Row, cells: list[str], shape: _Shape) -> bool:
+    """Whether a line above a table with no header may be meant as its first row."""
+    if _is_comment(row.text):
+        return _hand_in(row, shape) is not None
+    is_alone = sum(map(bool, cells)) == 1 and shape.width > 1
+    return not is_alone or _WORD_THAT_STARTS_AS_A_CARD.search(row.text) is not None
+
+
+def _hand_in(row: Row, shape: _Shape) -> str | None:
+    """None for a comment."""
+    if _is_comment(row.text) and not _is_row_after_all(row, shape):
+        return None
+    cells = cells_of(row, shape.separator)
+    if len(cells) > shape.width and " #" in cells[shape.width - 1]:
+        del cells[shape.width :]  # The separators were in a comment at the row's end.
+    needed = max(shape.width, max(shape.places) + 1)
+    if len(cells) != needed and not _is_merely_ragged(cells, shape):
+        raise SheetError(row.line, f"it has {len(cells)} columns, where {needed} are needed")
+    return shape.hand(cells)
+
+
+def _is_row_after_all(row: Row, shape: _Shape) -> bool:
+    """A line that starts with # is a comment, unless it fits the table, as `#1fan,AsAd` does."""
+    if 0 in shape.places:
+        return False
+    try:
+        cells = cells_of(row, shape.separator)
+    except SheetError:
+        return not is_spaced_comment(row.text)
+    if not is_spaced_comment(row.text):
+        return len(cells) == shape.width or any(map(_cards_in, cells))
+    if _cards_in(shape.hand(cells)):
+        raise SheetError(row.line, _MAY_BE_COMMENTED_OUT)
+    return False
+
+
+def _is_merely_ragged(cells: list[str], shape: _Shape) -> bool:
+    """Empty cells at the end may be left out or added, if no cards can have changed columns."""
+    if len(cells) <= max(shape.places) or any(cells[shape.width :]):
+        return False
+    others = (cell for place, cell in enumerate(cells) if place not in shape.places)
+    return not any(map(_cards_in, others))
+
+
+def _cards_in(text: str) -> set[int]:
+    try:
+        return set(parse_cards(text))
+    except CardError:
+        return set()
+
+
+def _is_comment(text: str) -> bool:
+    return _COMMENT.match(text.lstrip(" ")) is not None
+
+
+def _without_comment(text: str) -> str:
+    return _COMMENT.split(text, maxsplit=1)[0]
+
+
+def _plain_name(text: str) -> str:
+    return " ".join(text.replace("\ufeff", "").casefold().split())
+
+
+def _check_readable(number: int, text: str) -> None:
+    if "\ufffd" in text or "\0" in text:
+        raise SheetError(number, "not readable as text; save the file as UTF-8")

@@ -1,0 +1,130 @@
+"""Refuse a list whose bare numbers could mean two things.
+
+`15%` and `75` are entries, but people also write weights in just that way. One counts as an entry
+only where nothing about its place suggests a weight.
+"""
+
+import re
+from itertools import pairwise
+
+from pokerdat_odds.combos import CELL_NAMES, COMBOS
+
+from .errors import Fault, two_readings
+from .lists import Item
+from .numbers import DIGIT_HAND
+
+_BREAK = re.compile("[,\n]")
+_CELL_BREAK = re.compile("[,;\n]")
+_BRACKET = re.compile("[({]")
+_SPACED_DASH = re.compile(r"[0-9]+\s+\W\s")
+_WEIGHTS_WITHOUT_HANDS = "these look like weights; give each after its hand, as in AKs:50%"
+
+
+def refuse_doubts(items: list[Item], text: str) -> None:
+    """Raise a `Fault` that shows both readings, and how to write each."""
+    if any(item.is_share for item in items):
+        _check_shares(items, text)
+        _check_spans_of_shares(items)
+    if any(map(_is_digits, items[1:])):
+        _check_alternation(items)
+        _check_cells(items, text)
+    _check_pluses(items, text)
+
+
+def _is_bare_hand(item: Item) -> bool:
+    return item.weight is None and not item.is_share
+
+
+def _is_digits(item: Item) -> bool:
+    """Whether it is a hand that could be a percentage too."""
+    return item.weight is None and len(item.text) == 2 and item.text.isdigit()
+
+
+def _is_pair(item: Item) -> bool:
+    text = item.text.upper()
+    return text[: len(text) // 2] * 2 == text
+
+
+def _between(first: Item, second: Item, text: str) -> str:
+    return text[first.found.end() : second.found.start()]
+
+
+def _check_shares(items: list[Item], text: str) -> None:
+    """A bare share must be set apart by commas or lines, and be the only one among hands."""
+    shares = [item for item in items if item.is_bare_share]
+    if len(shares) in (len(CELL_NAMES), COMBOS):
+        raise Fault(shares[0].found.start(), _WEIGHTS_WITHOUT_HANDS)
+    # Of two shares the larger swallows the smaller, and 100% swallows every hand.
+    swallows = len(shares) > 1 or any(float(item.found["top"]) == 100 for item in shares)
+    is_pointless = swallows and any(map(_is_bare_hand, items))
+
+    for before, after in pairwise(items):
+        between = _between(before, after, text)
+        is_doubtful = is_pointless or not _BREAK.search(between)
+        if before.is_bare_share and after.is_bare_share:
+            if "\t" in between or ("\n" in between and before.text != after.text):
+                raise Fault(before.found.start(), _WEIGHTS_WITHOUT_HANDS)
+        elif before.weight is None and after.is_bare_share:
+            if is_doubtful or _BRACKET.search(between):
+                raise _weight_or_share(before, after)
+        elif before.is_bare_share and _is_bare_hand(after) and is_doubtful:
+            raise _weight_or_share(after, before)
+
+
+def _check_spans_of_shares(items: list[Item]) -> None:
+    """Refuse `22 - 50%`."""
+    for item in items:
+        start, end = item.found["after"], item.found["top"]
+        if start and DIGIT_HAND.fullmatch(start) and _SPACED_DASH.match(item.text):
+            as_weight = f"the weight of {start}", f"{start}:{end}%"
+            as_span = "a share of all hands", f"{start}%-{end}%"
+            raise two_readings(item.found.start(), as_weight, as_span)
+
+
+def _check_alternation(items: list[Item]) -> None:
+    """Refuse `AKs,75,AQs,25`. Pairs alone, as in `AKs,77,AQs,66`, are too common to doubt."""
+    hands, numbers = items[::2], items[1::2]
+    if len(hands) != len(numbers) or len(numbers) < 2:
+        return
+    alternate = all(map(_is_bare_hand, hands)) and all(map(_is_digits, numbers))
+    if alternate and not all(map(_is_pair, numbers)) and not all(map(_is_digits, hands)):
+        raise _weight_or_hand(hands[0], numbers[0])
+
+
+def _check_cells(items: list[Item], text: str) -> None:
+    """Refuse `KK+, AQs 75`, where commas part the entries but only a space stands before 75."""
+    cells = [[items[0]]]
+    for before, after in pairwise(items):
+        if _CELL_BREAK.search(_between(before, after, text)):
+            cells.append([])
+        cells[-1].append(after)
+    spaces_part_hands = any(not _is_digits(item) for cell in cells for item in cell[1:])
+    if len(cells) == 1 or spaces_part_hands:
+        return
+    for hand, number in (cell for cell in cells if len(cell) == 2):
+        are_alike = _is_digits(hand) or (_is_pair(hand) and _is_pair(number))
+        if _is_bare_hand(hand) and _is_digits(number) and not are_alike:
+            raise _weight_or_hand(hand, number)
+
+
+def _weight_or_share(hand: Item, share: Item) -> Fault:
+    weight = f"the weight of {hand.text}", f"{hand.text}:{share.found['top']}%"
+    return two_readings(share.found.start(), weight, share.as_a_share)
+
+
+def _weight_or_hand(hand: Item, number: Item) -> Fault:
+    weight = f"the weight of {hand.text}", f"{hand.text}:{number.text}%"
+    return two_readings(number.found.start(), weight, ("a hand", f"{number.text}:1"))
+
+
+def _check_pluses(items: list[Item], text: str) -> None:
+    """In `QQ + AK` the plus may mean "and"."""
+    for before, after in pairwise(items):
+        is_loose = before.found["plus"] and before.found[0][-2].isspace()
+        if is_loose and not _between(before, after, text).strip(" "):
+            hand = before.found["first"]
+            raise two_readings(
+                before.found.start(),
+                (f"{hand} and better", f"{hand}+, {after.text}"),
+                (f"{hand} alone", f"{hand}, {after.text}"),
+            )

@@ -1,0 +1,43 @@
+"""What can be wrong with a range, and where."""
+
+import re
+
+SEPARATORS = r"\s,;'\"\u2018\u2019\u201c\u201d\u200b\ufeff\x1a"
+"""What parts the entries of a list, as the inside of a character class."""
+
+_WORD = re.compile(f"[^{SEPARATORS}]{{1,30}}|.?", re.DOTALL)
+_SHOWN = 40
+
+
+class RangeError(ValueError):
+    """A range is not understood, or cannot be dealt."""
+
+
+class Fault(Exception):
+    """A cause, and its offset in the whole text."""
+
+    def __init__(self, at: int, cause: str) -> None:
+        self.at, self.cause = at, cause
+
+    def pointing(self, text: str) -> RangeError:
+        """The error that shows the place."""
+        start = text.rfind("\n", 0, self.at) + 1
+        word = _WORD.match(text, self.at)[0]  # type: ignore[index]
+        line = text.count("\n", 0, start) + 1
+        place = f"line {line}, " if start or "\n" in text.strip() else ""
+        before = text[max(start, self.at - _SHOWN) : self.at]
+        after = text[self.at : self.at + _SHOWN].partition("\n")[0]
+        shown = "".join(char if char.isprintable() else " " for char in before + after)
+        return RangeError(
+            f"{place}column {self.at - start + 1}, {word!r}: {self.cause}\n"
+            f"  {shown}\n  {' ' * len(before)}{'^' * len(word)}"
+        )
+
+
+def two_readings(at: int, first: tuple[str, str], second: tuple[str, str]) -> Fault:
+    """Each reading is what the text may be, and how to write that."""
+    return Fault(
+        at,
+        f"this may be {first[0]}, or {second[0]}. "
+        f"For the first, write {first[1]}; for the second, write {second[1]}",
+    )

@@ -1,0 +1,205 @@
+"""Read a list of entries, with the weights that tools give them singly or in groups."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from pokerdat_odds.combos import COMBOS, Floats
+from pokerdat_odds.games import Game
+
+from .errors import SEPARATORS, Fault, RangeError, two_readings
+from .hands import ENTRY, Entry, read_entry
+from .numbers import DIGIT_HAND, GAP, NUMBER, read_weight
+
+_END = rf"(?![^{SEPARATORS})}}\[])"
+_SKIPPED = re.compile(f"[{SEPARATORS}]*+")
+_TOKEN = re.compile(
+    # A share before a bracket is that group's weight, as in 80%(AKs).
+    rf"(?!{NUMBER}{GAP}%{GAP}\()(?P<entry>{ENTRY})"
+    rf"(?:{GAP}(?P<mark>[:@]){GAP}(?P<weight>{NUMBER})(?:{GAP}(?P<percent>%))?"
+    rf"|{GAP}\({GAP}(?P<aside>{NUMBER}){GAP}(?P<aside_percent>%?){GAP}\))?{_END}"
+    rf"|(?P<open>\[{GAP}(?P<tag>{NUMBER}){GAP}%?\]|\{{"
+    rf"|(?:(?P<factor>{NUMBER}){GAP}(?P<factor_percent>%?){GAP})?\()"
+    rf"|(?P<close>[)}}]|\[{GAP}/{GAP}(?P<end_tag>{NUMBER})?{GAP}%?\])",
+    re.IGNORECASE,
+)
+_LASTING_PERCENTAGE = re.compile(rf"({NUMBER}){GAP}%?{GAP}:", re.IGNORECASE)
+_BARE_NUMBER = re.compile(NUMBER + _END, re.IGNORECASE)
+_DECIMAL_COMMA = re.compile(rf"([0-9]{{1,3}}),([0-9]{{1,40}})({GAP}%)?{_END}")
+_CLOSERS = {"(": ")", "{": "}", "]": "]"}
+
+
+class Item(NamedTuple):
+    found: re.Match[str]
+    entry: Entry
+    weight: float | None
+    """None unless the entry or its group gives one."""
+
+    @property
+    def text(self) -> str:
+        """Of the entry, without its weight."""
+        return self.found["entry"]
+
+    @property
+    def is_share(self) -> bool:
+        return self.found["top"] is not None
+
+    @property
+    def is_bare_share(self) -> bool:
+        """As `15%` is, and not `top 15%`, `10-15%` or `15%:0.5`."""
+        is_plain = not self.found["after"] and not self.found["word"]
+        return self.is_share and is_plain and self.weight is None
+
+    @property
+    def as_a_share(self) -> tuple[str, str]:
+        """That reading of a bare share, and how to write it."""
+        return f"the best {self.text} of all hands as well", f"top {self.text}"
+
+
+@dataclass
+class _Group:
+    start: int
+    closer: str
+    """Empty for the percentages of Power-Equilab without their braces, which last to the end."""
+    weight: float | None
+    is_unused: bool = False
+
+
+def read_items(text: str, start: int, end: int, game: Game) -> list[Item]:
+    """The entries between two offsets, each taken at its word."""
+    reader = _Reader(text, start, end, game)
+    try:
+        reader.read()
+    except RangeError as error:
+        raise Fault(reader.at, str(error)) from None
+    return reader.items
+
+
+def weights_of(items: list[Item]) -> Floats:
+    """Where entries overlap, the last counts."""
+    weights = np.zeros(COMBOS)
+    for item in items:
+        weights[item.entry.combos] = 1 if item.weight is None else item.weight
+    return weights
+
+
+def starts_with_an_entry(text: str) -> bool:
+    found = _TOKEN.match(text)
+    return found is not None and found["entry"] is not None
+
+
+class _Reader:
+    def __init__(self, text: str, start: int, end: int, game: Game) -> None:
+        self.at = start
+        self.items: list[Item] = []
+        self._text, self._end, self._game = text, end, game
+        self._group: _Group | None = None
+
+    def read(self) -> None:
+        while True:
+            self.at = self._match(_SKIPPED).end()  # type: ignore[union-attr]
+            if self.at == self._end:
+                break
+            self.at = self._read_token().end()
+        if self._group and (self._group.closer or self._group.is_unused):
+            cause = "this group is never closed" if self._group.closer else _NO_HANDS_FOLLOW
+            raise Fault(self._group.start, cause)
+
+    def _match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        return pattern.match(self._text, self.at, self._end)
+
+    def _read_token(self) -> re.Match[str]:
+        found = self._match(_TOKEN)
+        # Among lasting percentages, `22:33` is one more; elsewhere it is a hand and its weight.
+        may_last = self._group.closer in ("}", "") if self._group else not found
+        if may_last and (lasting := self._match(_LASTING_PERCENTAGE)):
+            self._set_percentage(lasting)
+            return lasting
+        if not found:
+            raise self._not_understood()
+        if found["open"]:
+            self._open(found)
+        elif found["close"]:
+            self._close(found)
+        else:
+            self._add(found)
+        return found
+
+    def _not_understood(self) -> RangeError:
+        if comma := self._match(_DECIMAL_COMMA):
+            number = f"{comma[1]}.{comma[2]}{comma[3] or ''}"
+            return RangeError(f"this may be a decimal comma; write {number} with a point")
+        if self._match(_BARE_NUMBER):
+            return RangeError("a weight follows its hand after a colon, as in AKs:0.5")
+        return RangeError("not understood; write hands such as QQ+, AKs, A5s-A2s or AhKh:0.5")
+
+    def _set_percentage(self, found: re.Match[str]) -> None:
+        if self._group and self._group.is_unused and not self._group.closer:
+            raise Fault(self._group.start, _NO_HANDS_FOLLOW)
+        if self.items and self.items[-1].weight is None:
+            self._check_decimal_comma(self.items[-1], found[1], f"{found[1]}:")
+        weight = read_weight(found[1], True)
+        if self._group and self._group.closer:
+            self._group.weight = weight
+        else:
+            self._group = _Group(self.at, "", weight, is_unused=True)
+
+    def _open(self, found: re.Match[str]) -> None:
+        if self._group:
+            raise RangeError("groups cannot be nested")
+        number = found["tag"] or found["factor"]
+        if self.items and found["factor_percent"] and len(number) == 1:
+            self._check_decimal_comma(self.items[-1], number, found[0])
+        is_percent = bool(found["tag"] or found["factor_percent"])
+        weight = read_weight(number, is_percent) if number else None
+        self._group = _Group(self.at, _CLOSERS[found[0][-1]], weight)
+
+    def _close(self, found: re.Match[str]) -> None:
+        if not self._group or self._group.closer != found[0][-1]:
+            raise RangeError("this closes no group")
+        if found["end_tag"] and read_weight(found["end_tag"], True) != self._group.weight:
+            raise RangeError("this is not the percentage that the group began with")
+        self._group = None
+
+    def _add(self, found: re.Match[str]) -> None:
+        if self.items and found["top"]:
+            self._check_decimal_comma(self.items[-1], found["after"] or found["top"], found[0])
+        weight = self._own_weight(found)
+        if self._group:
+            if weight is not None and self._group.weight is not None:
+                raise RangeError("it has a weight of its own, and one from its group")
+            weight = self._group.weight if weight is None else weight
+            self._group.is_unused = False
+        self.items.append(Item(found, read_entry(found, self._game), weight))
+
+    def _own_weight(self, found: re.Match[str]) -> float | None:
+        if number := found["aside"]:
+            if not found["aside_percent"] and DIGIT_HAND.fullmatch(number):
+                as_weight = ("a weight", f"{found['entry']}:{number}%")
+                raise two_readings(self.at, as_weight, ("a hand", f"{found['entry']}, {number}"))
+            return read_weight(number, bool(found["aside_percent"]))
+        if not found["weight"]:
+            return None
+        comma = _DECIMAL_COMMA.match(self._text, found.start("weight"), self._end)
+        if comma and (comma[1] == "0" or not DIGIT_HAND.fullmatch(comma[2]) or comma[3]):
+            start = self._text[self.at : comma.start()]
+            raise _decimal_comma(self.at, start + comma[1], comma[2] + (comma[3] or ""))
+        return read_weight(found["weight"], bool(found["percent"]) or found["mark"] == "@")
+
+    def _check_decimal_comma(self, before: Item, digits: str, rest: str) -> None:
+        """Refuse `22,5%`, which is one number in much of the world."""
+        whole = before.found[0]
+        is_joined = self._text[before.found.end() : self.at] == ","
+        if is_joined and whole.isdigit() and digits.isdigit() and rest.startswith(digits):
+            raise _decimal_comma(before.found.start(), whole, rest)
+
+
+_NO_HANDS_FOLLOW = "no hands follow this percentage"
+
+
+def _decimal_comma(at: int, whole: str, rest: str) -> Fault:
+    return two_readings(
+        at, ("a decimal comma", f"{whole}.{rest}"), ("two entries", f"{whole}, {rest}")
+    )

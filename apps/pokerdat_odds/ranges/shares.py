@@ -1,0 +1,63 @@
+"""The best so many percent of a game's starting hands."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from pokerdat_odds import boards
+from pokerdat_odds.combos import CELL_COMBOS, CELL_SIZES, CELLS, Numbers, within
+from pokerdat_odds.games import Game, Judge
+from pokerdat_odds.hand_index import HandIndex
+from pokerdat_odds.preflop import Preflop, preflop
+
+from .errors import RangeError
+
+_BOARDS_AT_ONCE = 512
+
+
+def read_share(after: float, top: float, game: Game) -> Numbers | slice:
+    """The combos from one percentage to another, each cut at the nearest whole starting hand."""
+    if not after < top <= 100:
+        raise RangeError("a share of hands must rise, from above 0% to at most 100%")
+    if top - after == 100:
+        return slice(None)
+    table = preflop() if game.name == "holdem" else game.judges[0]
+    return _between(table, after, top)
+
+
+@lru_cache(256)
+def _between(table: Preflop | Judge, after: float, top: float) -> Numbers:
+    combos, cuts = _ranked(table)
+    percents = cuts * (100 / len(combos))
+    start, end = (cuts[np.abs(percents - percent).argmin()] for percent in (after, top))
+    if start == end:
+        raise RangeError("this share is too small to hold a starting hand")
+    return combos[start:end]
+
+
+@lru_cache(8)
+def _ranked(table: Preflop | Judge) -> tuple[Numbers, Numbers]:
+    """The combos from the best, and where among them each starting hand ends."""
+    cells = table.cells_best_first if isinstance(table, Preflop) else _cells_best_first(table)
+    combos = np.concatenate([CELL_COMBOS[cell] for cell in cells])
+    return combos, np.cumsum(np.append(0, CELL_SIZES[cells]))
+
+
+def _cells_best_first(judge: Judge) -> Numbers:
+    """By exact equity against a random hand. One board stands for all that differ only in suits."""
+    index = HandIndex([5])
+    classes = np.arange(len(index))
+    every_board = index.unindex(classes)
+    in_deck = np.isin(every_board, judge.deck).all(axis=1)
+    some_boards, counts = every_board[in_deck], index.multiplicity(classes[in_deck])
+
+    combos = np.flatnonzero(within(judge.deck))
+    points = np.zeros(len(combos))  # Whole numbers under 2**53, so the sums are exact.
+    for start in range(0, len(some_boards), _BOARDS_AT_ONCE):
+        part = slice(start, start + _BOARDS_AT_ONCE)
+        rows = boards.score_rows(judge.capsule, combos, some_boards[part])
+        points += np.einsum("i,ij->j", counts[part], boards.points_against_any(rows, combos))
+
+    cells = np.unique(CELLS[combos])
+    means = np.bincount(CELLS[combos], points)[cells] / CELL_SIZES[cells]
+    return cells[np.argsort(-means, kind="stable")]

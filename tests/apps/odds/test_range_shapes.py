@@ -1,0 +1,231 @@
+"""A range's text is read by its whole shape, and refused where it could mean two things."""
+
+import json
+import pickle
+import re
+
+import numpy as np
+import pytest
+
+from helpers import ROOT, refusal, run
+from pokerdat_odds import Range, RangeError, equity, strength
+from pokerdat_odds.combos import CELL_NAMES
+
+FILES = ROOT / "tests/fixtures/ranges"
+
+
+@pytest.mark.parametrize(
+    ("file", "name", "combos", "weight"),
+    [
+        ("size-label.txt", None, 94, 94),
+        ("spreadsheet.tsv", None, 16, 14),
+        ("monker.rng", None, 10, 7),
+        ("pio-tree.txt", "Range0", 16, 14),
+        ("pio-tree.txt", "oop", 16, 14),
+        ("pio-tree.txt", "IP", 18, 18),
+        ("equilab.ini", "Early", 28, 26),
+        ("equilab.ini", "mine/late", 42, 42),
+    ],
+)
+def test_the_files_of_other_tools(file, name, combos, weight):
+    hands = Range.from_file(FILES / file, name)
+    assert (len(hands), hands.weights.sum()) == (combos, weight)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "AA\t100%\n22\t100%\nAKs\t50%",
+        "AA 100%\n22 100 %\nAKs   50%\n",
+        "AA,1\n22,1\nAKs,0.5\n72o,0",
+        "AA;1\n22;1,0\nAKs;0,5",
+        "AA;100\n22;100\nAKs;50,0",
+        '"AA","1"\n"22","1"\n"AKs","0,5"',
+        '"AA,\n22",100%\nAKs,50%',
+        "AA,22\t100%\nAKs\t50%",
+        "100%\tAA\n100%\t22\n50%\tAKs",
+        "\tAA\t1\t\n\t22\t1\t\n\t\t\t\n\tAKs\t.5\t",
+        "hand,weight\nAA,1\n22,1\nAKs,0.5",
+        "hand,,weight\nAA,,1\n22,,1\nAKs,,0.5",
+        "AA\t\t1\n22\t\t1\nAKs\t\t0.5",
+        "Raise %|Hand\n100|22\n100|AA\n50|AKs",
+        "sep=;\nButton open, 40 bb;\n;\nHand;Gewicht\nAA;100\n22;100\nAKs;50",
+        "Button open\nAA\t1\n22\t1\nAKs\t0.5",
+        "id,Hand,EV,Frequency\n1,AA,9.5,1\n2,22,-1,1\n3,AKs,2,0.5",
+        "# exported\nAA,1\n# pairs\n22,1\nAKs,0.5",
+        "AA\n1.0;3\n22\n1.0;-1.5\nAKs\n0.5;0",
+        "AA\r\n1\r\n\r\n22\r\n1\r\nAKs\r\n0,5\r\n",
+        "Hands\nAA\n22\nAKs:0.5",
+        "#Type#NoLimit\n  #Range0#AA,22,AKs:0.5\n#Pot#50\nbuild_tree",
+        "[Userdefined]\n.Only {100:AA,22,50:AKs}",
+    ],
+)
+def test_one_range_in_every_shape(text):
+    assert Range(text) == Range("AA,22,AKs:0.5")
+
+
+@pytest.mark.parametrize(
+    ("text", "parts"),
+    [
+        ("AA,15%", ["15%"]),
+        ("15%,22", ["15%", "22"]),
+        ("22, 5%", ["5%", "22"]),
+        ("QQ-22,5%", ["5%", "QQ-22"]),
+        ("5%,22+", ["5%", "22+"]),
+        ("32s\n15%", ["15%", "32s"]),
+        ("AKs,75", ["AKs", "75"]),
+        ("AKs 75", ["AKs", "75"]),
+        ("AKs,77,AQs,66", ["AKs", "AQs", "77-66"]),
+        ("TT 99, AKs", ["TT", "99", "AKs"]),
+        ("99,88\n77,66", ["99-66"]),
+        ("AA\n22\nKK\n33", ["KK+", "33-22"]),
+        ("AA:1,22", ["AA", "22"]),
+        ("10%, 10%-20%", ["20%"]),
+        ("top 7.1%, 22+ ATs+", ["7.1%", "22+", "ATs+"]),
+        ("32s top 15%", ["15%", "32s"]),
+        ("7%, 22+ ATs+", ["22+", "ATs+"]),
+        ("7.4% 22+ ATs+", ["22+", "ATs+"]),
+        ("(7.1%) 22+, ATs+", ["22+", "ATs+"]),
+        ("7.1%\t22+ ATs+", ["22+", "ATs+"]),
+        ("TT,99\nAKs", ["TT-99", "AKs"]),
+        ("JJ+ AQs\nAKo 22", ["JJ+", "AQs", "AKo", "22"]),
+        ("AA\t100%", ["AA"]),
+    ],
+)
+def test_plain_unions_and_labels(text, parts):
+    assert np.array_equal(Range(text).weights, np.max([Range(p).weights for p in parts], axis=0))
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "second"),
+    [
+        ("KK+, AQs 50%", "AQs:50%", "top 50%"),
+        ("AKs;50%", "AKs:50%", "top 50%"),
+        ("KK+, 50% AQs", "AQs:50%", "top 50%"),
+        ("KK+, AQs, (50%)", "AQs:50%", "top 50%"),
+        ("AQs {50%}", "AQs:50%", "top 50%"),
+        ("AA,100%", "AA:100%", "top 100%"),
+        ("AKs,75%,AQs,25%", "AKs:75%", "top 75%"),
+        ("AKs\n75%\nAQs\n25%", "AKs:75%", "top 75%"),
+        ("AKs,75\nAQs,25", "75%", "75:1"),
+        ("AKs,33\nAQs,66", "33%", "33:1"),
+        ("AKs\t75", "75%", "75:1"),
+        ("AKs,75,AQs,25", "AKs:75%", "75:1"),
+        ("KK+, AQs 75", "AQs:75%", "75:1"),
+        ("KK+, AQs (75)", "AQs:75%", "AQs, 75"),
+        ("AA\t6\nAKs\t4", "6%", "the hands without it"),
+        ("AA\t100\nAKs\t0.5", "50%", "0.5%"),
+        ("hand,%\nAA,1", "100%", "1%"),
+        ("22,5%", "22.5%", "22, 5%"),
+        ("22,5%\n33,5%", "22.5%", "22, 5%"),
+        ("AA:0,5%", "AA:0.5%", "AA:0, 5%"),
+        ("AA@33,3%", "AA@33.3%", "AA@33, 3%"),
+        ("{22,5:AA}", "22.5:", "22, 5:"),
+        ("22,5%(AA)", "22.5%(", "22, 5%("),
+        ("KK+, 22 - 50%", "22:50%", "22%-50%"),
+        ("QQ + AK", "QQ+, AK", "QQ, AK"),
+        ("8%, 22+ ATs+", "the hands without 8%", "top 8%"),
+        ("6%,22+", "the hands without 6%", "top 6%"),
+        ("22+ ATs+, 7.1%", "the hands without 7.1%", "top 7.1%"),
+        ("22+ ATs+ (7.1%)", "the hands without 7.1%", "ATs+:7.1%"),
+        ("7.1%: 22+ ATs+", "the hands without 7.1%", "[7.1]"),
+    ],
+)
+def test_two_readings_are_refused_with_a_way_to_write_each(text, first, second):
+    ways = f"first, write {re.escape(first)}.*second, write {re.escape(second)}"
+    with pytest.raises(RangeError, match=ways):
+        Range(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("7,1%, 22+ ATs+", "write 7.1% with a point"),
+        ("7.1%, 22+ ATs+\n12%, 22+ A2s+ ATo+", "this may be"),
+        ("100%\t50%\n25%\t100%", "look like weights"),
+        pytest.param("50%," * 169, "look like weights", id="a grid"),
+        ("AA\t100%\nKK\t\nQQ\t50%", "line 2.*no weight"),
+        ("AKz,0.5\nAA,1", "'AKz'"),
+        ("hand,weight\nAA,1\nTotal,1", "line 3.*not understood"),
+        ("hand,weight\nAA,1\nKK,#N/A", "line 3.*the weight '#N/A'"),
+        ("AA\t1\n#NAME?\t0.5", "NAME"),
+        ("suited aces\t50%\nKK\t100%", "line 1.*not understood"),
+        ("100%\n100%\n50%", "look like weights"),
+        ("AA\t100%\topen\nKK\t50%\tcall", "need a header"),
+        ("hand,weight\nAA,150", "0% to 100%"),
+        ("hand,weight\nAA,1\nKK,0,5", "line 3"),
+        ("hand,equity\nAA,85%\nKK,82%", "name that column 'weight'"),
+        ("hand,raise,call\nAA,1,0", "name that column 'weight'"),
+        ("AA\n1.0;3\nKK", "no partner"),
+        ("AA\n1.0;3\nKK\nQQ", "line 4.*weight from 0 to 1"),
+        ("#Range0#AA,\nKK", "line 2.*must stay on its #Range line"),
+        ("[Userdefined]\nEarly {AA}", "1 to 100 dots"),
+        ("AA, 50:", "no hands follow"),
+        ("2x", "none is lower"),
+        ("7h6h-5d4d", "ends of a span"),
+        ("AA, KK:1e-400", "too small to tell from 0"),
+    ],
+)
+def test_a_bad_shape_names_its_fault(text, cause):
+    with pytest.raises(RangeError, match=cause):
+        Range(text)
+
+
+def test_random_tables_are_read_right_or_refused():
+    random, read = np.random.default_rng(0), 0
+    forms = ["{}%", "{}", "{}.0%", "0.{:02}", "0,{:02}"]
+    for _ in range(1500):
+        names = random.choice(CELL_NAMES, random.integers(2, 6), replace=False)
+        percents = random.integers(2, 100, len(names))
+        form, gap = random.choice(forms), random.choice(["\t", ";", ",", ", ", " "])
+        if form == "{}" and all(name.isdigit() for name in names):
+            continue  # This is also a list of hands.
+        rows = [f"{name}{gap}{form.format(p)}" for name, p in zip(names, percents, strict=True)]
+        text = random.choice(["", f"hand{gap}weight\n"]) + "\n".join(rows)
+        try:
+            found = Range(text)
+        except RangeError:
+            continue
+        read += 1
+        right = ",".join(f"{name}:{p}%" for name, p in zip(names, percents, strict=True))
+        assert found == Range(right), text
+    assert read > 1100
+
+
+def test_a_file_of_several_ranges_lists_them(tmp_path):
+    path = tmp_path / "a:b.ini"
+    lines = ["[Userdefined]", ".Früh", "..Open: 3x {AA}", "..Call {KK}", ".Late", "..Call {QQ}"]
+    path.write_text("\r\n".join(lines), "cp1252")
+
+    def pick(name):
+        return run("pokerodds", "range", f"@{path}{name}", "--json")
+
+    assert "Früh/Open: 3x, Früh/Call, Late/Call" in refusal(pick(""))
+    assert "2 ranges are named 'call'" in refusal(pick(":call"))
+    assert "no ranges are named 'Fold'" in refusal(pick(":Fold"))
+    assert json.loads(pick(":Open: 3x").stdout)["range"] == "AA"
+    assert json.loads(pick(":früh/call").stdout)["range"] == "KK"
+    with pytest.raises(RangeError, match="one range with no name"):
+        Range.from_file(FILES / "monker.rng", "Early")
+
+
+@pytest.mark.parametrize("game", ["short-deck", "short-deck-trips"])
+def test_a_share_is_of_the_games_own_hands(game):
+    hands = Range("15%", game=game)
+    assert abs(len(hands) - 0.15 * 630) <= 6
+    assert hands != Range(Range("15%").weights, game=game)
+    for given in ("15%", Range("15%"), pickle.loads(pickle.dumps(Range("15%")))):
+        spot = {"board": "Ks7h6h", "game": game}
+        assert equity([given, "AA"], **spot).equity == equity([hands, "AA"], **spot).equity
+        assert strength("AsAh", opponent=given, **spot).hs == (
+            strength("AsAh", opponent=hands, **spot).hs
+        )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["short-deck", "short-deck-trips"])
+def test_short_deck_shares_follow_equity_against_a_random_hand(game):
+    equities = equity(["random"] * 2, game=game, exact=True).grid()
+    for percent in (5, 15, 50, 90):
+        is_in = Range(f"{percent}%", game=game).grid() > 0
+        assert equities[is_in].min() > np.nanmax(equities[~is_in])
