@@ -20,7 +20,7 @@ export PATH := $(PATH):$(TOOLS)/bin
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
 
-tables: $(INSTALLED) ## Build the tables into artifacts/, checked against the lock
+tables: $(INSTALLED) ## Build the stale tables into artifacts/, checked against the lock
 	$(BIN)/tablegen build
 
 embed: tables ## Copy the tables and the lock into the package
@@ -30,7 +30,7 @@ lock: $(INSTALLED) ## Build every table, the large ones too, and accept new vers
 	$(BIN)/tablegen build --all --update-lock
 
 verify: tables ## Check every hand of every built table
-	$(BIN)/tablegen verify --exhaustive artifacts
+	$(BIN)/tablegen verify --exhaustive
 
 publish: $(if $(filter s3:% oci%,$(firstword $(DEST))),$(EXTRAS_INSTALLED)) tables ## Publish the tables: make publish DEST=folder-or-URL VERSION=1.0.0 [DRY_RUN=1]
 	@test -n "$$DEST" -a -n "$$VERSION" || { echo "Give DEST=... and VERSION=..." >&2; exit 2; }
@@ -79,7 +79,7 @@ tools: ## Install MinIO, actionlint and the newest Python into artifacts/tools
 	  micromamba create -qy -p "$(TOOLS)" -c conda-forge actionlint minio-server python
 
 clean: ## Remove the environment and everything built, except the embedded tables
-	rm -rf $(VENV) artifacts/*.dat runtime/*/*.so apps/*/*.so
+	rm -rf $(VENV) artifacts/*.dat artifacts/.built runtime/*/*.so apps/*/*.so
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

@@ -26,7 +26,7 @@ class CompileExtension(BuildHookInterface):  # type: ignore[type-arg]
         self._scratch = tempfile.TemporaryDirectory()
         if version == "editable":
             # Installers compile only what they copy, and compiling is most of an import's time.
-            for folder in ("runtime", "apps", "tablegen"):
+            for folder in ("runtime", "common", "apps", "tablegen"):
                 compileall.compile_dir(folder, quiet=1)
         for package in PACKAGES:
             try:

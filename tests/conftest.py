@@ -4,9 +4,8 @@ import os
 import pytest
 
 import pokerdat
-from helpers import SMALL_RULES, write
-from pokerdat_gen.layouts import evaluator_content
-from pokerdat_gen.recipes import RECIPES
+from helpers import SMALL_RULES, made, write
+from pokerdat_gen.tables.evaluator.layouts import evaluator_content
 
 # Each of the many short processes would otherwise start threads that only spin.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -39,12 +38,12 @@ def kernel(request, monkeypatch):
 
 @pytest.fixture(scope="session")
 def standard_content():
-    return RECIPES["standard"].build()
+    return made("standard")
 
 
 @pytest.fixture(scope="session")
 def prime_file(tmp_path_factory):
-    return write(RECIPES["prime"].build(), tmp_path_factory.mktemp("prime") / "poker-prime.dat")
+    return write(made("prime"), tmp_path_factory.mktemp("prime") / "poker-prime.dat")
 
 
 @pytest.fixture(scope="session")

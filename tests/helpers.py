@@ -14,10 +14,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from pokerdat import cache_folder
 from pokerdat.container import file_checksum
 from pokerdat_gen.content import Content
+from pokerdat_gen.files.names import name_with_digest
 from pokerdat_gen.files.packing import FAST, pack
+from pokerdat_gen.job import Job
+from pokerdat_gen.project.making import Task, given_recipes, make_content
 from pokerdat_gen.rules.standard import RULES as STANDARD
+from pokerdat_gen.tables import BUILT_IN, kind_of
 
 ROOT = Path(__file__).resolve().parent.parent
 EMBEDDED = ROOT / "runtime/pokerdat/data/poker.dat"
@@ -147,3 +152,21 @@ def refusal(result):
 
 def files_in(folder):
     return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def made(source):
+    """The content of a built-in table, or of the one that a file defines."""
+    if isinstance(source, str):
+        return make_content(Task(BUILT_IN[source]))
+    door = "values" if "HandValues" in source.read_text() else "rules"
+    (recipe,) = given_recipes(None, **{door: [source]})
+    return make_content(Task(recipe))
+
+
+def checks_passed(name, table, exhaustive=False):
+    """Check a table as the built-in one of this name."""
+    return list(kind_of(BUILT_IN[name]).check(Job(BUILT_IN[name]), table, exhaustive))
+
+
+def cache_path(name, digest):
+    return os.path.join(cache_folder(), name_with_digest(name, digest))

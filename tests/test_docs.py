@@ -1,9 +1,12 @@
 """The manual's examples run, and print what it says."""
 
 import doctest
+import importlib
 import os
 import re
 import subprocess
+import sysconfig
+import venv
 
 import pytest
 
@@ -25,17 +28,44 @@ def test_python_examples(page):
     assert doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed == 0
 
 
+@pytest.fixture
+def users_environment(tmp_path):
+    """A Python that has what ours has, and that an example may install into."""
+    venv.create(tmp_path / "env")
+    (packages,) = (tmp_path / "env").glob("lib/*/site-packages")
+    ours = sysconfig.get_path("purelib")
+    (packages / "ours.pth").write_text(f"import site; site.addsitedir({ours!r})")
+    path = os.pathsep.join([str(tmp_path / "env/bin"), command(""), os.environ["PATH"]])
+    # pip reads this setting backwards: with 0 it builds with what is installed, and needs no index.
+    offline = {"PIP_NO_BUILD_ISOLATION": "0", "PIP_NO_INDEX": "1"}
+    outside_make = {key: value for key, value in os.environ.items() if not key.startswith("MAKE")}
+    return outside_make | offline | {"PATH": path}
+
+
 @pytest.mark.parametrize("page", pages_with("```console"))
-def test_shell_examples(page, tmp_path):
-    env = os.environ | {"PATH": command("") + os.pathsep + os.environ["PATH"]}
-    for code, name in re.findall(r"```python\n(# (\w+\.py)\n.*?)```", page.read_text(), re.DOTALL):
-        (tmp_path / name).write_text(code)
-    examples = re.findall(r"^\$ (.+)\n((?:(?!\$ |```).*\n)*)", page.read_text(), re.MULTILINE)
-    assert examples
-    for line, expected in examples:
-        assert (
-            subprocess.check_output(line, shell=True, text=True, env=env, cwd=tmp_path) == expected
-        )
+def test_shell_examples(page, tmp_path, users_environment):
+    """In an empty folder, and in order. A block that starts with a file's name is that file."""
+    folder, commands = tmp_path / "empty", 0
+    folder.mkdir()
+    for block in re.findall(r"^```\w+\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE):
+        if name := re.match(r"# ([\w/]+\.(?:py|toml))\n", block):
+            (folder / name[1]).parent.mkdir(exist_ok=True)
+            (folder / name[1]).write_text(block)
+        for line, expected in re.findall(r"^\$ (.+)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
+            place = {"env": users_environment, "cwd": folder}
+            assert subprocess.check_output(line, shell=True, text=True, **place) == expected
+            commands += 1
+    assert commands
+
+
+@pytest.mark.parametrize(
+    "module",
+    ["pokerdat.evaluator", "pokerdat.sources", "pokerdat.tablefile", "pokerdat.pins",
+     "pokerdat_odds.ranges", "pokerdat_bridge.tables", "pokerdat_gen.project.api"],
+)  # fmt: skip
+def test_docstring_examples(module):
+    results = doctest.testmod(importlib.import_module(module))
+    assert (results.failed, results.attempted > 0) == (0, True)
 
 
 @pytest.mark.parametrize("page", pages_with("]("))

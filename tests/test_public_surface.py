@@ -11,13 +11,14 @@ from helpers import ROOT, run
 
 PINNED = ROOT / "tests/fixtures/public-surface.txt"
 PACKAGES = ["pokerdat", "pokerdat_odds", "pokerdat_bridge", "pokerdat_gen"]
+PACKAGES += ["pokerdat.tablefile", "pokerdat_odds.tablekit"]
 COMMANDS = {
     "tablegen": "pokerdat_gen",
     "pokerodds": "pokerdat_odds",
     "bridgedeal": "pokerdat_bridge",
 }
 # The others are only ever handed out.
-CONSTRUCTED = {"Range", "HandIndex", "HandTable", "Script", "Rules", "HandValues"}
+CONSTRUCTED = {"Range", "HandIndex", "HandTable", "Script", "Rules", "HandValues", "Project"}
 
 
 def signature(function):

@@ -8,6 +8,7 @@ from .deals import Deal, Hand
 from .errors import ImpossibleError, ScriptError, ScriptWarning
 from .planning.probability import Probability
 from .script import Script
+from .tables import holding_names
 
 __all__ = [
     "Deal",
@@ -17,4 +18,5 @@ __all__ = [
     "Script",
     "ScriptError",
     "ScriptWarning",
+    "holding_names",
 ]

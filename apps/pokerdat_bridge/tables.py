@@ -83,7 +83,11 @@ def holdings_of(deals: Deals) -> NDArray[np.uint16]:
 
 @cache
 def holding_names() -> list[str]:
-    """Such as "AQ5"."""
+    """The ranks of each holding of a suit, by its 13 bits with the two lowest.
+
+    >>> holding_names()[0b1010000001000]
+    'AQ5'
+    """
     names = [""]
     for rank in RANKS:
         names += [rank + lower for lower in names]

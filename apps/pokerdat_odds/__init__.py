@@ -4,6 +4,7 @@ from pokerdat_io.versions import require_numpy
 
 require_numpy()
 
+from . import tablekit
 from .equities import Equity, equity
 from .hand_index import HandIndex
 from .hand_strength import Strength, strength, strengths
@@ -23,5 +24,6 @@ __all__ = [
     "showdown",
     "strength",
     "strengths",
+    "tablekit",
     "winners",
 ]

@@ -28,6 +28,7 @@ def run_outs(board: Sequence[int], deck: Sequence[int], size: int) -> Hands:
 
 
 def score_rows(capsule: object, combos: Numbers, boards: Hands) -> Rows:
+    """The score of each combo on each board, by a hold'em evaluator's `capsule`."""
     rows = np.empty((len(boards), len(combos)), dtype=np.int16)
     loops.score(tables_of(capsule), CARDS.take(combos, axis=0), boards, boards.shape[1], rows)
     return rows

@@ -23,10 +23,16 @@ class Game:
     low: str | None = None
     flush_size: int = 5
     """With two hole cards: under so many cards of a suit, the suit does not matter."""
+    own: Judge | None = None
+    """A team's evaluator. Nothing is known of its rules, so no shortcut applies to it."""
 
     @property
     def has_ranges(self) -> bool:
         return self.hole_sizes == (2,)
+
+    @property
+    def is_holdem(self) -> bool:
+        return self is GAMES["holdem"]
 
     @property
     def is_stud(self) -> bool:
@@ -40,6 +46,8 @@ class Game:
     @property
     def judges(self) -> list[Judge]:
         """The evaluator for the high half and then, if there is one, that for the low."""
+        if self.own:
+            return [self.own]
         return [_load(name) for name in (self.high, self.low) if name]
 
     @property
@@ -65,9 +73,27 @@ GAMES = {
 
 
 def find_game(name: str) -> Game:
+    if isinstance(name, Judge):
+        raise ValueError("only equity, showdown and winners take an evaluator; give a game's name")
     if not isinstance(name, str) or name.strip().lower() not in GAMES:
         raise ValueError(f"unknown game {name!r}: choose from {', '.join(GAMES)}")
     return GAMES[name.strip().lower()]
+
+
+def game_judged_by(judge: Judge, hole_size: int, board_size: int) -> Game:
+    """One of ours, if that has the same table and the same deal."""
+    name, is_omaha = judge.info.name, isinstance(judge, pokerdat.Omaha)
+    if is_omaha and not 3 <= board_size <= 5:
+        raise CardError(f"an Omaha board has 3 to 5 cards, not {board_size}")
+    if not is_omaha and (not hole_size or hole_size + board_size not in judge.sizes):
+        sizes = ", ".join(map(str, judge.sizes))
+        raise CardError(f"{name} scores {sizes} cards, not {hole_size} on a board of {board_size}")
+    hole_sizes = judge.sizes if is_omaha else (hole_size,)
+    for game in GAMES.values():
+        is_alike = (game.high, game.hole_sizes, game.board_size) == (name, hole_sizes, board_size)
+        if is_alike and not game.low and game.judges[0].info.digest == judge.info.digest:
+            return game
+    return Game(name, name, hole_sizes, board_size, flush_size=1, own=judge)
 
 
 def read_cards(places: dict[str, Any], game: Game) -> list[tuple[int, ...]]:
@@ -94,7 +120,8 @@ def categories_of(judge: Judge) -> tuple[list[str], list[int]]:
     """The categories from the worst, and the place among them of each score from 1 up."""
     by_score = [judge.category(score) for score in range(1, judge.top_score + 1)]
     names = list(dict.fromkeys(by_score))
-    return names, list(map(names.index, by_score))
+    places = {name: place for place, name in enumerate(names)}
+    return names, [places[name] for name in by_score]
 
 
 @kept

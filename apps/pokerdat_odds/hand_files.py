@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
 
 from pokerdat import CardError, parse_cards
@@ -75,6 +76,8 @@ class _Shape(NamedTuple):
     width: int
     places: list[int]
     """Of the chosen columns, from 0."""
+    names: frozenset[str] = frozenset()
+    """Of all the columns, if there is a header."""
 
     def hand(self, cells: list[str]) -> str:
         chosen = (_without_comment(cells[place]) for place in self.places if place < len(cells))
@@ -92,28 +95,61 @@ class _Table:
         self._places = [number - 1 for number in numbers]
         self._names = [] if numbers else list(map(_plain_name, self._columns))
         self._separators = SEPARATORS
+        self._told: set[str] = set()
 
     def hands(self, rows: Iterator[Row]) -> Iterator[tuple[int, str]]:
-        shape: _Shape | None = None
+        start = self._find_start(rows)
+        if start is None:
+            return
+        shape, first_rows = start
+        has_begun = False
+        for row in chain(first_rows, rows):
+            # Files get joined, and a title may read like a header. But a cell may hold any word.
+            header = self._as_header(row)
+            if header and (header.names == shape.names or not (has_begun or _holds(row, shape))):
+                shape = header
+            elif (cells := _cells_in(row, shape)) is not None:
+                has_begun = True
+                self._tell_of_doubts(row, cells, shape)
+                yield row.line, shape.hand(cells)
+
+    def _find_start(self, rows: Iterator[Row]) -> tuple[_Shape, list[Row]] | None:
+        """The table's shape, and any row of it that has been read. None for comments alone."""
         titles: list[Row] = []
         for row in rows:
-            if not shape and (separator := declared_separator(row.text)):
+            if separator := declared_separator(row.text):
                 self._separators = separator
-                continue
-            # A later header counts too: files get joined, and a title may read like a header.
-            header = self._as_header(row)
-            if not shape:
-                shape = header or self._as_first_row(row)
-                if not shape:
-                    self._keep_title(row, titles)
-                    continue
+            elif shape := self._as_header(row) or self._as_first_row(row):
                 self._check_titles(titles, shape)
-            if header:
-                shape = header
-            elif (hand := _hand_in(row, shape)) is not None:
-                yield row.line, hand
-        if not shape:
-            self._refuse_without_shape(titles)
+                return shape, [] if self._names else [row]
+            # Any number of plain comments may come first.
+            elif not _is_comment(row.text) or _WORD_THAT_STARTS_AS_A_CARD.search(row.text):
+                titles.append(row)
+                if len(titles) > MAX_TITLE_ROWS and not _is_comment(row.text):
+                    break
+        if titles := [row for row in titles if not _is_comment(row.text)]:
+            raise self._why_no_table(titles)
+        return None
+
+    def _tell_of_doubts(self, row: Row, cells: list[str], shape: _Shape) -> None:
+        chosen = [_without_comment(cells[place]).strip() for place in shape.places]
+        beside = shape.places[-1] + 1
+        if _is_comment(row.text):
+            self._tell(row, "is read as a row, since it fits the table; to leave it out, delete it")
+        if any(chosen) and not all(chosen):
+            self._tell(row, "has an empty cell among its cards")
+        if (
+            len(chosen) == 1
+            and len(chosen[0]) <= 3
+            and len(_cards_in("".join(cells[beside:][:1]))) == 1
+        ):
+            self._tell(row, "has one more card in the next column; to join it, repeat --column")
+
+    def _tell(self, row: Row, words: str) -> None:
+        """Only of the first such row."""
+        if words not in self._told:
+            self._told.add(words)
+            warnings.warn(f"{self._origin}, line {row.line} {words}", stacklevel=1)
 
     def _as_header(self, row: Row) -> _Shape | None:
         if not self._names or self._names[0] not in _plain_name(row.text.replace('""', '"')):
@@ -126,7 +162,9 @@ class _Table:
             if all(name in names for name in self._names):
                 if any(names.count(name) > 1 for name in self._names):
                     raise SheetError(row.line, self._no_such_column(cells))
-                return _Shape(separator, len(cells), list(map(names.index, self._names)))
+                return _Shape(
+                    separator, len(cells), list(map(names.index, self._names)), frozenset(names)
+                )
         return None
 
     def _as_first_row(self, row: Row) -> _Shape | None:
@@ -163,38 +201,26 @@ class _Table:
                 readings.append((_NO_SEPARATOR, cells_of(row, _NO_SEPARATOR)))
         return readings
 
-    def _keep_title(self, row: Row, titles: list[Row]) -> None:
-        # Any number of plain comments may come first.
-        if not _is_comment(row.text) or _WORD_THAT_STARTS_AS_A_CARD.search(row.text):
-            titles.append(row)
-        if len(titles) > MAX_TITLE_ROWS:
-            self._refuse_without_shape(titles)
-            titles.clear()
-
     def _check_titles(self, titles: list[Row], shape: _Shape) -> None:
         """Whatever stands above the table must not be a row of it."""
         for row in titles:
-            cells = [row.text]
-            with suppress(SheetError):
-                cells = cells_of(row, shape.separator)
-            if self._names and not _is_comment(row.text):
-                if len(cells) == shape.width > 1 and _cards_in(shape.hand(cells)):
+            if _is_comment(row.text):
+                if not self._names and _cells_in(row, shape) is not None:
+                    raise SheetError(row.line, self._no_hand_there(row))
+            elif self._names:
+                if _holds(row, shape):
                     raise SheetError(row.line, "it holds a hand, but stands above the header")
-            elif not self._names and _hand_in_comment_or_title(row, cells, shape):
+            elif shape.width > 1 and _is_a_title(row, shape):
+                self._tell(row, f"is taken as a title: {row.text[:40]!r}")
+            else:
                 raise SheetError(row.line, self._no_hand_there(row))
-            elif not _is_comment(row.text):
-                place = f"{self._origin}, line {row.line}"
-                warnings.warn(f"{place} is taken as a title: {row.text[:40]!r}", stacklevel=1)
 
-    def _refuse_without_shape(self, rows: list[Row]) -> None:
-        """A file of comments alone holds no hands, which is no fault."""
-        rows = [row for row in rows if not _is_comment(row.text)]
-        if rows and not self._names:
-            raise SheetError(rows[0].line, self._no_hand_there(rows[0]))
-        if rows:
-            header = max(rows[:10], key=lambda row: sum(map(bool, self._widest(row))))
-            _check_readable(*header)
-            raise SheetError(header.line, self._no_such_column(self._widest(header)))
+    def _why_no_table(self, rows: list[Row]) -> SheetError:
+        if not self._names:
+            return SheetError(rows[0].line, self._no_hand_there(rows[0]))
+        header = max(rows[:10], key=lambda row: sum(map(bool, self._widest(row))))
+        _check_readable(*header)
+        return SheetError(header.line, self._no_such_column(self._widest(header)))
 
     def _widest(self, row: Row) -> list[str]:
         return max((cells for _, cells in self._readings(row)), key=len, default=[row.text])
@@ -224,15 +250,26 @@ _MAY_BE_COMMENTED_OUT = (
 )
 
 
-def _hand_in_comment_or_title(row: Row, cells: list[str], shape: _Shape) -> bool:
-    """Whether a line above a table with no header may be meant as its first row."""
-    if _is_comment(row.text):
-        return _hand_in(row, shape) is not None
-    is_alone = sum(map(bool, cells)) == 1 and shape.width > 1
-    return not is_alone or _WORD_THAT_STARTS_AS_A_CARD.search(row.text) is not None
+def _loose_cells(row: Row, shape: _Shape) -> list[str]:
+    try:
+        return cells_of(row, shape.separator)
+    except SheetError:
+        return [row.text]
 
 
-def _hand_in(row: Row, shape: _Shape) -> str | None:
+def _holds(row: Row, shape: _Shape) -> bool:
+    """Whether it has cards where the table has its hands."""
+    cells = _loose_cells(row, shape)
+    return len(cells) >= shape.width > 1 and bool(_cards_in(shape.hand(cells)))
+
+
+def _is_a_title(row: Row, shape: _Shape) -> bool:
+    """One cell of words, none of which could be a card with a slip in it."""
+    is_alone = sum(map(bool, _loose_cells(row, shape))) == 1
+    return is_alone and not _WORD_THAT_STARTS_AS_A_CARD.search(row.text)
+
+
+def _cells_in(row: Row, shape: _Shape) -> list[str] | None:
     """None for a comment."""
     if _is_comment(row.text) and not _is_row_after_all(row, shape):
         return None
@@ -242,7 +279,7 @@ def _hand_in(row: Row, shape: _Shape) -> str | None:
     needed = max(shape.width, max(shape.places) + 1)
     if len(cells) != needed and not _is_merely_ragged(cells, shape):
         raise SheetError(row.line, f"it has {len(cells)} columns, where {needed} are needed")
-    return shape.hand(cells)
+    return cells
 
 
 def _is_row_after_all(row: Row, shape: _Shape) -> bool:
@@ -254,7 +291,8 @@ def _is_row_after_all(row: Row, shape: _Shape) -> bool:
     except SheetError:
         return not is_spaced_comment(row.text)
     if not is_spaced_comment(row.text):
-        return len(cells) == shape.width or any(map(_cards_in, cells))
+        hand = shape.hand(cells)
+        return bool(_WORD_THAT_STARTS_AS_A_CARD.match(hand)) or any(map(_cards_in, cells))
     if _cards_in(shape.hand(cells)):
         raise SheetError(row.line, _MAY_BE_COMMENTED_OUT)
     return False

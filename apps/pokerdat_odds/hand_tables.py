@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,9 +15,17 @@ from .hand_index import HandIndex
 from .mapping import shared_section
 from .work import short_runs
 
+if TYPE_CHECKING:
+    from importlib.resources.abc import Traversable
+    from types import ModuleType
+
 
 class HandTable:
-    """Opened as by `pokerdat.open_table`. A pickle holds only the way to open the same content."""
+    """Opened as by `pokerdat.open_table`.
+
+    A pickle holds only the way to open the same content or, if it came as bytes or from an open
+    file, the packed table.
+    """
 
     values: NDArray[Any]
     """The stored integers, read-only, by `index`."""
@@ -27,20 +35,35 @@ class HandTable:
     def __init__(
         self,
         name: str | None = None,
-        path: str | os.PathLike[str] | None = None,
+        path: str | os.PathLike[str] | BinaryIO | Traversable | None = None,
         *,
         source: str | None = None,
         digest: str | None = None,
         cache: bool = False,
+        data: bytes | bytearray | memoryview | None = None,
+        package: str | ModuleType | None = None,
     ) -> None:
-        table = pokerdat.open_table(name, path, source=source, digest=digest, cache=cache)
+        table = pokerdat.open_table(
+            name, path, source=source, digest=digest, cache=cache, data=data, package=package
+        )
+        self._read(table)
+        if isinstance(path, (str, bytes, os.PathLike)):
+            self._open = partial(HandTable, path=os.path.abspath(path), digest=self.info.digest)
+        elif path is None and data is None:
+            ways: dict[str, Any] = {
+                "source": source,
+                "cache": cache,
+                "package": getattr(package, "__name__", package),
+            }
+            self._open = partial(HandTable, name, digest=self.info.digest, **ways)
+        else:
+            # There is no way back to an open file or to the caller's bytes.
+            self._open = partial(_of_table, table)
+
+    def _read(self, table: pokerdat.Table) -> None:
         self.info = table.info
         self.index, self.scale = read_index(table)
         self.values = shared_section(table, "values")
-        where = path and os.path.abspath(path)
-        self._open = partial(
-            HandTable, name, where, source=source, digest=self.info.digest, cache=cache
-        )
 
     def __repr__(self) -> str:
         return f"<HandTable {self.info.name}: {len(self.index):,} classes of {self.index.rounds}>"
@@ -65,7 +88,7 @@ class HandTable:
 
 
 def read_index(table: pokerdat.Table) -> tuple[HandIndex, int]:
-    """A table's index, and its scale."""
+    """The index and the scale of a table of hand values. Any other raises `TableError`."""
     said = table.description
     try:
         if said.kind != "hand-values":
@@ -80,6 +103,13 @@ def read_index(table: pokerdat.Table) -> tuple[HandIndex, int]:
     except ValueError as error:
         raise pokerdat.TableError(f"{table.origin}: it is no table of hands ({error}).") from None
     return index, scale
+
+
+def _of_table(table: pokerdat.Table) -> HandTable:
+    opened = HandTable.__new__(HandTable)
+    opened._read(table)
+    opened._open = partial(_of_table, table)
+    return opened
 
 
 _reopened: dict[str, HandTable] = {}

@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 SEPARATORS = "\t;,|"
 MAX_ROW_CHARACTERS = 100_000
-FAILED_FORMULA = r"#(?:N/A|NAME\?|REF!|VALUE!|DIV/0!|NUM!|NULL!)"
+FAILED_FORMULA = (
+    r"#(?:[A-Z][A-Z0-9/_]{1,20}[!?]|N/?[ADV]|#{2,40}+)(?=[,;\t])|#N/A|#[A-Z/0]{3,6}[!?]$"
+)
 """What a spreadsheet saves for a cell that it could not work out. It begins no comment."""
 
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
 _INSIDE_QUOTES = re.compile(r'(?:[^"]|"")*+')
+_MARKDOWN_RULE = re.compile(r"(?=.*\|)[ |:]*+---[-| :]*+")
 _SPACED_COMMENT = re.compile(r" *#+(?:\s|$)")
 
 
@@ -36,7 +39,9 @@ def declared_separator(line: str) -> str | None:
 
 
 def is_blank(text: str) -> bool:
-    """A spreadsheet saves an empty row as its separators alone."""
+    """A spreadsheet saves an empty row as its separators alone, and Markdown as a rule."""
+    if _MARKDOWN_RULE.fullmatch(text):
+        return True
     return not text.strip().strip(f'{SEPARATORS}" \ufeff\x1a')
 
 
@@ -74,8 +79,10 @@ def cells_of(row: Row, separator: str) -> list[str]:
         return [cell.strip() for cell in row.text.split(separator)]
     # Spaces after a closing quote are harmless, but the strict reader would refuse them.
     text = re.sub(f'" +(?={re.escape(separator)}|$)', '"', row.text)
+    # Stray quotes on two lines would swallow the rows between them. On one line they lose nothing.
+    is_strict = "\n" in text
     try:
-        reader = csv.reader([text], delimiter=separator, skipinitialspace=True, strict=True)
+        reader = csv.reader([text], delimiter=separator, skipinitialspace=True, strict=is_strict)
         return [cell.strip() for cell in next(reader)]
     except csv.Error:
         cause = 'its quotes do not match; inside a quoted cell, write a quote as ""'

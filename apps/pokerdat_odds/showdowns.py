@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from pokerdat import CardError, Cards, Omaha
 
-from .games import Game, Judge, find_game, read_cards
+from .games import Game, Judge, find_game, game_judged_by, read_cards
 
 
 class Made(NamedTuple):
@@ -30,23 +30,34 @@ class Showdown(NamedTuple):
         return [player for player, share in enumerate(self.shares) if share]
 
 
-def showdown(hands: Iterable[Cards], board: Cards | None = "", game: str = "holdem") -> Showdown:
-    """Share out the pot. A board of three or four cards is judged as it stands."""
-    rules = find_game(game)
+def showdown(
+    hands: Iterable[Cards], board: Cards | None = "", game: str | Judge = "holdem"
+) -> Showdown:
+    """Share out the pot. A board of three or four cards is judged as it stands.
+
+    `game` is a game's name, or a loaded evaluator, which scores each hand with the whole board.
+    If no hand qualifies, all tie.
+    """
     if isinstance(hands, str):
         raise ValueError('hands must be a list with one for each player: ["AhKh", "QsQd"]')
     # The 53rd hand must repeat a card, or be empty.
     places: dict[str, Any] = {f"hand {n}": h for n, h in zip(range(1, 54), hands, strict=False)}
+    # An evaluator's game is known only once the cards are read, and reading needs only its deck.
+    rules = Game(game.info.name, "", (), own=game) if isinstance(game, Judge) else find_game(game)
     shared, *holes = read_cards({"the board": board, **places}, rules)
+    if rules.own and holes:
+        rules = game_judged_by(rules.own, len(holes[0]), len(shared))
     _check_sizes(rules, dict(zip(places, holes, strict=True)), len(shared))
 
     high, *low = ([_made(judge, hole, shared) for hole in holes] for judge in rules.judges)
-    halves = [_shares(half) for half in (high, *low) if any(made.score for made in half)]
+    halves = [_shares(high), *(_shares(half) for half in low if any(made.score for made in half))]
     shares = tuple(sum(parts) / len(halves) for parts in zip(*halves, strict=True))
     return Showdown(shares, tuple(high), tuple(*low))
 
 
-def winners(hands: Iterable[Cards], board: Cards | None = "", game: str = "holdem") -> list[int]:
+def winners(
+    hands: Iterable[Cards], board: Cards | None = "", game: str | Judge = "holdem"
+) -> list[int]:
     """The players who are paid, counting from 0."""
     return showdown(hands, board, game).winners
 

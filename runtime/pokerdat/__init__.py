@@ -1,5 +1,6 @@
 """Load checked, precomputed tables and score poker hands with them."""
 
+from . import tablefile
 from .cards import Cards, format_cards, parse_cards
 from .container import Info, Table
 from .errors import CardError, TableError
@@ -25,4 +26,5 @@ __all__ = [
     "load_omaha",
     "open_table",
     "parse_cards",
+    "tablefile",
 ]

@@ -69,12 +69,13 @@ class Description:
 
 
 def is_name(text: str) -> bool:
-    """Names end up in file names, so they hold nothing that a path could misread."""
+    """Whether it can name a table. Names end up in file names, so none can be read as a path."""
     allowed = "abcdefghijklmnopqrstuvwxyz0123456789.-_"
     return len(text) <= 64 and text[:1].isalnum() and not text.strip(allowed)
 
 
 def is_digest(text: str) -> bool:
+    """Whether it is 64 hexadecimal digits, in lower case."""
     return len(text) == 64 and not text.strip("0123456789abcdef")
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import operator
-import os
 from collections.abc import Callable
 from itertools import combinations
 from typing import TYPE_CHECKING
@@ -15,33 +14,49 @@ from .sources import open_table
 from .state import State
 
 if TYPE_CHECKING:
+    from types import ModuleType
+
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
     from .cards import Cards
+    from .files import Data, Place
 
 
 def load(
-    path: str | os.PathLike[str] | None = None,
+    path: Place | None = None,
     *,
     rules: str | None = None,
     layout: str | None = None,
     source: str | None = None,
     digest: str | None = None,
     cache: bool = False,
+    data: Data | None = None,
+    package: str | ModuleType | None = None,
 ) -> Evaluator:
-    """Open a table as `open_table` does, and return its evaluator.
+    """Open a table, and return its evaluator.
 
-    `rules` is the table's name: by default whatever the path holds, or else "standard".
-    `layout` is "hash", "machine" or "prime": by default the first that the table has.
+    Args:
+        rules: The table's name. By default it is whatever the path, the data or a package of one
+            table holds, or with none of those "standard".
+        layout: "hash", "machine" or "prime". By default it is the first that the table has.
+        path, source, digest, cache, data, package: As for `open_table`.
+
+    Raises:
+        TableError: The table is missing, damaged, or not the one asked for.
+
+    >>> load(rules="three-card").score("As Ks Qs")
+    741
     """
     if layout is not None and layout not in LAYOUTS:
         raise ValueError(f"unknown layout {layout!r}: choose from {', '.join(LAYOUTS)}")
-    if rules is None and path is None:
+    if rules is None and path is None and data is None and package is None:
         rules = "standard"
     if rules == "standard" and layout == "prime":
         rules = "prime"
-    table = open_table(rules, path, source=source, digest=digest, cache=cache)
+    table = open_table(
+        rules, path, source=source, digest=digest, cache=cache, data=data, package=package
+    )
     return Evaluator(open_kernel(table, layout))
 
 

@@ -76,9 +76,9 @@ class Kernel:
             raise CardError(f"{scorer} scores {sizes} cards, not {size}")
 
 
-def open_kernel(table: Table, layout_name: str | None) -> Kernel:
-    """Use the fastest kernel at hand, or the one that POKERDAT_KERNEL names."""
-    forced = os.environ.get("POKERDAT_KERNEL")
+def open_kernel(table: Table, layout_name: str | None, forced: str | None = None) -> Kernel:
+    """Use the fastest kernel at hand, or the one that `forced` or POKERDAT_KERNEL names."""
+    forced = forced or os.environ.get("POKERDAT_KERNEL")
     if forced and forced not in KERNELS:
         raise ValueError(f"POKERDAT_KERNEL is {forced!r}: choose from {', '.join(KERNELS)}")
     layout = Layout(table, layout_name)

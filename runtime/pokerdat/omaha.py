@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from itertools import combinations
 from typing import TYPE_CHECKING
 
@@ -12,23 +11,31 @@ from .scale import Scale
 from .sources import open_table
 
 if TYPE_CHECKING:
+    from types import ModuleType
+
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
     from .cards import Cards
+    from .files import Data, Place
 
 
 def load_omaha(
-    path: str | os.PathLike[str] | None = None,
+    path: Place | None = None,
     *,
     rules: str | None = None,
     source: str | None = None,
     digest: str | None = None,
     cache: bool = False,
+    data: Data | None = None,
+    package: str | ModuleType | None = None,
 ) -> Omaha:
     """As `load`, for the table "omaha", which is the default, or "omaha-low"."""
-    name = "omaha" if rules is None and path is None else rules
-    table = open_table(name, path, source=source, digest=digest, cache=cache)
+    if rules is None and path is None and data is None:
+        rules = "omaha"
+    table = open_table(
+        rules, path, source=source, digest=digest, cache=cache, data=data, package=package
+    )
     return Omaha(open_kernel(table, "omaha"))
 
 

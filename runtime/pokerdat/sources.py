@@ -3,84 +3,85 @@
 from __future__ import annotations
 
 import contextlib
-import io
 import os
-import stat
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from .container import Table, read_table
+from .container import Table
 from .description import is_digest, is_name
 from .errors import TableError, table_fault
-from .pins import DATA_FOLDER, packaged_pins, read_resource
+from .files import read_data, read_file, read_place
+from .pins import LOCK_NAME, Embedded, EmbeddedInPackage
+
+if TYPE_CHECKING:
+    from types import ModuleType
+
+    from .files import Data, Place
 
 SOURCES = ("file", "embedded", "cache", "generate")
 
 
 def open_table(
     name: str | None = None,
-    path: str | os.PathLike[str] | None = None,
+    path: Place | None = None,
     *,
     source: str | None = None,
     digest: str | None = None,
     cache: bool = False,
+    data: Data | None = None,
+    package: str | ModuleType | None = None,
 ) -> Table:
-    """Open and check any table, by its name, its path or both.
+    """Open and check any table.
 
-    With no path and no source, look in the folders of POKERDAT_PATH, then in the package, and
-    then, for a given digest or a table that is never embedded, in the user's cache.
-    With source="generate", `cache` keeps the result there, and uses it from then on.
+    Args:
+        name: The table's name. With no path and no data, it is looked for in the folders of
+            POKERDAT_PATH, then in the package, and then, for a given digest or a table that is
+            never embedded, in the user's cache.
+        path: A path, a binary file or an `importlib.resources` resource.
+        source: Look only in "file" (POKERDAT_PATH), "embedded" or "cache"; or "generate".
+        digest: Accept only the table with this digest.
+        cache: With source="generate", keep the result in the cache, and use it from then on.
+        data: The bytes of a table file.
+        package: Your own package of tables, such as "myapp.tables", in place of pokerdat's.
+            Only the content that it pins is accepted.
+
+    Raises:
+        TableError: The table is missing, damaged, or not the one asked for.
+
+    >>> open_table("standard").section("hash.keys").shape
+    (13, 4)
     """
-    if cache and source != "generate":
-        raise ValueError("cache=True goes with source='generate'")
-    if source is not None and source not in SOURCES:
-        raise ValueError(f"unknown source {source!r}: choose from {', '.join(SOURCES)}")
-    if path is not None and source not in (None, "file"):
-        raise ValueError(f"a path cannot be combined with source={source!r}")
-    if name is not None and not (isinstance(name, str) and is_name(name)):
-        raise TableError(
-            f"{name!r} is not a table's name, such as 'standard'. Give a file as path."
-        )
-    if digest is not None:
-        digest = plain_digest(digest)
-
-    pins = packaged_pins()
+    _check_request(name, source, cache, path is not None, data is not None)
+    wanted = None if digest is None else str(digest).strip().lower().removeprefix("sha256:")
+    embedded = Embedded() if package is None else EmbeddedInPackage(package)
     if path is not None:
-        candidates = iter([read_file(path)])
-    elif name is not None and source == "generate":
-        candidates = iter([_regenerate(name, pins.get(name, {}).get("digest") if cache else None)])
-    elif name is not None:
-        candidates = _search(name, source, digest, pins.get(name))
+        candidates = iter([read_place(path)])
+    elif data is not None:
+        candidates = iter([read_data(data)])
     else:
-        raise ValueError("give a table's name or a path")
+        name = _pinned_name(name, embedded)
+        if source == "generate":
+            candidates = iter([_regenerate(name, embedded, cache)])
+        else:
+            candidates = _search(name, source, wanted, embedded)
 
     passed_over = []
     for table in candidates:
         if name not in (None, table.info.name):
             cause = f"it holds the table {table.info.name!r}, not {name!r}"
             raise table_fault(table.origin, cause, "Ask for that table, or open the right file")
-        if table.info.digest == digest:
-            return table
-        check_pin(table, pins.get(table.info.name))
-        if digest is None:
+        # A caller's digest overrules our pins, but not the caller's own.
+        if table.info.digest != wanted or embedded.package:
+            check_pin(table, embedded)
+        if wanted in (None, table.info.digest):
             return table
         passed_over.append(f"{table.origin} has the digest {table.info.digest}")
     if passed_over:
         raise TableError(
-            f"{' and '.join(passed_over)}, not the pinned {digest}. Get the pinned table or, if "
+            f"{' and '.join(passed_over)}, not the pinned {wanted}. Get the pinned table or, if "
             "the change is meant, pin all 64 digits of the new digest."
         )
-    raise _not_found(str(name), source, pins)
-
-
-def plain_digest(digest: str) -> str:
-    return str(digest).strip().lower().removeprefix("sha256:")
-
-
-def file_name(name: str) -> str:
-    """The name of the file that holds a table."""
-    if name in ("preflop", "bridge") or name.startswith("strength-"):
-        return f"{name}.dat"
-    return "poker.dat" if name == "standard" else f"poker-{name}.dat"
+    raise _not_found(str(name), source, wanted, embedded)
 
 
 def cache_folder() -> str:
@@ -89,93 +90,143 @@ def cache_folder() -> str:
     return os.environ.get("POKERDAT_CACHE") or os.path.join(home, "pokerdat")
 
 
-def cache_path(name: str, digest: str) -> str:
-    """Cached files are named by content, so a new one never stands in for another."""
-    return os.path.join(cache_folder(), f"{file_name(name).removesuffix('.dat')}-{digest}.dat")
+def check_pin(table: Table, embedded: Embedded) -> None:
+    """A file may hold another version of one of our tables, but no version has two contents."""
+    info, pin = table.info, embedded.pins.get(table.info.name)
+    if pin is None:
+        if embedded.package:
+            raise _not_pinned(info.name, embedded)
+        return
+    is_other_version = pin["version"] != str(info.table_version)
+    if is_other_version and info.source in ("file", "data") and not embedded.package:
+        return
+    if info.digest != pin["digest"]:
+        pinned = f"{embedded.owner} pins {info.name} to {pin['digest']}"
+        raise table_fault(table.origin, f"its digest is {info.digest}, but {pinned}")
 
 
-def read_cached(name: str, digest: str) -> Table:
-    table = read_file(cache_path(name, digest), "cache")
-    if table.info.digest != digest:
-        raise table_fault(table.origin, f"its digest is {table.info.digest}, unlike its name")
-    return table
+def _check_request(
+    name: str | None, source: str | None, cache: bool, has_path: bool, has_data: bool
+) -> None:
+    if cache and source != "generate":
+        raise ValueError("cache=True goes with source='generate'")
+    if source is not None and source not in SOURCES:
+        raise ValueError(f"unknown source {source!r}: choose from {', '.join(SOURCES)}")
+    if has_path and source not in (None, "file"):
+        raise ValueError(f"a path cannot be combined with source={source!r}")
+    if has_data and (has_path or source):
+        raise ValueError("data cannot be combined with a path or a source")
+    if name is not None and not (isinstance(name, str) and is_name(name)):
+        shown = repr(name[:200]) if isinstance(name, str) else f"This {type(name).__name__}"
+        raise TableError(
+            f"{shown} is not a table's name, such as 'standard'. Give a file as path, and bytes "
+            "as data."
+        )
 
 
-def read_file(path: str | os.PathLike[str], source: str = "file") -> Table:
-    """Check that a file is intact, whatever table it holds."""
-    origin = os.fsdecode(path)
-    try:
-        # Opening a pipe or a device could wait for ever.
-        if not stat.S_ISREG(os.stat(origin).st_mode):
-            raise table_fault(origin, "it is not a regular file", "Give the path of a .dat file")
-        with open(origin, "rb") as file:
-            return read_table(file, origin, source)
-    except FileNotFoundError:
-        way_out = "Check the path, or build it with `tablegen build`"
-        raise table_fault(origin, "the file is missing", way_out) from None
-    except (OSError, ValueError) as error:
-        cause = f"it cannot be read ({getattr(error, 'strerror', error)})"
-        raise table_fault(origin, cause, "Check the path and its permissions") from None
+def _pinned_name(name: str | None, embedded: Embedded) -> str:
+    """A package of one table needs no name."""
+    if not embedded.package:
+        if name is None:
+            raise ValueError("give a table's name or a path")
+        return name
+    if name is None and len(embedded.pins) == 1:
+        return next(iter(embedded.pins))
+    if name is None or name not in embedded.pins:
+        raise _not_pinned(name, embedded)
+    return name
 
 
 def _search(
-    name: str, source: str | None, digest: str | None, pin: dict[str, str] | None
+    name: str, source: str | None, digest: str | None, embedded: Embedded
 ) -> Iterator[Table]:
-    if source in (None, "file"):
+    pin, file_names = embedded.pins.get(name, {}), embedded.file_names(name)
+    is_embedded = pin.get("embedded") == "yes"
+    # A team's embedded table has one content, so another copy has nothing to offer.
+    if source == "file" or (source is None and not (is_embedded and embedded.package)):
         for folder in filter(None, os.environ.get("POKERDAT_PATH", "").split(os.pathsep)):
-            if not _is_absent(candidate := os.path.join(folder, file_name(name))):
-                yield read_file(candidate)
-    is_embedded = pin is not None and pin["embedded"] == "yes"
+            yield from map(read_file, _first_present(folder, file_names))
     if is_embedded and source in (None, "embedded"):
-        origin = os.path.join(DATA_FOLDER, file_name(name))
-        yield read_table(io.BytesIO(read_resource(file_name(name))), origin, "embedded")
+        yield embedded.table(file_names[0])
     if source == "cache" or (source is None and (digest or not is_embedded)):
-        wanted = digest or (pin["digest"] if pin else "")
-        if is_digest(wanted) and not _is_absent(cache_path(name, wanted)):
-            yield read_cached(name, wanted)
+        yield from _cached(file_names, digest or pin.get("digest", ""))
 
 
-def _is_absent(path: str) -> bool:
-    """Only a plain absence is passed over: an unreadable candidate is left to raise."""
-    try:
-        os.lstat(path)
-    except OSError as error:
-        return isinstance(error, FileNotFoundError)
-    return False
-
-
-def check_pin(table: Table, pin: dict[str, str] | None) -> None:
-    """A file may hold another version of a pinned table, but no version has two contents."""
-    info = table.info
-    if pin is None or (info.source == "file" and pin["version"] != str(info.table_version)):
+def _cached(file_names: list[str], digest: str) -> Iterator[Table]:
+    """Cached files are named by content, so a new one never stands in for another."""
+    if not is_digest(digest):
         return
-    if info.digest != pin["digest"]:
-        cause = f"its digest is {info.digest}, but this release pins {info.name} to {pin['digest']}"
-        raise table_fault(table.origin, cause)
+    names = [f"{name.removesuffix('.dat')}-{digest}.dat" for name in file_names]
+    for path in _first_present(cache_folder(), names):
+        table = read_file(path, "cache")
+        if table.info.digest != digest:
+            raise table_fault(path, f"its digest is {table.info.digest}, unlike its name")
+        yield table
 
 
-def _regenerate(name: str, keep_as: str | None) -> Table:
-    if keep_as:
-        # Only the generator, which holds the cache's lock, deals with an absent or damaged file.
-        with contextlib.suppress(TableError):
-            return read_cached(name, keep_as)
+def _first_present(folder: str, file_names: list[str]) -> Iterator[str]:
+    """Only a plain absence is passed over: an unreadable candidate is left to raise."""
+    for name in file_names:
+        path = os.path.join(folder, name)
+        try:
+            os.lstat(path)
+        except FileNotFoundError:
+            continue
+        except OSError:
+            pass
+        yield path
+        return
+
+
+def _regenerate(name: str, embedded: Embedded, cache: bool) -> Table:
+    file_names = embedded.file_names(name)
+    keep_as = embedded.pins.get(name, {}).get("digest") if cache else None
+    # Only the generator, which holds the cache's lock, deals with an absent or damaged file.
+    with contextlib.suppress(TableError):
+        for table in _cached(file_names, keep_as or ""):
+            return table
     from importlib.metadata import entry_points
 
-    origin = f"the regenerated {file_name(name)}"
     try:
         regenerate = entry_points(group="pokerdat.generators")["tablegen"].load()
     except (KeyError, ImportError) as error:
         cause = f"the generator cannot be imported ({error})"
-        raise table_fault(origin, cause, "Install pokerdat with its dependencies") from None
-    table: Table = regenerate(name, keep_as)
-    return table
+        way_out = "Install pokerdat with its dependencies"
+        raise table_fault(f"the regenerated {file_names[0]}", cause, way_out) from None
+    regenerated: Table = regenerate(name, keep_as, embedded.package)
+    return regenerated
 
 
-def _not_found(name: str, source: str | None, pins: dict[str, dict[str, str]]) -> TableError:
+def _not_pinned(name: str | None, embedded: Embedded) -> TableError:
+    cause = f"it pins no table named {name!r}" if name else "it pins several tables"
+    return table_fault(embedded.owner, cause, f"Choose from {', '.join(embedded.pins)}")
+
+
+def _not_found(name: str, source: str | None, digest: str | None, embedded: Embedded) -> TableError:
+    file_name = embedded.file_names(name)[0]
+    may_be_cached = name not in embedded.pins and not digest and source in (None, "cache")
+    if may_be_cached and (digests := _cached_digests(embedded.file_names(name))):
+        choices = " or ".join(f"digest={digest!r}" for digest in digests)
+        return table_fault(file_name, "the cache gives it only by its digest", f"Pass {choices}")
+    if not embedded.pins and source != "cache":
+        return embedded.missing(LOCK_NAME)
+
     places = {"file": "POKERDAT_PATH", "embedded": "the package", "cache": "the cache"}
     cause = f"it is not in {places.get(source or '', 'POKERDAT_PATH, the package or the cache')}"
-    if name in pins:
+    if embedded.package:
+        way_out = "Bring it into the cache with `tablegen fetch`, or give its path"
+    elif name in embedded.pins:
         way_out = f"Run `tablegen build {name}` and give the path, or pass source='generate'"
     else:
-        way_out = f"Give the path of {name!r}, or choose from {', '.join(pins)}"
-    return table_fault(file_name(name), cause, way_out)
+        way_out = f"Give the path or the package of {name!r}, or choose from "
+        way_out += ", ".join(embedded.pins)
+    return table_fault(file_name, cause, way_out)
+
+
+def _cached_digests(file_names: list[str]) -> list[str]:
+    try:
+        stems = [name.removesuffix(".dat") for name in sorted(os.listdir(cache_folder()))]
+    except OSError:
+        return []
+    parts = (stem.rpartition("-") for stem in stems)
+    return [end for start, _, end in parts if f"{start}.dat" in file_names and is_digest(end)]

@@ -1,10 +1,7 @@
 """The generator: from the rules of a game to checked, versioned table files."""
 
-from pokerdat_io.versions import require_numpy
-
-require_numpy()
-
-from .large.definition import HandValues
+from .project.api import Project
 from .rules import Rules
+from .rules.hand_values import HandValues
 
-__all__ = ["HandValues", "Rules"]
+__all__ = ["HandValues", "Project", "Rules"]

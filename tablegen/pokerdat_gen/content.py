@@ -1,11 +1,17 @@
 """A table before it is packed."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from pokerdat_io.versions import require_numpy
+
+# Nothing is made without this module.
+require_numpy()
 
 
 @dataclass
@@ -34,3 +40,8 @@ class Content:
 def raw_bytes(array: NDArray[Any]) -> NDArray[np.uint8]:
     """An array as the format stores it: row by row, little-endian."""
     return np.ascontiguousarray(array, array.dtype.newbyteorder("<")).reshape(-1).view(np.uint8)
+
+
+def text_lines(lines: Iterable[str]) -> NDArray[np.uint8]:
+    """A section of text."""
+    return np.frombuffer("\n".join([*lines, ""]).encode(), dtype=np.uint8)

@@ -7,18 +7,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pokerdat import Evaluator, Table, format_cards
-from pokerdat.cards import RANKS
-from pokerdat.kernel import open_kernel
-from pokerdat.layouts import LAYOUTS, Layout
+from pokerdat import Evaluator, Table, format_cards, tablefile
 
 from .progress import Progress, quiet
+from .tables.evaluator.checks.reference import WrongScore
+from .tables.evaluator.checks.transitions import check_transitions
 from .verify import check_sections
-from .verify.reference import WrongScore
 from .verify.subsets import blocks
-from .verify.transitions import check_transitions
 
 EXAMPLES = 3
+_RANKS = "23456789TJQKA"
 _SCORING_FACTS = ("ranks", "flush-size")
 
 
@@ -52,7 +50,7 @@ def compare(a: Table, b: Table, progress: Progress = quiet) -> Comparison:
         if only := sorted(sizes[own] - sizes[other]):
             notes.append(f"only {label} scores hands of {', '.join(map(str, only))} cards")
         if only := sorted(ranks[own] - ranks[other]):
-            notes.append(f"only {label} has the ranks {' '.join(RANKS[r] for r in only)}")
+            notes.append(f"only {label} has the ranks {' '.join(_RANKS[r] for r in only)}")
     deck = [card for card in range(52) if card // 4 in ranks[0] & ranks[1]]
     common = sorted(size for size in sizes[0] & sizes[1] if size <= len(deck))
     if not common:
@@ -80,8 +78,8 @@ def changed_sections(a: Table, b: Table) -> list[str]:
 
 
 def _evaluators(table: Table) -> dict[str, Evaluator]:
-    names = [name for name in LAYOUTS if f"{name}.sizes" in table.description.facts]
-    return {name: Evaluator(open_kernel(table, name)) for name in names or [LAYOUTS[0]]}
+    names = tablefile.layouts_of(table) or tablefile.LAYOUTS[:1]
+    return {name: tablefile.evaluator(table, name) for name in names}
 
 
 def _inputs(table: Table, poker: Evaluator, size: int) -> list[object]:
@@ -121,7 +119,7 @@ def _different_hands(
     for table, poker in pair:
         if poker.info.layout == "machine":
             try:
-                check_transitions(Layout(table, "machine"), deck, scores, size, progress)
+                check_transitions(table, deck, scores, size, progress)
             except WrongScore as fault:
                 yield Difference(f"{where}, in some orders", None, [example(fault.hand)])
                 return

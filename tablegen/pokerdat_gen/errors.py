@@ -3,6 +3,10 @@
 from pokerdat import TableError
 
 
+class ProjectError(TableError):
+    """A project's file has a mistake in it."""
+
+
 class BuildError(TableError):
     """A table cannot be built, or is not what it should be."""
 

@@ -1,54 +1,39 @@
-"""What the pipeline needs to know of a table."""
+"""What a table is made from. A recipe is plain data, so reading one builds and imports nothing."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
-
-from pokerdat import Table
-
-from .content import Content
-from .files.packing import as_table
-from .large.options import Sharding
-from .progress import Progress, quiet
-
-
-class Job(NamedTuple):
-    name: str
-    version: int
-    needed: list[Table]
-    """The tables that the recipe needs, freshly built."""
-    progress: Progress
-    sharding: Sharding
-
-
-Check = Callable[[Table, bool, Progress], Iterator[str]]
-"""Takes a table, and whether to be exhaustive. Yields a line for each check passed, or raises."""
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
 
 
 @dataclass(frozen=True)
 class Recipe:
     name: str
-    version: int
-    make: Callable[[Job], Content]
-    check: Check
-    packed_ceiling: int
-    """The most bytes that the file may take. Its exact size varies with zstd's version."""
-    embedded: bool = True
-    """Embedded tables ship in the package, and are the ones built by default."""
-    must_be_locked: bool = True
-    """If not, the lock is held against the table only once it has an entry there."""
-    needs: tuple["Recipe", ...] = ()
+    kind: str
+    """The folder of `tables/` that makes and checks it."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """For that kind to read. They must survive JSON."""
+    version: int | None = None
+    """By default that of its rules or definition, or else 1. Changed content needs a higher one."""
+    needs: tuple[str, ...] = ()
+    """The tables that it is made from."""
+    uses: tuple[str, ...] = ()
+    """The apps whose code takes part, by their packages."""
+    definition: Path | None = None
+    """A team's own Python file."""
+    inputs: tuple[str, ...] = ()
+    """Patterns of further files that the content depends on."""
+    is_sharded: bool = False
 
-    def build(
-        self,
-        progress: Progress = quiet,
-        built: dict[str, Table] | None = None,
-        sharding: Sharding | None = None,
-    ) -> Content:
-        """`built` has tables that this run has already made, and gains those needed here."""
-        built = {} if built is None else built
-        for need in self.needs:
-            if need.name not in built:
-                built[need.name] = as_table(need.build(progress, built))
-        needed = [built[need.name] for need in self.needs]
-        return self.make(Job(self.name, self.version, needed, progress, sharding or Sharding()))
+    # The rest does not change the content.
+    file: str = ""
+    """The file's name, where that is not the usual one."""
+    embedded: bool = True
+    on_request: bool = False
+    """If so, it is built only by name or with --all."""
+    max_bytes: int | None = None
+    is_built_in: bool = False
+    place: str = ""
+    """Where a project's file lists it, for messages."""
+    flag: str = ""
+    """The option that gave its definition, if no project lists it."""

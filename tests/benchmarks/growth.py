@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pokerdat
 from pokerdat_bridge import Script
-from pokerdat_gen.files.lock import Lock
+from pokerdat_gen import Project
+from pokerdat_gen.project.lock import Lock
 from pokerdat_odds import Range
 from pokerdat_odds.hand_files import read_hands
 
@@ -28,6 +29,7 @@ RANGES = [
     ("7.1%,", "22+ ", ""),
     ("100:", "AA,50:", "KK"),
     ("hand,weight\n", "AA,1\n", ""),
+    ("hand,weight" + ",x" * 20_000 + "\n", "AA,1\n", ""),
     ("#Range0#", "AA,", ""),
     ("", "#Range0#AA\n", ""),
     ("[Userdefined]\n", ".a {AA}\n", ""),
@@ -49,6 +51,8 @@ SCRIPTS = [
     ("action printes(", '"a",', "1)"),
 ]
 CARDS = [("As", " ", ""), ("", "x", "")]
+PROJECTS = [("", piece, "") for piece in ("# a\n", "a.", " ", "[a")]
+PROJECTS += [("[tables.a]\nneeds = [", '"b",', "]"), ("x = '", "a ", "'")]
 LOCKS = [("", "# a\n", ""), ("a b ", "c ", "")]
 
 
@@ -63,6 +67,7 @@ def readers(path):
         "table of hands": (lambda text: list(read_hands(saved(text), ["hand"])), TABLES),
         "bridge script": (Script, SCRIPTS),
         "cards": (pokerdat.parse_cards, CARDS),
+        "project file": (lambda text: Project(saved(text)), PROJECTS),
         "lock": (lambda text: Lock.read(saved(text)), LOCKS),
     }
 

@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 import pokerdat
-from pokerdat_gen.recipes import RECIPES
+from pokerdat_gen.tables import BUILT_IN
 
 from .host import reference_library
 from .workloads import WORKLOADS
@@ -21,7 +21,7 @@ SUITE = Path(__file__).with_name("suite.py")
 
 def exact_facts():
     facts = {}
-    for name in (name for name, recipe in RECIPES.items() if recipe.embedded):
+    for name in (name for name, recipe in BUILT_IN.items() if recipe.embedded):
         table = pokerdat.open_table(name, source="embedded")
         facts[f"{name} digest"] = table.info.digest
         facts[f"{name} raw bytes"] = table.description.raw_bytes

@@ -15,9 +15,9 @@ import pkrbot
 import pokerdat
 from helpers import EMBEDDED, plain_value
 from pokerdat.cards import CARD_NAMES
-from pokerdat_gen.build import build
-from pokerdat_gen.files.lock import Lock
-from pokerdat_gen.recipes import RECIPES
+from pokerdat_gen.project.building import Build
+from pokerdat_gen.project.settings import Settings
+from pokerdat_gen.tables import BUILT_IN
 
 from . import host, record_bridge, record_odds
 from .chart import draw_layouts
@@ -152,7 +152,9 @@ def main():
     ]
     print(parts[0], flush=True)
     with tempfile.TemporaryDirectory() as folder:
-        (prime,) = build([RECIPES["prime"]], Path(folder), Lock.read())
+        (prime,) = Build(Settings.without_project().overridden(Path(folder))).run(
+            [BUILT_IN["prime"]]
+        )
         for measure in (
             against_peers,
             by_input,

@@ -16,8 +16,8 @@ import zstandard
 import pokerdat
 from helpers import SCRIPTS, SMALL_RULES
 from pokerdat_bridge import Script
-from pokerdat_gen.layouts import evaluator_content
-from pokerdat_gen.recipes import STANDARD_LAYOUTS
+from pokerdat_gen.tables import BUILT_IN
+from pokerdat_gen.tables.evaluator.layouts import evaluator_content
 from pokerdat_odds import HandIndex, equity, strength
 
 from .host import reference_library
@@ -145,7 +145,7 @@ def regeneration(count):
         lambda: pokerdat.load(source="generate").info.digest,
         reference,
         3,
-        lambda: evaluator_content(SMALL_RULES, STANDARD_LAYOUTS),
+        lambda: evaluator_content(SMALL_RULES, BUILT_IN["standard"].options["layouts"]),
     )
 
 

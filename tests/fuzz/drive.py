@@ -17,7 +17,7 @@ from helpers import SMALL_RULES, content_of
 from pokerdat import CardError, TableError
 from pokerdat.container import read_table
 from pokerdat.kernel import open_kernel
-from pokerdat_gen.layouts import evaluator_content
+from pokerdat_gen.tables.evaluator.layouts import evaluator_content
 
 from . import apps
 from .mutate import mutated_file

@@ -48,6 +48,8 @@ def main(has_c):
     deals = run("bridgedeal", "-p", "16", text="hcp(north) > 30")
     assert ("Produced 16 hands" if has_c else "needs the C extension") in deals
     assert "pokerdat[plot]" in run("pokerodds", "range", "AA", "--plot", "a.png")
+    run("tablegen", "init", "team")
+    assert "teen-patti" in run("tablegen", "build", "--project", "team")
     print(f"Python {platform.python_version()}, {poker.info.kernel} kernel")
 
 

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from pokerdat_gen.content import Content
-from pokerdat_gen.files.lock import Lock
 from pokerdat_gen.files.packing import FAST, pack
+from pokerdat_gen.project.publishing import publish
+from pokerdat_gen.project.settings import Settings
 from pokerdat_gen.release.fetch import fetch
-from pokerdat_gen.release.publish import publish
 from pokerdat_gen.release.reading import find_release
 from pokerdat_gen.release.stores import open_store
 from pokerdat_gen.release.stores.base import Patience
@@ -87,7 +87,7 @@ def make_site(request, tmp_path, monkeypatch):
 
         def publish_here(folder, version="1.0", retries=1, **options):
             store = open_store(site.dest, Patience(30, retries))
-            return publish(folder, store, version, Lock.read(), **options)
+            return publish(Settings.without_project(), store, version, folder=folder, **options)
 
         def fetch_here(version="1.0", timeout=30, out=tmp_path / "out", **options):
             store = open_store(site.source, Patience(timeout, 1))

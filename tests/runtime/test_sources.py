@@ -6,11 +6,10 @@ from pathlib import Path
 import pytest
 
 import pokerdat
-from helpers import EMBEDDED, changed, write
+from helpers import EMBEDDED, cache_path, changed, write
 from pokerdat import TableError
 from pokerdat.container import read_table
-from pokerdat.pins import packaged_pins
-from pokerdat.sources import cache_path
+from pokerdat_gen.files.names import packaged_pins
 
 PINNED = packaged_pins()["standard"]["digest"]
 
@@ -62,9 +61,12 @@ def test_another_version_opens_unless_a_digest_is_pinned(swapped, tmp_path):
 
 def test_the_embedded_and_the_regenerated_table_must_match_the_pin(swapped, tmp_path, monkeypatch):
     other = write(changed(swapped, version=2), tmp_path / "other.dat").read_bytes()
-    monkeypatch.setattr("pokerdat.sources.read_resource", lambda name: other)
+    monkeypatch.setattr(
+        "pokerdat.pins.Embedded.table",
+        lambda *_: read_table(io.BytesIO(other), "other", "embedded"),
+    )
     regenerated = read_table(io.BytesIO(other), "regenerated", "generate")
-    monkeypatch.setattr("pokerdat_gen.regenerate.regenerate", lambda name, keep_as: regenerated)
+    monkeypatch.setattr("pokerdat_gen.project.regeneration.regenerate", lambda *_: regenerated)
     for source in ("embedded", "generate"):
         with pytest.raises(TableError, match="this release pins"):
             pokerdat.load(source=source)

@@ -8,17 +8,20 @@ import subprocess
 import pytest
 
 import pokerdat
-from helpers import EMBEDDED, LOCK, ROOT, SMALL_RULES, on_a_terminal, program, refusal, run
-from pokerdat.sources import read_file
-from pokerdat_gen.build import build
+from helpers import EMBEDDED, LOCK, ROOT, on_a_terminal, program, refusal, run
+from pokerdat.files import read_file
+from pokerdat_gen import Project
 from pokerdat_gen.errors import BuildError
-from pokerdat_gen.files.lock import PACKAGED_LOCK, Lock
-from pokerdat_gen.recipes import RECIPES, evaluator_recipe
+from pokerdat_gen.files.names import PACKAGED_LOCK
+from pokerdat_gen.project.lock import Lock, content_of
+from pokerdat_gen.tables import BUILT_IN
 
-SMALL, CHANGED = (
-    evaluator_recipe(SMALL_RULES, 99_999, {"machine": sizes}, embedded=False)
-    for sizes in [(5,), (3, 5)]
-)
+
+def build_small(folder, keys="layouts = { machine = [5] }", **options):
+    (folder / "tablegen.toml").write_text(
+        f'out = "."\n[tables.small]\nrules = "short-deck"\n{keys}'
+    )
+    return Project(folder).build(**options)
 
 
 @pytest.fixture(scope="module")
@@ -33,20 +36,19 @@ def fresh(tmp_path_factory):
 @pytest.fixture
 def locked(tmp_path):
     """A folder in which the small table is built and locked."""
-    path = tmp_path / "tables.lock"
-    build([SMALL], tmp_path, Lock.read(path, to_update=True), update_lock=True)
-    return path
+    build_small(tmp_path, update_lock=True)
+    return tmp_path / "tables.lock"
 
 
 def test_the_embedded_copy_the_lock_and_a_fresh_build_agree(fresh, prime_file):
     lock = Lock.read(LOCK)
     assert lock.entries == Lock.read(PACKAGED_LOCK).entries, "run `make embed`"
-    assert lock.entries.keys() == RECIPES.keys()
+    assert lock.entries.keys() == BUILT_IN.keys() == set(Project(ROOT).tables)
     for folder in (fresh[0].parent, EMBEDDED.parent):
         found = {read_file(path).info.name: path for path in folder.glob("*.dat")}
-        assert found.keys() == {name for name, recipe in RECIPES.items() if recipe.embedded}
+        assert found.keys() == {name for name, recipe in BUILT_IN.items() if recipe.embedded}
         for name, path in found.items():
-            lock.check(RECIPES[name], read_file(path), path.stat().st_size)
+            lock.check(BUILT_IN[name], content_of(read_file(path)), path.stat().st_size, "")
         assert found["standard"].stat().st_size <= 1_250_000
     assert read_file(prime_file).info.digest == lock.entries["prime"]["digest"]
 
@@ -89,28 +91,36 @@ def test_with_every_embedded_file_deleted_build_and_embed_restore_it(tmp_path):
 def test_a_build_that_differs_from_the_lock_says_how_and_writes_nothing(locked, tmp_path):
     before = (tmp_path / "poker-small.dat").read_bytes(), locked.read_text()
     with pytest.raises(BuildError, match="raise the table's version") as error:
-        build([CHANGED], tmp_path, Lock.read(locked))
-    for change in ("digest: locked", "raw-bytes: locked", "states.3: locked nothing, now 1 7 28"):
+        build_small(tmp_path, "layouts = { machine = [5, 6] }")
+    for change in ("digest: locked", "raw-bytes: locked", "states.6: locked nothing, now 1 9 81"):
         assert change in str(error.value)
     with pytest.raises(BuildError, match="needs a new table version"):
-        build([CHANGED], tmp_path, Lock.read(locked), update_lock=True)
+        build_small(tmp_path, "layouts = { machine = [5, 6] }", update_lock=True)
     assert before == ((tmp_path / "poker-small.dat").read_bytes(), locked.read_text())
 
 
 def test_a_new_version_is_locked_only_on_purpose(locked, tmp_path):
-    newer = evaluator_recipe(dataclasses.replace(SMALL_RULES, version=2), 99_999, {"machine": (3,)})
+    newer = "layouts = { hash = [5] }\nversion = 2"
     with pytest.raises(BuildError, match="version: locked 1, now 2"):
-        build([newer], tmp_path, Lock.read(locked))
-    build([newer], tmp_path, Lock.read(locked), update_lock=True)
-    assert build([newer], tmp_path, Lock.read(locked))[0].table.info.table_version == 2
+        build_small(tmp_path, newer)
+    build_small(tmp_path, newer, update_lock=True)
+    assert build_small(tmp_path, newer, force=True) == ["small"]
+    assert pokerdat.load(tmp_path / "poker-small.dat").info.table_version == 2
 
 
-def test_an_unlocked_or_oversized_table_is_refused(locked, tmp_path):
+def test_a_built_in_table_that_nothing_pins_is_refused():
+    unpinned = dataclasses.replace(BUILT_IN["badugi"], name="other")
     with pytest.raises(BuildError, match="other is not in"):
-        build([dataclasses.replace(SMALL, name="other")], tmp_path, Lock.read(locked))
-    tight = dataclasses.replace(SMALL, packed_ceiling=100)
-    with pytest.raises(BuildError, match="over its ceiling of 100"):
-        build([tight], tmp_path, Lock.read(locked), update_lock=True)
+        Lock.read(LOCK).check(unpinned, {}, 1, "tablegen build other")
+
+
+def test_a_lock_of_the_first_release_still_holds(tmp_path):
+    """It has no `file` fields."""
+    lines = [line for line in LOCK.read_text().splitlines(True) if " file " not in line]
+    (tmp_path / "old.lock").write_text("".join(lines))
+    result = run("tablegen", "build", "bridge", "--lock", "old.lock", cwd=tmp_path)
+    assert "artifacts/bridge.dat" in result.stdout
+    assert "matches old.lock" in result.stdout
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -5,12 +5,9 @@ import pokerkit
 import pytest
 
 import pokerdat
-from helpers import ROOT, changed, content_of, random_hands
+from helpers import ROOT, changed, checks_passed, content_of, made, random_hands
 from pokerdat import CardError, TableError, format_cards
-from pokerdat_gen.custom import rules_recipe
 from pokerdat_gen.files.packing import as_table
-from pokerdat_gen.progress import quiet
-from pokerdat_gen.recipes import RECIPES
 
 EVALUATORS = [
     "short-deck", "short-deck-trips", "ace-to-five", "deuce-to-seven", "eight-or-better",
@@ -123,19 +120,19 @@ def test_a_card_outside_the_deck(kernel, layout):
         poker.score(hands[1500].tolist())
 
 
-@pytest.mark.parametrize("name", [*EVALUATORS, "omaha", "omaha-low"])
+@pytest.mark.parametrize("name", [*EVALUATORS, "omaha", "omaha-low", "bridge"])
 @pytest.mark.slow
 def test_each_table_passes_its_checks(name):
     """`make verify` takes them all exhaustively; here only the small ones are."""
     exhaustive = name in ("badugi", "three-card")
-    passed = list(RECIPES[name].check(pokerdat.open_table(name), exhaustive, quiet))
-    assert any(line.startswith("sample") for line in passed)
+    passed = checks_passed(name, pokerdat.open_table(name), exhaustive)
+    assert any(line.startswith(("sample", "holdings")) for line in passed)
 
 
 @pytest.mark.parametrize("section", ["steps", "state-rows", "flush-rows", "scores"])
 @pytest.mark.slow
 def test_a_wrong_omaha_entry_is_caught(section, monkeypatch):
-    monkeypatch.setattr("pokerdat_gen.omaha.checks._LARGE_SAMPLE", 1)
+    monkeypatch.setattr("pokerdat_gen.tables.omaha.checks._LARGE_SAMPLE", 1)
     content = content_of(pokerdat.open_table("omaha"))
     array = content.sections[f"omaha.{section}"].copy()
     rows = content.sections["omaha.state-rows"]
@@ -143,21 +140,19 @@ def test_a_wrong_omaha_entry_is_caught(section, monkeypatch):
         {"steps": (500, 3), "state-rows": 200, "flush-rows": 7, "scores": (rows[200], 50)}[section]
     ] -= 1
     with pytest.raises(TableError, match="it is wrong"):
-        list(
-            RECIPES["omaha"].check(
-                as_table(changed(content, {f"omaha.{section}": array})), True, quiet
-            )
-        )
+        checks_passed("omaha", as_table(changed(content, {f"omaha.{section}": array})), True)
 
 
 def test_built_in_rules_go_through_the_users_door():
-    recipe = rules_recipe(ROOT / "tablegen/pokerdat_gen/rules/three_card.py")
-    assert recipe.build().digest() == pokerdat.open_table("three-card").info.digest
+    content = made(ROOT / "tablegen/pokerdat_gen/rules/three_card.py")
+    assert content.digest() == pokerdat.open_table("three-card").info.digest
 
 
 def test_loading_one_table_reads_no_other(monkeypatch):
-    read, original = [], pokerdat.sources.read_resource
-    monkeypatch.setattr("pokerdat.sources.read_resource", lambda n: read.append(n) or original(n))
+    read, original = [], pokerdat.pins.Embedded.table
+    monkeypatch.setattr(
+        "pokerdat.pins.Embedded.table", lambda self, name: read.append(name) or original(self, name)
+    )
     pokerdat.load(rules="badugi").describe(1)
     pokerdat.load_omaha().describe(5000)
     assert read == ["poker-badugi.dat", "poker-omaha.dat"]

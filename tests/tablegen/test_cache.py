@@ -6,17 +6,16 @@ from pathlib import Path
 import pytest
 
 import pokerdat
-from helpers import changed, write
-from pokerdat.pins import packaged_pins
-from pokerdat.sources import cache_path
-from pokerdat_gen.recipes import Recipe
+from helpers import cache_path, changed, write
+from pokerdat_gen.files.names import packaged_pins
+from pokerdat_gen.project import regeneration
 
 PINNED = packaged_pins()["standard"]["digest"]
 
 
 @pytest.fixture
 def cached(monkeypatch, standard_content):
-    monkeypatch.setattr(Recipe, "build", lambda recipe: standard_content)
+    monkeypatch.setattr(regeneration, "make_content", lambda task: standard_content)
     return Path(cache_path("standard", PINNED))
 
 
@@ -54,7 +53,9 @@ def test_a_cache_that_cannot_be_written_costs_only_a_warning(cached):
 
 def test_nothing_is_kept_unasked_or_against_the_pin(cached, monkeypatch, standard_content):
     pokerdat.load(source="generate")
-    monkeypatch.setattr(Recipe, "build", lambda recipe: changed(standard_content, version=2))
+    monkeypatch.setattr(
+        regeneration, "make_content", lambda task: changed(standard_content, version=2)
+    )
     with pytest.raises(pokerdat.TableError, match="pins"):
         load()
     assert not cached.exists()

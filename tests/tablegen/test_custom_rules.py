@@ -3,9 +3,8 @@ from itertools import combinations
 import pytest
 
 import pokerdat
-from helpers import random_hands, refusal, run
+from helpers import made, random_hands, refusal, run
 from pokerdat import TableError
-from pokerdat_gen.custom import rules_recipe
 
 FIELDS = {
     "name": "'mine'",
@@ -39,7 +38,7 @@ def test_rules_become_a_file_that_needs_no_code(tmp_path):
 
 
 def test_rules_that_suit_it_get_the_hash(tmp_path):
-    content = rules_recipe(rules_file(tmp_path, flush_size="8")).build()
+    content = made(rules_file(tmp_path, flush_size="8"))
     assert content.facts["hash.sizes"] == content.facts["machine.sizes"] == (3,)
 
 
@@ -91,7 +90,7 @@ def test_once_locked_changed_rules_need_a_new_version(tmp_path):
 )
 def test_bad_rules_are_refused(tmp_path, fields, cause):
     with pytest.raises(TableError, match=cause):
-        rules_recipe(rules_file(tmp_path, **fields)).build()
+        made(rules_file(tmp_path, **fields))
 
 
 def test_a_file_without_rules(tmp_path):

@@ -12,11 +12,20 @@ import numpy as np
 import pytest
 
 import pokerdat
-from helpers import changed, command, content_of, on_a_terminal, random_hands, refusal, run, write
+from helpers import (
+    changed,
+    checks_passed,
+    command,
+    content_of,
+    made,
+    on_a_terminal,
+    random_hands,
+    refusal,
+    run,
+    write,
+)
 from pokerdat import TableError
-from pokerdat_gen.custom import table_recipe
-from pokerdat_gen.large import strength as strength_tables
-from pokerdat_gen.large.strength import POINTS, SCALE, StrengthShards
+from pokerdat_gen.tables.strength import POINTS, SCALE, StrengthShards
 from pokerdat_odds import HandIndex, HandTable, strength
 
 # Each run of a shard leaves its process's id in the log, and may wait for a file to go.
@@ -74,7 +83,7 @@ def started(*arguments, **options):
 
 @pytest.fixture(scope="module")
 def digest(tmp_path_factory, native):
-    return table_recipe(definition(tmp_path_factory.mktemp("sums"))).build().digest()
+    return made(definition(tmp_path_factory.mktemp("sums"))).digest()
 
 
 @pytest.mark.parametrize(("size", "shard"), [(3, 109), (4, 0), (4, 64), (5, 65)])
@@ -101,7 +110,7 @@ def test_a_wrong_strength_table_is_caught(native, tmp_path):
         changed(content, facts={"rounds": (2, 3), "scale": (SCALE,)}, name="x"), tmp_path / "x"
     )
     with pytest.raises(TableError, match="it is wrong: it gives"):
-        list(strength_tables.check(pokerdat.open_table(path=path), False, print))
+        checks_passed("strength-flop", pokerdat.open_table(path=path))
 
 
 def test_a_users_table_is_built_verified_published_and_looked_up(tmp_path, digest):
@@ -235,12 +244,12 @@ def test_dask_that_is_absent(tmp_path, native):
 )
 def test_bad_definitions_are_refused(tmp_path, native, result, fields, cause):
     with pytest.raises(TableError, match=cause):
-        table_recipe(definition(tmp_path, result, fields)).build()
+        made(definition(tmp_path, result, fields))
 
 
 @pytest.fixture
 def large_file(tmp_path, native):
-    content = table_recipe(definition(tmp_path, "ranks.sum(axis=1)", "rounds=(2, 3)")).build()
+    content = made(definition(tmp_path, "ranks.sum(axis=1)", "rounds=(2, 3)"))
     return write(content, tmp_path / "large.dat")
 
 

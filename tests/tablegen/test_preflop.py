@@ -2,11 +2,9 @@ import numpy as np
 import pytest
 
 import pokerdat
-from helpers import changed, content_of, write
+from helpers import changed, checks_passed, content_of, write
 from pokerdat import TableError
 from pokerdat_gen.files.packing import as_table
-from pokerdat_gen.preflop import check
-from pokerdat_gen.progress import quiet
 from pokerdat_odds import equity
 
 CONTENT = content_of(pokerdat.open_table("preflop"))
@@ -19,7 +17,7 @@ def test_regeneration_gives_the_embedded_table():
 
 
 def test_the_embedded_table_passes():
-    assert len(list(check(as_table(CONTENT), False, quiet))) == 3
+    assert len(checks_passed("preflop", as_table(CONTENT))) == 3
 
 
 @pytest.mark.parametrize(
@@ -34,7 +32,7 @@ def test_wrong_counts_are_caught(section, change, cause):
     counts = CONTENT.sections[section]
     wrong = changed(CONTENT, {section: (counts + change).astype(counts.dtype)})
     with pytest.raises(TableError, match=cause):
-        list(check(as_table(wrong), False, quiet))
+        checks_passed("preflop", as_table(wrong))
 
 
 def test_a_malformed_table_is_refused_by_the_app(tmp_path, monkeypatch):

@@ -5,10 +5,10 @@ import pytest
 
 from helpers import SMALL_RULES
 from pokerdat_gen.errors import BuildError
-from pokerdat_gen.layouts import evaluator_content
-from pokerdat_gen.layouts.perfect_hash import find_offsets
 from pokerdat_gen.rules.standard import RULES as STANDARD
 from pokerdat_gen.states.unfold import unfold
+from pokerdat_gen.tables.evaluator.layouts import evaluator_content
+from pokerdat_gen.tables.evaluator.layouts.perfect_hash import find_offsets
 
 
 def test_state_counts(standard_content):

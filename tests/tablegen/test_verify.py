@@ -8,15 +8,14 @@ import pytest
 import pokerdat
 from helpers import EMBEDDED, SMALL_RULES, changed, refusal, run, write
 from pokerdat import TableError
-from pokerdat.layouts import Layout
 from pokerdat_gen.files.packing import as_table
 from pokerdat_gen.rules.standard import RULES as STANDARD
 from pokerdat_gen.states.census import Census
 from pokerdat_gen.states.merge import NO_TRANSITION, merge
-from pokerdat_gen.verify.evaluator import check_evaluator
-from pokerdat_gen.verify.reference import Reference
+from pokerdat_gen.tables.evaluator.checks import check_evaluator
+from pokerdat_gen.tables.evaluator.checks.reference import Reference
+from pokerdat_gen.tables.evaluator.checks.transitions import check_transitions
 from pokerdat_gen.verify.subsets import blocks
-from pokerdat_gen.verify.transitions import check_transitions
 
 
 @pytest.fixture(scope="module")
@@ -75,9 +74,7 @@ def test_one_wrong_transition_in_any_layer_is_caught(
     planted = changed(small_content, {name: layer})
 
     with pytest.raises(TableError, match="the machine layout scores") as error:
-        check_transitions(
-            Layout(as_table(planted), "machine"), SMALL_RULES.deck, reference.scores(size), size
-        )
+        check_transitions(as_table(planted), SMALL_RULES.deck, reference.scores(size), size)
     hand, given, right = re.search(r"scores (.+) as (\d+), not (\d+)", str(error.value)).groups()
     path = write(planted, tmp_path / "planted.dat")
     assert pokerdat.load(path, layout="machine").score(hand) == int(given) != int(right)
@@ -89,7 +86,7 @@ def test_a_wrong_suit_map_is_caught(small_content, reference):
     layer.flat[np.flatnonzero(layer & 0xFF == 0b01_01_01_00)[5]] |= 1
     table = as_table(changed(small_content, {"machine.7.4": layer}))
     with pytest.raises(TableError, match="the machine layout scores"):
-        check_transitions(Layout(table, "machine"), SMALL_RULES.deck, reference.scores(7), 7)
+        check_transitions(table, SMALL_RULES.deck, reference.scores(7), 7)
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 import typer
 
+import pokerdat
 from pokerdat import format_cards
 from pokerdat_io.options import AsJson
 from pokerdat_odds.combos import combo_name
@@ -26,6 +27,12 @@ def show_equity(
     board: shared.Board = "",
     dead: shared.Dead = "",
     game: shared.GameName = "holdem",
+    table: Annotated[
+        Path | None, typer.Option(help="A table file to judge with, in place of --game.")
+    ] = None,
+    board_size: Annotated[
+        int | None, typer.Option(help="With --table: how many shared cards there will be.")
+    ] = None,
     exact: Annotated[
         bool | None, typer.Option("--exact/--sample", show_default="exact where it is quick")
     ] = None,
@@ -42,13 +49,17 @@ def show_equity(
     as_json: AsJson = False,
 ) -> None:
     """Print each player's share of the pot, and how often they win and tie."""
+    if table and game != "holdem":
+        raise typer.BadParameter("give --game or --table, not both")
+    judge = pokerdat.load(table) if table else None
     draw = plot and shared.plots()
     with shared.progress_bar() as progress:
         result = equity(
             [shared.text_or_file(player) for player in players],
             board,
             dead,
-            game,
+            judge or game,
+            board_size=board_size,
             exact=exact,
             trials=trials,
             target_error=target_error,
@@ -63,7 +74,11 @@ def show_equity(
         if draw:
             draw.equity_grids(result, [shared.shortened(name) for name in players], board, plot)
 
-    spot = {"game": game, "board": format_cards(board), "dead": format_cards(dead)}
+    spot = {
+        "game": judge.info.name if judge else game,
+        "board": format_cards(board),
+        "dead": format_cards(dead),
+    }
     if as_json:
         how = {"exact": result.exact, "deals": result.deals, "seed": result.seed}
         shared.print_json({**spot, **how, "players": records})

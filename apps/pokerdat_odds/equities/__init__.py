@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from numbers import Real
 from typing import TYPE_CHECKING
 
-from pokerdat_odds.games import find_game
 from pokerdat_odds.work import Workers, whole_number
 
 from .methods import QUICK_SECONDS, forced_exact, fresh_seed, quickest_exact
@@ -17,7 +16,7 @@ from .spot import read_spot
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-    from pokerdat import Cards
+    from pokerdat import Cards, Evaluator, Omaha
     from pokerdat_odds.ranges import Range
 
 __all__ = ["Equity", "equity"]
@@ -30,8 +29,9 @@ def equity(
     players: Iterable[Cards | Range | ArrayLike],
     board: Cards | None = "",
     dead: Cards | None = "",
-    game: str = "holdem",
+    game: str | Evaluator | Omaha = "holdem",
     *,
+    board_size: int | None = None,
     exact: bool | None = None,
     trials: int | None = None,
     target_error: float | None = None,
@@ -44,6 +44,9 @@ def equity(
     The answer is exact where that takes about a second or less, and sampled otherwise. `exact`
     forces either. `trials` or `target_error`, a standard error to reach, asks for sampling; with
     both, it stops at whichever comes first. `progress` is told the share of the work that is done.
+
+    `game` is a game's name, or a loaded evaluator. With an evaluator, `board_size` says how many
+    shared cards there will be, where the hands do not make that plain.
     """
     wants_sampling = trials is not None or target_error is not None
     if exact and wants_sampling:
@@ -56,7 +59,9 @@ def equity(
         trials = whole_number("trials", MAX_TRIALS if trials is None else trials, 1, MAX_TRIALS)
     seed = None if seed is None else whole_number("seed", seed, -(2**128), 2**128)
     workers = Workers(whole_number("threads", threads, 1, 2**16), progress)
-    spot = read_spot(players, board, dead, find_game(game))
+    if board_size is not None:
+        board_size = whole_number("board_size", board_size, 0, 5)
+    spot = read_spot(players, board, dead, game, board_size)
 
     if exact:
         return Equity(spot, forced_exact(spot), workers, None)

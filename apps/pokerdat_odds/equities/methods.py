@@ -22,9 +22,11 @@ class Method(Protocol):
 
 def quickest_exact(spot: Spot) -> Enumeration | PreflopTable | Duels | Sweep:
     """The estimates come from sizes alone, so the choice is the same on every machine."""
+    if spot.game.own:
+        return Enumeration(spot, by_classes=False)
     if not (spot.game.has_ranges and len(spot.seats) == 2):
         return Enumeration(spot)
-    if spot.game.name == "holdem" and not spot.board and not spot.dead:
+    if spot.game.is_holdem and not spot.board and not spot.dead:
         return PreflopTable(spot)
     methods: list[Enumeration | Duels | Sweep] = [Enumeration(spot), Duels(spot), Sweep(spot)]
     return min(methods, key=lambda method: method.seconds)

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pokerdat import CardError, parse_cards
+from pokerdat import CardError, Omaha, parse_cards
 from pokerdat_odds.combos import CARDS, NUMBERS, Floats, within
 from pokerdat_odds.extension import tables_of
-from pokerdat_odds.games import Game, read_cards
+from pokerdat_odds.games import Game, Judge, find_game, game_judged_by, read_cards
 from pokerdat_odds.ranges import Range, RangeError, weights_in
 
 MAX_PLAYERS = 10
@@ -21,6 +21,7 @@ BOARD_SEAT, SEAT_BYTES = MAX_PLAYERS, 8
 
 _ANY_HAND = ("random", "any", "xx", "*", "100%")
 _MAX_HAND_CHARACTERS = 200
+_SPACED_CARDS = re.compile(r"(?i)\s*+(?:(?:(?:10|\w)[cdhs♣♦♥♠]|\*)(?:[\s,]++|$)){1,7}")
 
 
 class Seat(NamedTuple):
@@ -90,12 +91,20 @@ class Spot:
         return high, low, *sizes, lanes, deal
 
 
-def read_spot(players: Iterable[Any], board: Any, dead: Any, game: Game) -> Spot:
+def read_spot(
+    players: Iterable[Any], board: Any, dead: Any, name: str | Judge, board_size: int | None = None
+) -> Spot:
     if isinstance(players, (str, bytes, Range, dict, set)) or not isinstance(players, Iterable):
         raise ValueError('players must be a list with a hand or range each: ["AhKh", "QQ+"]')
     given = [player for player, _ in zip(players, range(1000), strict=False)]
     if not 2 <= len(given) <= MAX_PLAYERS:
         raise ValueError(f"there must be 2 to {MAX_PLAYERS} players, not {len(given)}")
+    if isinstance(name, Judge):
+        game = _game_for(name, given, board, board_size)
+    elif board_size is None:
+        game = find_game(name)
+    else:
+        raise ValueError("board_size goes with an evaluator: a game by name has a board of its own")
     seats, sizes = [], {}
     for number, player in enumerate(given, start=1):
         try:
@@ -122,6 +131,45 @@ def read_spot(players: Iterable[Any], board: Any, dead: Any, game: Game) -> Spot
         if seat.weights is not None and not spot.combo_weights[number - 1].any():
             raise RangeError(f"player {number}: every hand in the range needs a card that is gone")
     return spot
+
+
+def _game_for(judge: Judge, players: list[Any], board: Any, board_size: int | None) -> Game:
+    """An evaluator says nothing of the deal, so that is taken from the cards where it is plain."""
+    if isinstance(judge, Omaha):
+        return game_judged_by(judge, judge.sizes[0], 5 if board_size is None else board_size)
+    most = judge.sizes[-1]
+    try:
+        shown = len(parse_cards("" if board is None else board))
+    except CardError as error:
+        raise CardError(f"the board: {error}") from None
+    hole_size = max(map(_cards_named, players))
+    if not hole_size:
+        hole_size = most - board_size if board_size is not None else 2 if most == 7 else most
+
+    if board_size is None:
+        if (hole_size, most) == (2, 7):
+            board_size = 5
+        elif hole_size + shown >= most or (hole_size >= 5 and not shown):
+            board_size = shown
+        else:
+            raise CardError(
+                f"{judge.info.name} scores up to {most} cards, and the hands have {hole_size}. "
+                "Write * for each unknown card, or give board_size, the number of shared cards"
+            )
+    return game_judged_by(judge, hole_size, board_size)
+
+
+def _cards_named(player: Any) -> int:
+    """The size of the player's hand, known cards and stars; 0 for any hand at all."""
+    if isinstance(player, str) and player.strip().lower() in _ANY_HAND:
+        return 0
+    if _is_range(player) and not (isinstance(player, str) and _SPACED_CARDS.fullmatch(player)):
+        return 2
+    try:
+        known, unknown = _read_hand(player)
+    except CardError:
+        return 0  # Reading the seat will name the fault.
+    return len(known) + unknown
 
 
 def _read_seat(player: Any, game: Game) -> tuple[Seat, int | None]:

@@ -83,4 +83,12 @@ class Tally:
     def details(self) -> Details:
         names, by_score = self._spot.game.categories
         sums = [np.bincount(by_score, weights[1:]).tolist() for weights in self.by_score]
-        return Details([dict(zip(names, found, strict=True)) for found in sums], self.by_combo)
+        categories = [dict(zip(names, found, strict=True)) for found in sums]
+        judge, unqualified = self._spot.game.own, self.by_score[:, 0].tolist()
+        if judge and any(unqualified):
+            no_hand = judge.category(0)
+            categories = [
+                {no_hand: 0.0} | found | {no_hand: weight + found.get(no_hand, 0)}
+                for found, weight in zip(categories, unqualified, strict=True)
+            ]
+        return Details(categories, self.by_combo)

@@ -49,7 +49,9 @@ PD_INLINE void show_down(const walk *w, int hole_size, double weight, totals *fo
 {
     uint16_t scores[MAX_PLAYERS];
     const unsigned low = w->g->low ? judge(w, w->g->low, hole_size, scores) : 0;
-    settle(found, judge(w, w->g->high, hole_size, scores), low, 1);
+    const unsigned high = judge(w, w->g->high, hole_size, scores);
+    /* If nobody has a qualifying high hand, all tie for it. */
+    settle(found, high ? high : (1u << w->g->players) - 1, low, 1);
     for (int p = 0; w->more && p < w->g->players; p++)
         w->more->by_score[(size_t)p * w->more->scale + scores[p]] += weight;
 }

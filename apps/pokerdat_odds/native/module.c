@@ -62,14 +62,26 @@ static int read_tables(PyObject *capsule, const pd_tables **tables)
 }
 
 /* Another version of a table, from POKERDAT_PATH, might lack what the loops read. */
-static int check_tables(const pd_tables *t, int hole_size, int board_size)
+static int check_fit(int fits)
 {
-    const int fits = board_size && hole_size > 2 ? t->layout == PD_OMAHA
-        : t->sizes[hole_size + board_size].present &&
-          (!board_size || (t->layout == PD_HASH && t->flush_size == 5));
     if (!fits)
         PyErr_SetString(PyExc_ValueError, "the table that was found does not fit the game");
     return fits;
+}
+
+static int check_tables(const pd_tables *t, int hole_size, int board_size)
+{
+    if (t->layout == PD_OMAHA)
+        return check_fit(hole_size > 2 && board_size >= 3);
+    return check_fit(hole_size + board_size <= PD_MAX_CARDS && t->sizes[hole_size + board_size].present);
+}
+
+/* The loops that treat ranks and flushes apart know only Omaha, and two cards in the hash layout. */
+static int check_split_tables(const pd_tables *t, int hole_size, int board_size)
+{
+    const int is_hashed = t->layout == PD_HASH && t->flush_size == 5;
+    return check_tables(t, hole_size, board_size) &&
+           check_fit(!board_size || (hole_size > 2 ? t->layout == PD_OMAHA : is_hashed));
 }
 
 typedef struct {
@@ -115,6 +127,10 @@ static PyObject *enumerate(PyObject *Py_UNUSED(module), PyObject *args)
                           &by_classes) ||
         !read_call(&held, setting, sums, by_score, by_combo, &c))
         return NULL;
+    const pd_tables *halves[] = {c.g.high, c.g.low};
+    for (int half = 0; by_classes && half < 2; half++)
+        if (halves[half] && !check_split_tables(halves[half], c.g.hole_size, c.g.board_size))
+            held.failed = 1;
     hand_list lists[MAX_PLAYERS];
     for (int p = 0; p < c.g.players; p++) {
         hand_list *list = &lists[p];
@@ -158,7 +174,7 @@ static PyObject *score(PyObject *Py_UNUSED(module), PyObject *args)
     const pd_tables *t;
     PyObject *a, *b, *c;
     int size;
-    if (!PyArg_ParseTuple(args, "O&OOiO", read_tables, &t, &a, &b, &size, &c) || !check_tables(t, 2, size))
+    if (!PyArg_ParseTuple(args, "O&OOiO", read_tables, &t, &a, &b, &size, &c) || !check_split_tables(t, 2, size))
         return NULL;
     size_t hands, count;
     const uint8_t *combos = take(&held, a, 2, &hands);

@@ -152,13 +152,14 @@ static void score_batch(const game *g, const pd_tables *t, const batch *b, score
     score_sized(t, b, g->players, g->hole_size, g->board_size, scores);
 }
 
-/* Share out each trial's half pot. A score of 0 does not qualify. */
-static void share_half(score_column *restrict scores, int players, score_column *restrict shares)
+/* Share out each trial's half pot. A score under `least` wins nothing. */
+static void share_half(score_column *restrict scores, int players, uint16_t least,
+                       score_column *restrict shares)
 {
     static const uint16_t each[] = {0, 2520, 1260, 840, 630, 504, 420, 360, 315, 280, 252};
     score_column best, winners = {0};
     for (int i = 0; i < BATCH; i++)
-        best[i] = 1;
+        best[i] = least;
     for (int p = 0; p < players; p++)
         for (int i = 0; i < BATCH; i++)
             best[i] = scores[p][i] > best[i] ? scores[p][i] : best[i];
@@ -194,13 +195,13 @@ static void settle_batch(const game *g, const batch *b, int trials, totals *t, c
     score_column scores[MAX_PLAYERS], shares[MAX_PLAYERS], lows[MAX_PLAYERS], any_low = {0};
     if (g->low) {
         score_batch(g, g->low, b, scores);
-        share_half(scores, g->players, lows);
+        share_half(scores, g->players, 1, lows);
         for (int p = 0; p < g->players; p++)
             for (int i = 0; i < BATCH; i++)
                 any_low[i] |= lows[p][i];
     }
     score_batch(g, g->high, b, scores);
-    share_half(scores, g->players, shares);
+    share_half(scores, g->players, 0, shares);
     for (int p = 0; p < g->players; p++) {
         const uint16_t *low = g->low ? lows[p] : any_low;
         for (int i = 0; i < BATCH; i++)

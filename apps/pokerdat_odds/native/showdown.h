@@ -101,14 +101,28 @@ PD_INLINE shared_cards share_cards(const pd_tables *t, const uint8_t *board, int
     return (shared_cards){pd_sum_up(t, board, size), row};
 }
 
+/* For the layouts that cannot sum a board up beforehand. */
+static inline uint16_t score_card_by_card(const pd_tables *t, uint64_t board, const uint8_t *hole,
+                                          int hole_size)
+{
+    uint8_t cards[PD_MAX_CARDS];
+    int count = 0;
+    for (; count < hole_size; count++)
+        cards[count] = hole[count];
+    for (; board && count < PD_MAX_CARDS; board &= board - 1)
+        cards[count++] = lowest_card(board);
+    return (uint16_t)pd_score(t, cards, count);
+}
+
 /* The sizes are arguments so that a caller can make them constants. */
 PD_INLINE uint16_t score_hand(const pd_tables *t, shared_cards board, int board_size,
                               const uint8_t *hole, int hole_size)
 {
-    if (board_size && hole_size > 2)
+    if (board_size && hole_size > 2 && t->layout == PD_OMAHA)
         return pd_omaha_score(t, board.omaha_row, board.sum, hole, hole_size);
-    if (!board_size && t->layout != PD_HASH)
-        return (uint16_t)pd_score(t, hole, hole_size);
+    if (t->layout != PD_HASH)
+        return board_size ? score_card_by_card(t, board.sum.set, hole, hole_size)
+                          : (uint16_t)pd_score(t, hole, hole_size);
     const pd_size *s = &t->sizes[hole_size + board_size];
     const uint64_t key = board.sum.key + pd_key(t, hole, hole_size);
     return key & PD_FLUSH_BITS

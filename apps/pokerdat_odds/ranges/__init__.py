@@ -112,7 +112,7 @@ def weights_in(game: Game, source: Any) -> Floats:
     if isinstance(source, str):
         return _checked(read_range(source, game).weights)
     hands = source if isinstance(source, Range) else Range(source)
-    if hands._shares is None or game.name == "holdem":
+    if hands._shares is None or game.is_holdem:
         return hands.weights
     text, name = hands._shares
     return _checked(read_range(text, game, name).weights)
@@ -132,7 +132,7 @@ def _checked(source: ArrayLike) -> Floats:
         given = np.asarray(source)
     except ValueError:
         given = np.asarray(None)
-    if given.dtype.kind not in "buif" or np.ma.is_masked(source):
+    if given.dtype.kind not in "buif" or (given is not source and np.ma.is_masked(source)):
         raise RangeError(f"a range is text or 1,326 numbers, not this {type(source).__name__}")
     if given.shape != (COMBOS,):
         raise RangeError(f"a range needs 1,326 weights, not an array of shape {given.shape}")

@@ -9,20 +9,20 @@ from pokerdat_odds.games import Game
 from pokerdat_odds.sheets import SEPARATORS, Row, SheetError, cells_of, declared_separator, rows_of
 
 from .errors import Fault, RangeError, two_readings
+from .headers import (
+    Table,
+    check_other_columns,
+    check_titles,
+    count_titles,
+    find_header,
+    hands_and_weights,
+)
 from .labels import refuse_label_as_weight
 from .lists import Item, read_items, starts_with_an_entry
-from .numbers import DIGIT_HAND, GAP, NUMBER, read_weight
+from .numbers import DIGIT_HAND, FIGURE, read_weight
 
-_FIGURE = re.compile(rf"(?P<number>[0-9]{{1,3}},[0-9]{{1,40}}|{NUMBER})(?P<percent>{GAP}%)?", re.I)
+_PERCENT_NAMES = re.compile("percent|pct|%")
 _SPACED_CELLS = re.compile(r"(?<![\s,;])\s+(?![\s%])")
-_WORD = re.compile(r"[^\W\d_]{2}")
-# Ranks, suits and the like, of which a mistyped hand is made.
-_HAND_LETTERS = re.compile("[0-9akqjtcdhsox]*", re.IGNORECASE)
-
-_HAND_NAMES = re.compile(r"(?:starting |hole )?(?:hands?|combos?|range|cards|holdings?)")
-_WEIGHT_NAMES = re.compile(r"weight|freq|prob|percent|pct|share|%")
-_PERCENT_NAMES = re.compile(r"percent|pct|%")
-_OTHER_NAMES = re.compile(r"\b(?:ev|eq|eqr|equity|win|wins|combos|count|rank|id|no|index|bb)\b")
 
 
 class Cells(NamedTuple):
@@ -56,7 +56,7 @@ def find_columns(text: str) -> Columns | None:
     if declared:
         del rows[0]
     # `22,5%` may be one number, as the reader of lists will say.
-    if all(_FIGURE.fullmatch(row.text.strip()) for row in rows):
+    if all(FIGURE.fullmatch(row.text.strip()) for row in rows):
         return None
 
     splitters: list[Callable[[Row], list[str]]] = [
@@ -77,10 +77,13 @@ def find_columns(text: str) -> Columns | None:
 def read_columns(columns: Columns, game: Game) -> Iterator[Item]:
     are_percentages = _are_percentages(columns)
     for at, hands, weight in columns.rows:
-        figure = _FIGURE.fullmatch(weight)
+        figure = FIGURE.fullmatch(weight)
         if not figure:
             found = f"the weight {weight[:20]!r}" if weight else "no weight"
-            raise Fault(at, f"this row has {found}; give a number such as 0, 0.5 or 100%")
+            cause = f"this row has {found}; give a number such as 0, 0.5 or 100%"
+            if columns.heading is None and not weight:
+                cause += ". If the text is one list, write it on one line"
+            raise Fault(at, cause)
         try:
             number = figure["number"].replace(",", ".")
             value = read_weight(number, bool(figure["percent"]) or are_percentages)
@@ -96,10 +99,6 @@ def read_columns(columns: Columns, game: Game) -> Iterator[Item]:
         yield from (item._replace(weight=value) for item in items)
 
 
-def is_hands_heading(text: str) -> bool:
-    return _HAND_NAMES.fullmatch(text.strip().strip('"').casefold()) is not None
-
-
 def _split_at_spaces(row: Row) -> list[str]:
     return _SPACED_CELLS.split(row.text.strip())
 
@@ -110,63 +109,49 @@ def _trimmed(cells: list[str]) -> list[str]:
     return cells
 
 
-def _is_words(cells: list[str]) -> bool:
-    """Whether a row is a title or a header, and cannot be hands with a slip in them."""
-    words = " ".join(cells).split()
-    if not words or starts_with_an_entry(" ".join(words)):
-        return False
-    if any(_FIGURE.fullmatch(cell) for cell in cells[1:]):
-        return False
-    first = re.split(r"[\W_]+", words[0].lstrip("[({\"'"))[0]
-    return any(map(_WORD.search, words)) and not (first and _HAND_LETTERS.fullmatch(first))
-
-
-def _as_columns(table: list[tuple[int, list[str]]]) -> Columns | None:
-    above = next((n for n, (_, cells) in enumerate(table) if not _is_words(cells)), len(table))
-    data = table[above:]
-    if not data or any(":" in cell for _, cells in data for cell in cells[:1]):
+def _as_columns(table: Table) -> Columns | None:
+    header_row = find_header([cells for _, cells in table])
+    has_header = header_row is not None
+    first_row = (
+        count_titles([cells for _, cells in table]) if header_row is None else header_row + 1
+    )
+    titles, data = table[: first_row - has_header], table[first_row:]
+    if not any(FIGURE.fullmatch(cell) for _, cells in data for cell in cells):
         return None
-    if not any(_FIGURE.fullmatch(cell) for _, cells in data for cell in cells):
+    if any(":" in cells[0] for _, cells in data if cells):
         return None
-    header_at, header = table[above - 1] if above else (0, [])
+
     # A column that is empty all the way down is a margin or a gap.
-    rows = [header] if sum(map(bool, header)) > 1 else []
-    rows += [cells for _, cells in data]
-    used = {place for cells in rows for place, cell in enumerate(cells) if cell}
-    header = _only(used, header)
-    data = [(at, _only(used, cells)) for at, cells in data]
-    if len(header) > 1 and any(len(cells) > 1 for _, cells in data):
-        return _under_header(header_at, header, data)
-    return _without_header(data)
+    rows = table[len(titles) :]
+    used = {place for _, cells in rows for place, cell in enumerate(cells) if cell}
+    rows = [(at, _only(used, cells)) for at, cells in rows]
+    columns = _under_header(rows) if has_header else _without_header(rows)
+    if columns is not None:
+        check_titles(titles, has_header)
+    return columns
 
 
 def _only(places: set[int], cells: list[str]) -> list[str]:
     return [cell for place, cell in enumerate(cells) if place in places]
 
 
-def _under_header(at: int, header: list[str], data: list[tuple[int, list[str]]]) -> Columns | None:
-    names = [name.casefold() for name in header]
-    first_row = data[0][1]
-    named = [n for n, name in enumerate(names) if _HAND_NAMES.fullmatch(name)]
-    holding = [n for n, cell in enumerate(first_row) if not _FIGURE.fullmatch(cell)]
-    hands = min([n for n in named if n in holding] or named or holding, default=0)
-    weights = [n for n in range(len(names)) if n != hands and not _OTHER_NAMES.search(names[n])]
-    if len(names) > 2:
-        weights = [n for n in weights if _WEIGHT_NAMES.search(names[n])]
-    if len(weights) != 1:
-        if not named:
-            return None
-        raise Fault(at, "no one column holds the weights; name that column 'weight'")
-    rows = []
+def _under_header(table: Table) -> Columns:
+    (at, header), *data = table
+    hands, weights = hands_and_weights(at, header)
+    check_other_columns(at, header, [cells for _, cells in data], (hands, weights))
+    rows, seen = [], set[str]()
     for start, cells in data:
-        if len(cells) > len(names):
-            raise Fault(start, f"this row has {len(cells)} columns, but the header {len(names)}")
-        padded = cells + [""] * (len(names) - len(cells))
-        rows.append(Cells(start, padded[hands], padded[weights[0]]))
-    return Columns(rows, names[weights[0]])
+        if len(cells) > len(header):
+            raise Fault(start, f"this row has {len(cells)} columns, but the header {len(header)}")
+        row = Cells(start, *("".join(cells[place : place + 1]) for place in (hands, weights)))
+        if len(header) > 2 and row.hands.casefold() in seen:
+            raise Fault(start, "these hands have another row above; keep the rows of one range")
+        seen.add(row.hands.casefold())
+        rows.append(row)
+    return Columns(rows, header[weights].casefold())
 
 
-def _without_header(data: list[tuple[int, list[str]]]) -> Columns | None:
+def _without_header(data: Table) -> Columns | None:
     width = max(len(cells) for _, cells in data)
     as_written = [Cells(at, cells[0], "".join(cells[1:2])) for at, cells in data]
     if width > 2 and len(data) > 1 and all(map(_has_a_plain_weight, as_written)):
@@ -184,7 +169,7 @@ def _without_header(data: list[tuple[int, list[str]]]) -> Columns | None:
 
 
 def _has_a_plain_weight(row: Cells) -> bool:
-    is_figure = _FIGURE.fullmatch(row.weight) and not DIGIT_HAND.fullmatch(row.weight)
+    is_figure = FIGURE.fullmatch(row.weight) and not DIGIT_HAND.fullmatch(row.weight)
     return bool(is_figure) and _are_hands_and_weights([row])
 
 
@@ -192,8 +177,9 @@ def _are_hands_and_weights(rows: list[Cells]) -> bool:
     """A row with a slip in its hands, or with no weight, is left to raise its own error."""
     full = [row for row in rows if row.hands and row.weight]
     for _, hands, weight in full:
-        is_figure = _FIGURE.fullmatch(hands) and not DIGIT_HAND.fullmatch(hands)
-        if is_figure or not _FIGURE.fullmatch(weight):
+        is_figure = FIGURE.fullmatch(hands) and not DIGIT_HAND.fullmatch(hands)
+        # In `AKs 0,5` the comma parts no cells.
+        if is_figure or hands.endswith((" 0", " 1")) or not FIGURE.fullmatch(weight):
             return False
     return any(starts_with_an_entry(row.hands) for row in full)
 
@@ -213,12 +199,13 @@ def _are_percentages(columns: Columns) -> bool:
     bare = [
         (float(figure["number"].replace(",", ".")), row)
         for row in columns.rows
-        if (figure := _FIGURE.fullmatch(row.weight)) and not figure["percent"]
+        if (figure := FIGURE.fullmatch(row.weight)) and not figure["percent"]
     ]
     large = [row for value, row in bare if value > 1]
     small = [row for value, row in bare if 0 < value <= 1]
-    heading = columns.heading or ""
-    if bool(small) and bool(large) != bool(_PERCENT_NAMES.search(heading)):
+    says_percent = _PERCENT_NAMES.search(columns.heading or "") is not None
+    # Small numbers are plain if both the header and their neighbours say percent, or neither does.
+    if small and says_percent != bool(large):
         row = small[0]
         fraction = "a fraction of 1", f"{100 * float(row.weight.replace(',', '.')):g}%"
         raise two_readings(row.at, fraction, ("a percentage", f"{row.weight}%"))

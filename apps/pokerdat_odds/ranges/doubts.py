@@ -22,11 +22,13 @@ _WEIGHTS_WITHOUT_HANDS = "these look like weights; give each after its hand, as 
 
 def refuse_doubts(items: list[Item], text: str) -> None:
     """Raise a `Fault` that shows both readings, and how to write each."""
-    if any(item.is_share for item in items):
+    if "%" in text:
         _check_shares(items, text)
         _check_spans_of_shares(items)
-    if any(map(_is_digits, items[1:])):
-        _check_alternation(items)
+    if any(map(_is_digits, items)):
+        _check_alternation(items[::2], items[1::2])
+        _check_alternation(items[1::2], items[::2])
+        _check_tabs(items, text)
         _check_cells(items, text)
     _check_pluses(items, text)
 
@@ -60,7 +62,9 @@ def _check_shares(items: list[Item], text: str) -> None:
 
     for before, after in pairwise(items):
         between = _between(before, after, text)
-        is_doubtful = is_pointless or not _BREAK.search(between)
+        # One hand with one number under it is how MonkerSolver writes a weight.
+        is_pair_of_lines = len(items) == 2 and after.is_bare_share and "," not in between
+        is_doubtful = is_pointless or is_pair_of_lines or not _BREAK.search(between)
         if before.is_bare_share and after.is_bare_share:
             if "\t" in between or ("\n" in between and before.text != after.text):
                 raise Fault(before.found.start(), _WEIGHTS_WITHOUT_HANDS)
@@ -81,14 +85,22 @@ def _check_spans_of_shares(items: list[Item]) -> None:
             raise two_readings(item.found.start(), as_weight, as_span)
 
 
-def _check_alternation(items: list[Item]) -> None:
+def _check_alternation(hands: list[Item], numbers: list[Item]) -> None:
     """Refuse `AKs,75,AQs,25`. Pairs alone, as in `AKs,77,AQs,66`, are too common to doubt."""
-    hands, numbers = items[::2], items[1::2]
     if len(hands) != len(numbers) or len(numbers) < 2:
         return
     alternate = all(map(_is_bare_hand, hands)) and all(map(_is_digits, numbers))
     if alternate and not all(map(_is_pair, numbers)) and not all(map(_is_digits, hands)):
         raise _weight_or_hand(hands[0], numbers[0])
+
+
+def _check_tabs(items: list[Item], text: str) -> None:
+    """A tab parts the cells of a sheet, where 75 is far more often a weight than a hand."""
+    for before, after in pairwise(items):
+        if "\t" in _between(before, after, text):
+            for hand, number in [(before, after), (after, before)]:
+                if _is_digits(number) and not _is_pair(number):
+                    raise _weight_or_hand(hand, number)
 
 
 def _check_cells(items: list[Item], text: str) -> None:

@@ -2,10 +2,10 @@
 
 import re
 
-SEPARATORS = r"\s,;'\"\u2018\u2019\u201c\u201d\u200b\ufeff\x1a"
+BETWEEN_ENTRIES = r"\s,;'\"\u2018\u2019\u201c\u201d\u200b\ufeff\x1a"
 """What parts the entries of a list, as the inside of a character class."""
 
-_WORD = re.compile(f"[^{SEPARATORS}]{{1,30}}|.?", re.DOTALL)
+_WORD = re.compile(f"[^{BETWEEN_ENTRIES}]{{1,30}}|.?", re.DOTALL)
 _SHOWN = 40
 
 

@@ -15,7 +15,7 @@ _LABEL_POINTS = 0.5
 _NEAR_POINTS, _NEAR_SHARE = 2.0, 0.15
 _BEST_PAIRS = np.concatenate([CELL_COMBOS[CELL_NAMES.index(name)] for name in ("AA", "KK")])
 
-_PERCENTAGE_AND_COLON = re.compile(r"(?<![{0-9.])([0-9]+(?:\.[0-9]+)?) ?% ?:\s*$")
+_LEADING_PERCENTAGE = re.compile(r"(?<![{0-9.])([0-9]+(?:\.[0-9]+)?) ?% ?([:(])\s*$")
 
 
 def without_label(items: list[Item], text: str, game: Game) -> list[Item]:
@@ -36,9 +36,12 @@ def without_label(items: list[Item], text: str, game: Game) -> list[Item]:
         _refuse_if_label(figure, _unweighted(items), items, last, as_weight, game)
     elif first.weight is not None and all(item.weight == first.weight for item in items):
         start = first.found.start()
-        if found := _PERCENTAGE_AND_COLON.search(text, max(0, start - 20), start):
+        if found := _LEADING_PERCENTAGE.search(text, max(0, start - 20), start):
             as_weight = "the weight of them all", f"[{found[1]}]...[/{found[1]}]"
-            _refuse_if_label(found[1], _unweighted(items), items, first, as_weight, game)
+            hands = _unweighted(items)
+            if found[2] == ":" and first.weight < 1 and _is_near(found[1], weights_of(hands), game):
+                raise _label_or(found[1], start, as_weight)
+            _refuse_if_label(found[1], hands, items, first, as_weight, game)
     return items
 
 
@@ -54,11 +57,11 @@ def _without_leading_label(items: list[Item], game: Game) -> list[Item]:
     figure, weights = first.found["top"], weights_of(hands)
     if np.array_equal(weights, weights_of(items)):
         return hands
-    # Weighted hands may be there to amend the share.
-    if all(item.weight is None for item in hands) and _is_label(figure, hands, game):
+    # Hands that are weighted, or lack the best pairs, may be there to amend the share.
+    stands_alone = all(item.weight is None for item in hands) and weights[_BEST_PAIRS].all()
+    if stands_alone and _is_label(figure, hands, game):
         return hands
-    near = max(_LABEL_POINTS, min(_NEAR_POINTS, _NEAR_SHARE * float(figure)))
-    if _points_off(figure, weights, game) <= near:
+    if _is_near(figure, weights, game):
         raise _label_or(figure, first.found.start(), first.as_a_share)
     return items
 
@@ -83,10 +86,15 @@ def _is_label(figure: str, hands: list[Item], game: Game) -> bool:
     return is_like_a_chart and _points_off(figure, weights, game) <= _LABEL_POINTS
 
 
+def _is_near(figure: str, weights: Floats, game: Game) -> bool:
+    near = max(_LABEL_POINTS, min(_NEAR_POINTS, _NEAR_SHARE * float(figure)))
+    return _points_off(figure, weights, game) <= near
+
+
 def _points_off(figure: str, weights: Floats, game: Game) -> float:
     """How far a percentage is from a range's size: by count or by weight, of either deck."""
     decks = [weights]
-    if game.name != "holdem":
+    if not game.is_holdem:
         decks.append(weights[within(game.judges[0].deck)])
     sizes = [np.mean(counted) for deck in decks for counted in (deck, deck > 0)]
     return min(abs(100 * float(size) - float(figure)) for size in sizes)

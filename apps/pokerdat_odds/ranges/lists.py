@@ -9,12 +9,12 @@ import numpy as np
 from pokerdat_odds.combos import COMBOS, Floats
 from pokerdat_odds.games import Game
 
-from .errors import SEPARATORS, Fault, RangeError, two_readings
+from .errors import BETWEEN_ENTRIES, Fault, RangeError, two_readings
 from .hands import ENTRY, Entry, read_entry
 from .numbers import DIGIT_HAND, GAP, NUMBER, read_weight
 
-_END = rf"(?![^{SEPARATORS})}}\[])"
-_SKIPPED = re.compile(f"[{SEPARATORS}]*+")
+_END = rf"(?![^{BETWEEN_ENTRIES})}}\[])"
+_SKIPPED = re.compile(f"[{BETWEEN_ENTRIES}]*+")
 _TOKEN = re.compile(
     # A share before a bracket is that group's weight, as in 80%(AKs).
     rf"(?!{NUMBER}{GAP}%{GAP}\()(?P<entry>{ENTRY})"
@@ -28,6 +28,7 @@ _TOKEN = re.compile(
 _LASTING_PERCENTAGE = re.compile(rf"({NUMBER}){GAP}%?{GAP}:", re.IGNORECASE)
 _BARE_NUMBER = re.compile(NUMBER + _END, re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(rf"([0-9]{{1,3}}),([0-9]{{1,40}})({GAP}%)?{_END}")
+_TWO_DIGIT_HANDS = re.compile(f"[2-9]{{2}}{GAP}:{GAP}[2-9]{{2}}")
 _CLOSERS = {"(": ")", "{": "}", "]": "]"}
 
 
@@ -83,6 +84,13 @@ def weights_of(items: list[Item]) -> Floats:
     for item in items:
         weights[item.entry.combos] = 1 if item.weight is None else item.weight
     return weights
+
+
+def holds_hands(text: str) -> bool:
+    """Whether some word of a title is hands. A plain number or percentage does not count."""
+    words = re.split(f"[{BETWEEN_ENTRIES}:()]+", text)
+    found = (_TOKEN.fullmatch(word) for word in words if not word.rstrip("%").isdigit())
+    return any(one and one["first"] and one[0] not in ("at", "At") for one in found)
 
 
 def starts_with_an_entry(text: str) -> bool:
@@ -185,7 +193,14 @@ class _Reader:
         comma = _DECIMAL_COMMA.match(self._text, found.start("weight"), self._end)
         if comma and (comma[1] == "0" or not DIGIT_HAND.fullmatch(comma[2]) or comma[3]):
             start = self._text[self.at : comma.start()]
+            if found["mark"] == ":" and int(comma[1]) > 1:
+                number = f"{comma[1]}.{comma[2]}%"
+                raise RangeError(f"this may be a decimal comma; write {start}{number}")
             raise _decimal_comma(self.at, start + comma[1], comma[2] + (comma[3] or ""))
+        if _TWO_DIGIT_HANDS.fullmatch(found[0]):
+            as_weight = "a hand and its weight", f"{found[0]}%"
+            as_lasting = "a percentage and its hands", f"{{{found[0]}, ...}}"
+            raise two_readings(self.at, as_weight, as_lasting)
         return read_weight(found["weight"], bool(found["percent"]) or found["mark"] == "@")
 
     def _check_decimal_comma(self, before: Item, digits: str, rest: str) -> None:

@@ -6,6 +6,8 @@ from .errors import RangeError
 
 GAP = r"[^\S\n]{0,40}+"
 NUMBER = r"(?:[0-9]{1,40}+(?:\.[0-9]{0,40}+)?|\.[0-9]{1,40}+)(?:e[-+]?[0-9]{1,3})?"
+FIGURE = re.compile(rf"(?P<number>[0-9]{{1,3}},[0-9]{{1,40}}|{NUMBER})(?P<percent>{GAP}%)?", re.I)
+"""A number in a cell of its own, where a comma can only be a decimal one."""
 DIGIT_HAND = re.compile("(?:10|[2-9]){2}")
 """A hand that reads as a number too, such as 75."""
 

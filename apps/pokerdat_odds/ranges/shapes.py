@@ -10,9 +10,10 @@ from pokerdat_odds.combos import COMBOS, Floats
 from pokerdat_odds.games import Game
 from pokerdat_odds.sheets import FAILED_FORMULA, declared_separator
 
-from .columns import find_columns, is_hands_heading, read_columns
+from .columns import find_columns, read_columns
 from .doubts import refuse_doubts
 from .errors import Fault, RangeError
+from .headers import is_hands_heading
 from .labels import without_label
 from .lists import Item, read_items, weights_of
 from .solver_files import find_monker, find_named, pick
@@ -22,7 +23,8 @@ MAX_CHARACTERS = 1_000_000
 _LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 # A line with text after a second # may be a tagged range, so it is no comment.
 _COMMENT = re.compile(
-    rf"(?:^[^\S\n]*+(?!{FAILED_FORMULA})#++|(?<=[^\S\n])#(?=\s))[^#\n]*+#*+[^\S\n]*+$", re.MULTILINE
+    rf"(?:^[^\S\n]*+(?!{FAILED_FORMULA}|#[,;\t]\w)#++|(?<=[^\S\n])#(?=\s))[^#\n]*+#*+[^\S\n]*+$",
+    re.MULTILINE,
 )
 _NOT_OF_A_VECTOR = re.compile(r"[^-+.0-9eE,;\s\[\]]")
 _FIRST_LINE = re.compile(r"\s*+(.*)\n")
@@ -67,7 +69,9 @@ def _read(text: str, game: Game, name: str | None) -> list[Item] | Floats:
 
 
 def _read_list(text: str, start: int, end: int, game: Game) -> list[Item]:
-    items = without_label(read_items(text, start, end, game), text, game)
+    items = read_items(text, start, end, game)
+    if "%" in text:
+        items = without_label(items, text, game)
     refuse_doubts(items, text)
     return items
 

@@ -21,7 +21,9 @@ def read_share(after: float, top: float, game: Game) -> Numbers | slice:
         raise RangeError("a share of hands must rise, from above 0% to at most 100%")
     if top - after == 100:
         return slice(None)
-    table = preflop() if game.name == "holdem" else game.judges[0]
+    if game.own:
+        raise RangeError(f"{game.name} has no order of starting hands, so list the hands")
+    table = preflop() if game.is_holdem else game.judges[0]
     return _between(table, after, top)
 
 

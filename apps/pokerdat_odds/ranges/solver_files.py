@@ -1,6 +1,7 @@
 """The files of PioSOLVER and Equilab, which hold named ranges, and those of MonkerSolver."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from .lists import starts_with_an_entry
 from .numbers import GAP, NUMBER
 
 _MAX_NAMES_SHOWN = 40
-_MAX_FOLDERS = 100
+_MAX_FOLDERS, _MAX_FOLDER_CHARACTERS = 100, 200
 
 _LINE = re.compile(r"[^\s\x1a](?:[^\n]*\S)?")
 _PIO_RANGE = re.compile(rf"^{GAP}#(Range[0-9]{{1,3}})#(.*)", re.MULTILINE | re.IGNORECASE)
@@ -63,6 +64,7 @@ def pick(ranges: list[Named], name: str | None) -> Named:
         cause = f"{len(found) or 'no'} ranges are named {name!r}"
     listed = found or ranges
     names = [f"{one} ({one.alias})" if one.alias else str(one) for one in listed[:_MAX_NAMES_SHOWN]]
+    names = [name if len(name) <= 200 else f"...{name[-197:]}" for name in names]
     more = f" and {len(listed) - len(names):,} more" if len(listed) > len(names) else ""
     shown = "".join(char if char.isprintable() else "?" for char in ", ".join(names))
     raise RangeError(
@@ -104,6 +106,7 @@ def _pio_ranges(text: str) -> list[Named]:
 def _equilab_ranges(text: str) -> Iterator[Named]:
     """Each line starts with a dot for each level, and a range ends with its hands in braces."""
     folders: list[str] = []
+    counts: Counter[tuple[str, ...]] = Counter()
     for line in _LINE.finditer(text):
         if line[0][0] in "[;#":
             continue
@@ -114,6 +117,10 @@ def _equilab_ranges(text: str) -> Iterator[Named]:
         del folders[depth - 1 :]
         name, brace, _ = label.rpartition("{")
         if brace:
-            yield Named((*folders, name.strip()), line.start() + depth + len(name), line.end())
+            path = (*folders, name.strip())
+            counts[path] += 1
+            if counts[path] > 1:
+                path = (*folders, f"{name.strip()} #{counts[path]}")
+            yield Named(path, line.start() + depth + len(name), line.end())
         else:
-            folders.append(label.strip())
+            folders.append(label.strip()[:_MAX_FOLDER_CHARACTERS])

@@ -1,4 +1,4 @@
-"""The `tablegen` command."""
+"""The `tablegen` command. Each command imports the heavy steps that it needs, when it runs."""
 
 from typing import Annotated
 
@@ -10,12 +10,12 @@ from pokerdat_io.options import version_option
 from . import building, reading, releasing
 
 app = typer.Typer(
-    help="Build, check and publish pokerdat's tables.",
+    help="Build, check, embed and publish tables: a project's own, or else pokerdat's.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
 for command in (
-    *(building.build, building.embed),
+    *(building.init, building.build, building.status, building.embed),
     *(reading.inspect, reading.verify, reading.diff),
     *(releasing.publish, releasing.releases, releasing.fetch),
 ):

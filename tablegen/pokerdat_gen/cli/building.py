@@ -1,108 +1,169 @@
-"""The commands that write tables."""
+"""The commands that start a project, and build and embed its tables."""
 
 import json
-import os
-import sys
+import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from pokerdat.pins import DATA_FOLDER
-from pokerdat_gen.build import build as build_tables
-from pokerdat_gen.custom import rules_recipe, table_recipe
-from pokerdat_gen.files.embed import embed as embed_tables
-from pokerdat_gen.files.lock import Lock
-from pokerdat_gen.large.options import Sharding
-from pokerdat_gen.recipes import RECIPES, find_recipe
+from pokerdat import tablefile
+from pokerdat_gen.project import building
+from pokerdat_gen.project.building import Build, Outcome
+from pokerdat_gen.project.settings import Settings
+from pokerdat_gen.tables import BUILT_IN
 from pokerdat_io.options import AsJson
+from pokerdat_io.text import printable
 
 from .display import print_summary, progress_bar, summarise
+from .options import (
+    BuiltFolder,
+    LockPath,
+    ProjectPath,
+    RulesFiles,
+    ValuesFiles,
+    recipes_in,
+    settings_for,
+)
 
-LockPath = Annotated[
-    Path | None,
-    typer.Option(
-        "--lock",
-        help="The lock file.",
-        show_default="artifacts/tables.lock if it exists, else the package's",
+Tables = Annotated[
+    list[str] | None,
+    typer.Argument(
+        help=f"The project's tables, or any of {', '.join(BUILT_IN)}.",
+        show_default="all but those built on request",
     ),
+]
+Every = Annotated[bool, typer.Option("--all", help="Also the tables built only on request.")]
+OutFolder = Annotated[
+    Path | None, typer.Option(help="The folder of built tables.", show_default="the project's out")
 ]
 
 
+def init(
+    folder: Annotated[Path, typer.Argument(help="Where.", show_default="here")] = Path(),
+    as_json: AsJson = False,
+) -> None:
+    """Write a working project: its file, example rules, a Makefile and a CI workflow."""
+    from pokerdat_gen.project.scaffold import scaffold
+
+    _print_outcomes(scaffold(folder), "already there, and left as it is", as_json)
+    if not as_json:
+        go_there = f"cd {shlex.quote(str(folder))} && " if folder != Path() else ""
+        print(f"Next: {go_there}tablegen build")
+
+
 def build(
-    tables: Annotated[
-        list[str] | None,
-        typer.Argument(help=f"Any of {', '.join(RECIPES)}.", show_default="the embedded tables"),
-    ] = None,
-    out: Annotated[Path, typer.Option(help="The folder to write to.")] = Path("artifacts"),
-    rules: Annotated[
-        list[Path] | None, typer.Option(help="A Python file that defines your own RULES.")
-    ] = None,
-    values: Annotated[
-        list[Path] | None, typer.Option(help="A Python file that defines your own large TABLE.")
-    ] = None,
+    tables: Tables = None,
+    out: OutFolder = None,
+    rules: RulesFiles = None,
+    values: ValuesFiles = None,
     workers: Annotated[
-        int | None,
-        typer.Option(min=1, help="Processes for a large table.", show_default="one for each core"),
+        int | None, typer.Option(min=1, help="Processes to use.", show_default="one for each core")
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(help="Run a large table's shards on this Dask cluster.")
     ] = None,
-    every: Annotated[bool, typer.Option("--all", help="Build every table.")] = False,
+    every: Every = False,
+    force: Annotated[bool, typer.Option("--force", help="Build even what is up to date.")] = False,
     lock: LockPath = None,
     update_lock: Annotated[
         bool, typer.Option("--update-lock", help="Accept new tables and versions into the lock.")
     ] = False,
+    project: ProjectPath = None,
     as_json: AsJson = False,
 ) -> None:
-    """Build tables from the rules, check them against the lock, and write them."""
-    recipes = [find_recipe(name) for name in dict.fromkeys(tables or [])]
-    if every or not (recipes or rules or values):
-        recipes = [recipe for recipe in RECIPES.values() if every or recipe.embedded]
-    recipes += [*map(rules_recipe, rules or []), *map(table_recipe, values or [])]
-    sharding = Sharding(out / ".shards", workers or _cores(), scheduler)
-    pins = Lock.read(lock, to_update=update_lock)
+    """Build the stale tables, check them against the lock, and write them."""
+    settings = settings_for(project, lock).overridden(out=out)
+    given = recipes_in(settings, rules, values)
+    recipes = settings.choose(tables or (), every) if tables or every or not given else []
     with progress_bar() as progress:
-        results = build_tables(
-            recipes, out, pins, update_lock=update_lock, progress=progress, sharding=sharding
-        )
+        run = Build(settings, force, update_lock, workers, scheduler, progress)
+        outcomes = run.run([*recipes, *given])
 
-    summaries = [
-        summarise(result.table, len(result.data))
-        | {"build_seconds": result.build_seconds, "pack_seconds": result.pack_seconds}
-        | {"shards_reused": sharding.reused.get(result.table.info.name, 0)}
-        for result in results
-    ]
     if as_json:
-        print(json.dumps(summaries, indent=2))
+        print(json.dumps(list(map(_summary, outcomes)), indent=2))
         return
-    for summary in summaries:
-        print_summary(summary)
-        if summary["shards_reused"]:
-            print(f"{summary['shards_reused']:,} shards were kept from an earlier run")
-        print(
-            "\nbuilt in {build_seconds:.1f} s, packed in {pack_seconds:.1f} s\n".format(**summary)
-        )
-    if unlocked := [recipe.name for recipe in recipes if recipe.name not in pins.entries]:
-        print(f"not locked: {', '.join(unlocked)}. To pin the content, add --update-lock.")
-    if len(unlocked) < len(recipes):
-        print(f"{'updated' if update_lock else 'matches'} {pins.path}")
+    for outcome in outcomes:
+        _print_outcome(outcome)
+    _print_locks(settings, outcomes, update_lock)
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+def status(
+    tables: Tables = None,
+    out: OutFolder = None,
+    every: Every = False,
+    lock: LockPath = None,
+    project: ProjectPath = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say which tables are stale, and why. Exits 0 if none is, 1 if any is, 2 on a fault."""
+    settings = settings_for(project, lock).overridden(out=out)
+    if settings.file is None:
+        raise ValueError("there is no project here or above. Start one with `tablegen init`.")
+    recipes = settings.with_needs(settings.choose(tables or (), every))
+    stale, pinned = building.status(settings, recipes), settings.read_lock().entries
+    found = {
+        recipe.name: {
+            "stale": recipe.name in stale,
+            "reasons": stale.get(recipe.name, []),
+            "locked": recipe.name in pinned,
+        }
+        for recipe in recipes
+    }
+    if as_json:
+        print(json.dumps(found, indent=2))
+    else:
+        for name in found:
+            state = f"stale: {'; '.join(stale[name])}" if name in stale else "up to date"
+            print(printable(f"{name}: {state}{'' if name in pinned else ' (not locked)'}"))
+    raise typer.Exit(1 if stale else 0)
 
 
 def embed(
-    built: Annotated[Path, typer.Option("--from", help="The built tables.")] = Path("artifacts"),
+    built: BuiltFolder = None,
     to: Annotated[
-        Path, typer.Option(help="Where they go.", show_default="the package's data folder")
-    ] = Path(DATA_FOLDER),
+        Path | None, typer.Option(help="Where they go.", show_default="the project's embed")
+    ] = None,
     lock: LockPath = None,
+    project: ProjectPath = None,
     as_json: AsJson = False,
 ) -> None:
-    """Copy the built tables and the lock into the package."""
-    written = embed_tables(built, to, Lock.read(lock))
-    outcomes = {str(to / name): "written" if new else "up to date" for name, new in written.items()}
+    """Copy the built tables, and pins for them, into a package."""
+    from pokerdat_gen.project import embedding
+
+    _print_outcomes(embedding.embed(settings_for(project, lock), built, to), "up to date", as_json)
+
+
+def _print_outcomes(written: dict[Path, bool], otherwise: str, as_json: bool) -> None:
+    outcomes = {str(path): "written" if is_new else otherwise for path, is_new in written.items()}
     lines = [f"{path}: {outcome}" for path, outcome in outcomes.items()]
     print(json.dumps(outcomes, indent=2) if as_json else "\n".join(lines))
+
+
+def _summary(outcome: Outcome) -> dict[str, Any]:
+    made = outcome.made
+    table = tablefile.read(made.data if made else outcome.path, str(outcome.path))
+    return summarise(table, outcome.file_bytes) | {
+        "built": made is not None,
+        "build_seconds": made.build_seconds if made else 0.0,
+        "pack_seconds": made.pack_seconds if made else 0.0,
+        "shards_reused": made.shards_reused if made else 0,
+    }
+
+
+def _print_outcome(outcome: Outcome) -> None:
+    if not (made := outcome.made):
+        print(f"{outcome.path}: up to date")
+        return
+    print_summary(_summary(outcome))
+    if made.shards_reused:
+        print(f"{made.shards_reused:,} shards were kept from an earlier run")
+    print(f"\nbuilt in {made.build_seconds:.1f} s, packed in {made.pack_seconds:.1f} s\n")
+
+
+def _print_locks(settings: Settings, outcomes: list[Outcome], were_updated: bool) -> None:
+    lock, names = settings.read_lock(), [outcome.recipe.name for outcome in outcomes]
+    if unlocked := [name for name in names if not lock.pin(name)]:
+        print(f"not locked: {', '.join(unlocked)}. To pin the content, add --update-lock.")
+    for place in dict.fromkeys(lock.place_of(name) for name in names if lock.pin(name)):
+        print(f"{'updated' if were_updated else 'matches'} {place}")

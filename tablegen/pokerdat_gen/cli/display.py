@@ -2,42 +2,51 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from typing import Any
 
-import rich.console
-import rich.progress
-
-from pokerdat import Table
-from pokerdat.layouts import LAYOUTS
+from pokerdat import Table, tablefile
 from pokerdat_gen.progress import Progress, quiet
 
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
+    """A line for each table under way, whose steps begin with its name and a colon."""
     if not sys.stderr.isatty():
         yield quiet
         return
-    with rich.progress.Progress(
-        rich.progress.SpinnerColumn(),
-        rich.progress.TextColumn("{task.description}", markup=False),
-        rich.progress.BarColumn(),
-        rich.progress.TimeRemainingColumn(),
-        rich.progress.TextColumn("left"),
-        console=rich.console.Console(stderr=True),
+    lines: dict[str, tuple[Any, str]] = {}
+    with ExitStack() as shown:
+        # Only once there is something to show: Rich takes longer to load than an idle build.
+        bar = cache(lambda: shown.enter_context(_rich_bar()))
+
+        def show(step: str, done: float) -> None:
+            table = step.rpartition(": ")[0]
+            line, last_step = lines.get(table) or (bar().add_task(step, total=1), step)
+            if step != last_step:
+                # The pace of one step says nothing of the next.
+                bar().reset(line, description=step)
+            bar().update(line, completed=done, visible=not step.endswith(": done"))
+            lines[table] = line, step
+
+        yield show
+
+
+def _rich_bar() -> Any:
+    from rich import console, progress
+
+    return progress.Progress(
+        progress.SpinnerColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TimeRemainingColumn(),
+        progress.TextColumn("left"),
+        console=console.Console(stderr=True),
         transient=True,
         speed_estimate_period=3600,
         redirect_stdout=sys.stdout.isatty(),
-    ) as bar:
-        task = bar.add_task("starting", total=1)
-
-        def show(step: str, done: float) -> None:
-            if step != bar.tasks[0].description:
-                # The pace of one step says nothing of the next.
-                bar.reset(task, description=step)
-            bar.update(task, completed=done)
-
-        yield show
+    )
 
 
 def summarise(table: Table, file_bytes: int) -> dict[str, Any]:
@@ -54,8 +63,7 @@ def summarise(table: Table, file_bytes: int) -> dict[str, Any]:
         "packed_bytes": file_bytes,
         "layout_raw_bytes": {
             layout: sum(s.raw_bytes for n, s in sections.items() if n.startswith(f"{layout}."))
-            for layout in LAYOUTS
-            if f"{layout}.sizes" in facts
+            for layout in tablefile.layouts_of(table)
         },
         "states": {
             key.removeprefix("states."): {

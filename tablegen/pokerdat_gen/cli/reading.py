@@ -2,36 +2,21 @@
 
 import json
 import os
-import tempfile
 import time
 from collections.abc import Callable, Iterator
-from itertools import islice
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, BinaryIO, cast
 
 import typer
 
-from pokerdat import Table, TableError
-from pokerdat.container import FRAME_MAGIC, MAX_FILE_BYTES, read_table
-from pokerdat.sources import read_file
-from pokerdat_gen.custom import rules_recipe, table_recipe
-from pokerdat_gen.diff import changed_sections, compare
-from pokerdat_gen.files.lock import Lock
-from pokerdat_gen.release.manifest import MANIFEST_NAME, SUMS_NAME, Manifest
-from pokerdat_gen.release.publish import table_files
-from pokerdat_gen.release.reading import checked_tables, read_manifest, releases
-from pokerdat_gen.release.stores.folder import FolderStore
-from pokerdat_gen.release.versions import INDEX_NAME
-from pokerdat_gen.verify.report import check_table
+from pokerdat import Table, tablefile
 from pokerdat_io.options import AsJson
 from pokerdat_io.text import opened, printable
 
-from .building import LockPath
 from .display import print_changes, print_columns, print_summary, progress_bar, summarise
+from .options import LockPath, ProjectPath, RulesFiles, ValuesFiles, recipes_in, settings_for
 
 TablePath = Annotated[Path, typer.Argument(help="A table file, or - for standard input.")]
-
-_CHUNK_BYTES = 1 << 20
 
 
 def inspect(file: TablePath, as_json: AsJson = False) -> None:
@@ -50,46 +35,45 @@ def inspect(file: TablePath, as_json: AsJson = False) -> None:
 
 def verify(
     path: Annotated[
-        Path, typer.Argument(help="A table file, a folder of tables or releases, or - for stdin.")
-    ],
+        Path | None,
+        typer.Argument(
+            help="A table file, a folder of tables or releases, or - for stdin.",
+            show_default="the project's out",
+        ),
+    ] = None,
     exhaustive: Annotated[
         bool, typer.Option("--exhaustive", help="Check every hand and every transition.")
     ] = False,
-    rules: Annotated[
-        list[Path] | None, typer.Option(help="The RULES that your own table was built from.")
-    ] = None,
-    values: Annotated[list[Path] | None, typer.Option(help="The same for a large TABLE.")] = None,
+    rules: RulesFiles = None,
+    values: ValuesFiles = None,
     lock: LockPath = None,
+    project: ProjectPath = None,
     as_json: AsJson = False,
 ) -> None:
     """Check checksums, and scores against the rules."""
-    pins, results = Lock.read(lock), []
-    given = [*map(rules_recipe, rules or []), *map(table_recipe, values or [])]
-    own = {recipe.name: recipe for recipe in given}
+    from pokerdat_gen.project.checking import Checker
 
     def say(line: str) -> None:
         if not as_json:
             print(printable(line), flush=True)
 
+    settings, results = settings_for(project, lock), []
+    path = path or settings.out
     with progress_bar() as progress:
-        for table in _tables_in(path, say) if path.is_dir() else [_read(path)[0]]:
+        given = recipes_in(settings, rules, values)
+        checker = Checker(
+            settings, given, exhaustive, progress=progress, on_pass=lambda line: say(f"ok  {line}")
+        )
+        for table, file_bytes in _tables_in(path, say) if path.is_dir() else [_read(path)]:
             started = time.perf_counter()
-            report = check_table(
-                table,
-                pins,
-                recipe=own.get(table.info.name),
-                exhaustive=exhaustive,
-                progress=progress,
-                on_pass=lambda line: say(f"ok  {line}"),
-            )
+            report = checker.check(table, file_bytes)
             seconds = time.perf_counter() - started
             for line in report.unchecked:
                 say(f"not checked  {line}")
             say(f"{table.origin}: verified in {seconds:.1f} s")
             identity = {"path": table.origin, "name": table.info.name, "digest": table.info.digest}
             results.append({**identity, "ok": True, **report._asdict(), "seconds": seconds})
-    if unused := own.keys() - {result["name"] for result in results}:
-        raise TableError(f"{path}: it holds no table named {', '.join(sorted(unused))}.")
+    checker.require_all_used(path)
     if as_json:
         folder = {"path": str(path), "ok": True, "tables": results}
         print(json.dumps(folder if path.is_dir() else results[0], indent=2))
@@ -97,6 +81,8 @@ def verify(
 
 def diff(a: TablePath, b: TablePath, as_json: AsJson = False) -> None:
     """Say whether two files score every hand alike. Exits 0 if so, 1 if not, 2 on a fault."""
+    from pokerdat_gen.diff import changed_sections, compare
+
     (first, first_bytes), (second, second_bytes) = _read(a), _read(b)
     with progress_bar() as progress:
         differences, notes = compare(first, second, progress)
@@ -119,40 +105,38 @@ def diff(a: TablePath, b: TablePath, as_json: AsJson = False) -> None:
     raise typer.Exit(1 if differences else 0)
 
 
-def _tables_in(folder: Path, say: Callable[[str], None]) -> Iterator[Table]:
+def _tables_in(folder: Path, say: Callable[[str], None]) -> Iterator[tuple[Table, int]]:
     """The tables of a release, of every release in a folder, or of a plain folder."""
-    # What is left of a release without its manifest must not pass for a plain folder.
-    if any((folder / name).exists() for name in (MANIFEST_NAME, SUMS_NAME)):
-        store, name = FolderStore(folder.resolve().parent), folder.resolve().name
-        origin = store.place(name, MANIFEST_NAME)
-        found = {name: Manifest.decode(store.read(name, MANIFEST_NAME), origin)}
-    elif (folder / INDEX_NAME).exists():
-        store = FolderStore(folder)
-        found = {manifest.version: manifest for manifest in releases(store)}
-        for version in store.announced():
-            found[version] = read_manifest(store, version)
-    else:
-        yield from map(read_file, table_files(folder))
+    from pokerdat_gen.release.publish import table_files
+    from pokerdat_gen.release.reading import checked_tables, releases_in
+
+    found = releases_in(folder)
+    if found is None:
+        yield from map(_read, table_files(folder))
         return
-    for name, manifest in found.items():
+    for store, name, manifest in found:
         yield from checked_tables(store, name, manifest)
-        say(f"release {manifest.version}: the manifest, {SUMS_NAME} and the files agree")
+        say(f"release {manifest.version}: the manifest, SHA256SUMS and the files agree")
 
 
 def _read(path: Path) -> tuple[Table, int]:
     """The table, whichever it is, and its file's size."""
     if str(path) != "-":
-        return read_file(path), os.path.getsize(path)
-    with tempfile.TemporaryFile() as copy:
-        copy.writelines(_table_from_input())
-        size = copy.tell()
-        return read_table(copy, "standard input"), size
-
-
-def _table_from_input() -> Iterator[bytes]:
-    """Its bytes, but no more of them than show that it is no table, or one past the limit."""
+        return tablefile.read(path), os.path.getsize(path)
     with opened("-") as file:
-        yield (start := file.read(_CHUNK_BYTES))
-        if start.startswith(FRAME_MAGIC):
-            chunks = iter(lambda: file.read(_CHUNK_BYTES), b"")
-            yield from islice(chunks, MAX_FILE_BYTES // _CHUNK_BYTES)
+        piped = _Piped(file)
+        return tablefile.read(cast(BinaryIO, piped)), piped.count
+
+
+class _Piped:
+    """Standard input, by the name that messages give it, and with a count of what is read."""
+
+    name = "standard input"
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self.count = file, 0
+
+    def read(self, most: int) -> bytes:
+        chunk = self._file.read(most)
+        self.count += len(chunk)
+        return chunk

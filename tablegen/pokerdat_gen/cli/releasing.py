@@ -3,22 +3,27 @@
 import json
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pokerdat.container import MAX_FILE_BYTES
-from pokerdat_gen.files.lock import Lock
-from pokerdat_gen.release.fetch import fetch as fetch_tables
-from pokerdat_gen.release.publish import publish as publish_tables
-from pokerdat_gen.release.reading import find_release
-from pokerdat_gen.release.reading import releases as list_releases
-from pokerdat_gen.release.stores import open_store
-from pokerdat_gen.release.stores.base import Patience
+from pokerdat import tablefile
+from pokerdat_gen.release import RETRIES, TIMEOUT_SECONDS
 from pokerdat_io.options import AsJson
 
-from .building import LockPath
 from .display import print_columns, progress_bar
+from .options import (
+    BuiltFolder,
+    LockPath,
+    ProjectPath,
+    RulesFiles,
+    ValuesFiles,
+    recipes_in,
+    settings_for,
+)
+
+if TYPE_CHECKING:
+    from pokerdat_gen.release.stores.base import Store
 
 _PLACES = "A folder, s3://BUCKET/PREFIX or oci://HOST/REPOSITORY"
 Source = Annotated[str, typer.Argument(help=f"{_PLACES}, or an HTTP(S) address.")]
@@ -29,19 +34,31 @@ Retries = Annotated[int, typer.Option(min=0, max=20, help="Tries more after a pa
 def publish(
     dest: Annotated[str, typer.Argument(help=f"{_PLACES}.")],
     version: Annotated[str, typer.Option(help="The release's name, such as 1.4.0.")],
-    built: Annotated[Path, typer.Option("--from", help="The built tables.")] = Path("artifacts"),
+    built: BuiltFolder = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check, and write nothing.")] = False,
     exhaustive: Annotated[bool, typer.Option("--exhaustive", help="Verify every hand.")] = False,
+    rules: RulesFiles = None,
+    values: ValuesFiles = None,
     lock: LockPath = None,
-    timeout: Timeout = Patience.timeout,
-    retries: Retries = Patience.retries,
+    project: ProjectPath = None,
+    timeout: Timeout = TIMEOUT_SECONDS,
+    retries: Retries = RETRIES,
     as_json: AsJson = False,
 ) -> None:
     """Verify the built tables, and write them as a release that never changes."""
-    store, pins = open_store(dest, Patience(timeout, retries)), Lock.read(lock)
+    from pokerdat_gen.project import publishing
+
+    settings, store = settings_for(project, lock), _store(dest, timeout, retries)
     with progress_bar() as progress:
-        outcome, manifest, unchecked = publish_tables(
-            built, store, version, pins, dry_run=dry_run, exhaustive=exhaustive, progress=progress
+        outcome, manifest, unchecked = publishing.publish(
+            settings,
+            store,
+            version,
+            folder=built,
+            given=recipes_in(settings, rules, values),
+            dry_run=dry_run,
+            exhaustive=exhaustive,
+            progress=progress,
         )
     if as_json:
         result = {"outcome": outcome, "address": store.address, "unchecked": unchecked}
@@ -67,13 +84,26 @@ def fetch(
         list[str] | None,
         typer.Option(help="Pin the release's digest, or a table's to fetch only that."),
     ] = None,
-    max_bytes: Annotated[int, typer.Option(min=0, help="The most to download.")] = MAX_FILE_BYTES,
-    timeout: Timeout = Patience.timeout,
-    retries: Retries = Patience.retries,
+    pin: Annotated[
+        bool, typer.Option("--pin", help="Also write pins into --out, as `embed` does.")
+    ] = False,
+    max_bytes: Annotated[
+        int, typer.Option(min=0, help="The most to download.")
+    ] = tablefile.MAX_FILE_BYTES,
+    timeout: Timeout = TIMEOUT_SECONDS,
+    retries: Retries = RETRIES,
     as_json: AsJson = False,
 ) -> None:
     """Download a release's tables, and put them in place once they are verified."""
-    store = open_store(source, Patience(timeout, retries))
+    from pokerdat_gen.project import embedding
+    from pokerdat_gen.release.fetch import fetch as fetch_tables
+    from pokerdat_gen.release.reading import find_release
+
+    if pin:
+        if out is None:
+            raise typer.BadParameter("--pin needs --out, the folder of your package's tables")
+        embedding.check_pins_folder(settings_for(None), out)
+    store = _store(source, timeout, retries)
     with progress_bar() as progress:
         manifest = find_release(store, version)
         fetched = fetch_tables(
@@ -85,6 +115,8 @@ def fetch(
             max_bytes=max_bytes,
             progress=progress,
         )
+    if pin and out:
+        embedding.pin_fetched(out, [path for _, path, _ in fetched], len(manifest.tables))
     files = [
         {"name": entry.name, "digest": entry.digest, "path": str(path), "fetched": is_new}
         for entry, path, is_new in fetched
@@ -100,12 +132,14 @@ def fetch(
 
 def releases(
     source: Source,
-    timeout: Timeout = Patience.timeout,
-    retries: Retries = Patience.retries,
+    timeout: Timeout = TIMEOUT_SECONDS,
+    retries: Retries = RETRIES,
     as_json: AsJson = False,
 ) -> None:
     """List the releases, the latest first."""
-    store = open_store(source, Patience(timeout, retries))
+    from pokerdat_gen.release.reading import releases as list_releases
+
+    store = _store(source, timeout, retries)
     found = list(list_releases(store))
     if as_json:
         print(json.dumps([manifest.as_dict() for manifest in found], indent=2))
@@ -117,3 +151,10 @@ def releases(
             for m in found
         ]
         print_columns(["version", "tables", "bytes", "digest"], rows)
+
+
+def _store(address: str, timeout: float, retries: int) -> "Store":
+    from pokerdat_gen.release.stores import open_store
+    from pokerdat_gen.release.stores.base import Patience
+
+    return open_store(address, Patience(timeout, retries))

@@ -1,1 +1,1 @@
-"""From content to files on disk: packing, atomic writes, the lock and the embedded copy."""
+"""From content to files on disk: their names, packing, atomic writes and fingerprints."""

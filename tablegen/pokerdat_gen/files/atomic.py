@@ -2,7 +2,6 @@
 
 import errno
 import os
-import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +14,11 @@ def write_atomically(path: Path, data: bytes) -> None:
     with staged(path) as partial:
         write_durably(partial, [data])
         partial.replace(path)
+
+
+def write_if_changed(path: Path, data: bytes) -> None:
+    if not path.is_file() or path.read_bytes() != data:
+        write_atomically(path, data)
 
 
 def create_atomically(path: Path, data: bytes) -> bool:
@@ -38,7 +42,7 @@ def create_atomically(path: Path, data: bytes) -> bool:
 @contextmanager
 def staged(path: Path) -> Iterator[Path]:
     """An unused, hidden name beside `path`. Whatever is left under it is removed."""
-    partial = path.with_name(f".{path.name}.{secrets.token_hex(8)}.partial")
+    partial = path.with_name(f".{path.name}.{os.urandom(8).hex()}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:

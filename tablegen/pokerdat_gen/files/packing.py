@@ -1,7 +1,6 @@
 """Write the container that docs/format.md specifies."""
 
 import hashlib
-import io
 import struct
 from collections.abc import Sequence
 from typing import Any
@@ -9,11 +8,15 @@ from typing import Any
 import zstandard
 from numpy.typing import NDArray
 
-from pokerdat import Table, container
+from pokerdat import Table, tablefile
 from pokerdat_gen.content import Content, raw_bytes
 from pokerdat_gen.progress import Progress, quiet
 
 FAST, SMALL = 1, 19
+
+_FORMAT_VERSION = 1
+_SKIPPABLE_FRAME = b"\x5d\x2a\x4d\x18"
+_PREFIX = struct.Struct("<4sI8sIIQ32x32s")
 
 # Past this size the best level takes tens of seconds for a few percent.
 _LARGE_SECTION_BYTES, _LARGE_SECTION_LEVEL = 5 << 20, 9
@@ -32,25 +35,26 @@ def pack(content: Content, level: int = SMALL, progress: Progress = quiet) -> by
 
 
 def as_table(content: Content) -> Table:
-    return container.read_table(io.BytesIO(pack(content, FAST)), "a fresh build")
+    return tablefile.read(pack(content, FAST), "a fresh build")
 
 
 def assemble(description: bytes, frames: Sequence[tuple[int, bytes]]) -> bytes:
     """Put a header before the sections' frames, each given with its packing."""
     packings = b"".join(struct.pack("<QB", len(frame), packing) for packing, frame in frames)
-    header_bytes = container.PREFIX_BYTES + len(description) + len(packings)
-    prefix = struct.pack(
-        "<4sI8sIIQ32x32s",
-        container.FRAME_MAGIC,
+    header_bytes = _PREFIX.size + len(description) + len(packings)
+    prefix = _PREFIX.pack(
+        _SKIPPABLE_FRAME,
         header_bytes - 8,
-        container.SIGNATURE,
-        container.FORMAT_VERSION,
+        b"POKERDAT",
+        _FORMAT_VERSION,
         len(description),
         header_bytes + sum(len(frame) for _, frame in frames),
         hashlib.sha256(description).digest(),
     )
     file = bytearray().join([prefix, description, packings, *(frame for _, frame in frames)])
-    file[32:64] = container.file_checksum(file)
+    checksum = hashlib.sha256(file[:32])
+    checksum.update(memoryview(file)[64:])
+    file[32:64] = checksum.digest()
     return bytes(file)
 
 

@@ -5,12 +5,10 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from pokerdat import TableError
-from pokerdat.container import MAX_FILE_BYTES
-from pokerdat.pins import packaged_pins
-from pokerdat.sources import cache_path, check_pin, file_name, plain_digest, read_file
+from pokerdat import Table, TableError, cache_folder, tablefile
 from pokerdat_gen.errors import ReleaseError
 from pokerdat_gen.files.atomic import staged, write_durably
+from pokerdat_gen.files.names import file_name, packaged_pins
 from pokerdat_gen.progress import Progress, quiet
 from pokerdat_gen.verify import check_sections
 
@@ -32,13 +30,14 @@ def fetch(
     *,
     tables: Sequence[str] = (),
     digests: Sequence[str] = (),
-    max_bytes: int = MAX_FILE_BYTES,
+    max_bytes: int = tablefile.MAX_FILE_BYTES,
     progress: Progress = quiet,
 ) -> list[Fetched]:
     """No file is replaced until all have arrived and passed their checks."""
     plan = []
-    for entry in _chosen(manifest, tables, [plain_digest(digest) for digest in digests]):
-        path = out / file_name(entry.name) if out else Path(cache_path(entry.name, entry.digest))
+    plain_digests = [digest.strip().lower().removeprefix("sha256:") for digest in digests]
+    for entry in _chosen(manifest, tables, plain_digests):
+        path = out / file_name(entry.name) if out else Path(cache_folder(), entry.file)
         plan.append(Fetched(entry, path, not _holds(path, entry)))
     needed = [fetched for fetched in plan if fetched.is_new]
     if (total := sum(fetched.entry.file_bytes for fetched in needed)) > max_bytes:
@@ -50,7 +49,7 @@ def fetch(
         for entry, path, _ in needed:
             table, data = download(store, manifest.version, entry, progress)
             if not digests:
-                check_pin(table, packaged_pins().get(entry.name))
+                _check_our_pin(table)
             partials.append(stack.enter_context(staged(path)))
             write_durably(partials[-1], [data])
         for partial, fetched in zip(partials, needed, strict=True):
@@ -78,11 +77,19 @@ def _chosen(manifest: Manifest, names: Sequence[str], digests: Sequence[str]) ->
     return [entry for entry in entries if entry.name in names or not names]
 
 
+def _check_our_pin(table: Table) -> None:
+    """The runtime would refuse other content under a name and version that it pins."""
+    info, pin = table.info, packaged_pins().get(table.info.name)
+    if pin and pin["version"] == str(info.table_version) and pin["digest"] != info.digest:
+        cause = f"its digest is {info.digest}, but this release pins {info.name} to {pin['digest']}"
+        raise ReleaseError(f"{table.origin}: {cause}. Do not use it; restore the release.")
+
+
 def _holds(path: Path, entry: Entry) -> bool:
     if path.is_dir():
         raise ReleaseError(f"{path}: it is a folder. Move it away.")
     with suppress(TableError):
-        table = read_file(path)
+        table = tablefile.read(path)
         if table.info.digest == entry.digest:
             check_sections(table)
             return True

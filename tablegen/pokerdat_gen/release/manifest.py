@@ -2,15 +2,13 @@
 
 import hashlib
 import json
-import os
 import reprlib
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
-from pokerdat import Table
-from pokerdat.description import is_digest, is_name
-from pokerdat.sources import cache_path
+from pokerdat import Table, tablefile
 from pokerdat_gen.errors import ReleaseError
+from pokerdat_gen.files.names import name_with_digest
 
 from .versions import is_version
 
@@ -45,7 +43,7 @@ class Entry:
             table_version=info.table_version,
             format_version=info.format_version,
             digest=info.digest,
-            file=released_name(info.name, info.digest),
+            file=name_with_digest(info.name, info.digest),
             file_sha256=hashlib.sha256(data).hexdigest(),
             file_bytes=len(data),
             raw_bytes=description.raw_bytes,
@@ -96,11 +94,6 @@ class Manifest:
         return manifest
 
 
-def released_name(name: str, digest: str) -> str:
-    """The same as in the cache, so that a release's folder can serve as one."""
-    return os.path.basename(cache_path(name, digest))
-
-
 def decode_json(data: bytes) -> Any:
     try:
         return json.loads(data)
@@ -111,9 +104,10 @@ def decode_json(data: bytes) -> Any:
 def _entry(found: object) -> Entry:
     types = {field.name: getattr(field.type, "__origin__", field.type) for field in fields(Entry)}
     entry = Entry(**{key: _field(found, key, kind) for key, kind in types.items()})
-    if not (is_name(entry.name) and is_digest(entry.digest) and is_digest(entry.file_sha256)):
+    digests = entry.digest, entry.file_sha256
+    if not tablefile.is_name(entry.name) or not all(map(tablefile.is_digest, digests)):
         raise ValueError(f"the name or a digest of {reprlib.repr(entry.name)} is malformed")
-    if entry.file != released_name(entry.name, entry.digest):
+    if entry.file != name_with_digest(entry.name, entry.digest):
         raise ValueError(f"{reprlib.repr(entry.file)} is not the file name of {entry.name}")
     if entry.file_bytes <= 0:
         raise ValueError(f"{entry.name} has no size")

@@ -1,21 +1,18 @@
 """Turn a folder of built tables into a release."""
 
-import io
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 import pokerdat
-from pokerdat.container import read_table
-from pokerdat.sources import read_file
+from pokerdat import Table, tablefile
 from pokerdat_gen.errors import ReleaseError
-from pokerdat_gen.files.lock import Lock
 from pokerdat_gen.progress import Progress, quiet
-from pokerdat_gen.verify.report import check_table
+from pokerdat_gen.verify import LEVELS, Report
 
 from .manifest import Entry, Manifest
 from .reading import checked_tables, read_manifest, releases
 from .stores.base import Missing, Store, Upload, WritableStore
-from .versions import check_version
 
 
 class Published(NamedTuple):
@@ -25,21 +22,18 @@ class Published(NamedTuple):
     unchecked: list[str]
 
 
-def publish(
-    built: Path,
-    store: Store,
+def publish_uploads(
+    uploads: list[Upload],
+    reports: Mapping[str, Report],
+    store: WritableStore,
     version: str,
-    lock: Lock,
-    *,
     dry_run: bool = False,
-    exhaustive: bool = False,
     progress: Progress = quiet,
 ) -> Published:
-    check_version(version)
-    if not isinstance(store, WritableStore):
-        raise ReleaseError(f"{store.address} can only be read. Publish to the folder it serves.")
-    uploads, unchecked = _verified_uploads(built, lock, exhaustive, progress)
-    options = {"verification": "exhaustive" if exhaustive else "sample"}
+    """The manifest claims for the whole release only what holds for its least checked table."""
+    unchecked = [f"{name} {line}" for name, report in reports.items() for line in report.unchecked]
+    levels = {name: report.level for name, report in reports.items()}
+    options = {"verification": min(levels.values(), key=LEVELS.index), "verified": levels}
     generator = {"name": "tablegen", "version": pokerdat.__version__, "options": options}
     ours = Manifest(version, generator, tuple(upload.entry for upload in uploads))
 
@@ -68,23 +62,23 @@ def table_files(folder: Path) -> list[Path]:
     return paths
 
 
-def _verified_uploads(
-    built: Path, lock: Lock, exhaustive: bool, progress: Progress
-) -> tuple[list[Upload], list[str]]:
+def verified_uploads(
+    paths: Iterable[Path], verify: Callable[[Table, int], Report]
+) -> tuple[list[Upload], dict[str, Report]]:
+    """`verify` takes a table and its file's size. Both results are in the order of the names."""
     uploads: dict[str, Upload] = {}
-    unchecked = []
-    for path in table_files(built):
-        read_file(path)  # Refuses a pipe or a huge foreign file without reading it.
+    reports: dict[str, Report] = {}
+    for path in paths:
+        tablefile.read(path)  # Refuses a pipe or a huge foreign file without reading it.
         # The very bytes that are verified are sent, even if a build replaces the file meanwhile.
         data = path.read_bytes()
-        table = read_table(io.BytesIO(data), str(path))
+        table = tablefile.read(data, str(path))
         name = table.info.name
         if name in uploads:
             raise ReleaseError(f"{path}: another file in its folder also holds {name}. Keep one.")
-        report = check_table(table, lock, exhaustive=exhaustive, progress=progress)
-        unchecked += [f"{name} {line}" for line in report.unchecked]
+        reports[name] = verify(table, len(data))
         uploads[name] = Upload(Entry.of(table, data), data)
-    return [uploads[name] for name in sorted(uploads)], unchecked
+    return [uploads[name] for name in sorted(uploads)], dict(sorted(reports.items()))
 
 
 def _present(store: Store, version: str) -> Manifest | None:

@@ -3,16 +3,17 @@
 import io
 from collections.abc import Iterator
 from dataclasses import asdict
+from pathlib import Path
 
-from pokerdat import Table
-from pokerdat.container import read_table
+from pokerdat import Table, tablefile
 from pokerdat_gen.errors import ReleaseError
 from pokerdat_gen.progress import Progress, quiet
 from pokerdat_gen.verify import check_sections
 
 from .manifest import MANIFEST_NAME, SUMS_NAME, Entry, Manifest
 from .stores.base import Missing, Store, Transient
-from .versions import LATEST, check_version, is_version, version_order
+from .stores.folder import FolderStore
+from .versions import INDEX_NAME, LATEST, check_version, is_version, version_order
 
 
 def read_manifest(store: Store, version: str) -> Manifest:
@@ -66,7 +67,7 @@ def download(
 
 
 def check_file(entry: Entry, data: bytes, origin: str) -> Table:
-    table = read_table(io.BytesIO(data), origin)
+    table = tablefile.read(data, origin)
     found = asdict(Entry.of(table, data))
     if wrong := [key for key, value in asdict(entry).items() if found[key] != value]:
         cause = f"it is not the file that the manifest lists (it differs in {', '.join(wrong)})"
@@ -77,10 +78,26 @@ def check_file(entry: Entry, data: bytes, origin: str) -> Table:
 
 def checked_tables(
     store: Store, folder: str, manifest: Manifest, progress: Progress = quiet
-) -> Iterator[Table]:
-    """Read the whole release, as its users would."""
+) -> Iterator[tuple[Table, int]]:
+    """Read the whole release, as its users would. Each table comes with its file's size."""
     if store.read(folder, SUMS_NAME) != manifest.sums():
         origin = store.place(folder, SUMS_NAME)
         raise ReleaseError(f"{origin}: it disagrees with the manifest. Restore the release.")
     for entry in manifest.tables:
-        yield download(store, folder, entry, progress)[0]
+        yield download(store, folder, entry, progress)[0], entry.file_bytes
+
+
+def releases_in(folder: Path) -> list[tuple[Store, str, Manifest]] | None:
+    """The one release that a folder is, or all that it holds; None if it is a plain folder."""
+    # What is left of a release without its manifest must not pass for a plain folder.
+    if any((folder / name).exists() for name in (MANIFEST_NAME, SUMS_NAME)):
+        store, name = FolderStore(folder.resolve().parent), folder.resolve().name
+        origin = store.place(name, MANIFEST_NAME)
+        return [(store, name, Manifest.decode(store.read(name, MANIFEST_NAME), origin))]
+    if not (folder / INDEX_NAME).exists():
+        return None
+    store = FolderStore(folder)
+    found = {manifest.version: manifest for manifest in releases(store)}
+    for version in store.announced():
+        found[version] = read_manifest(store, version)
+    return [(store, version, manifest) for version, manifest in found.items()]

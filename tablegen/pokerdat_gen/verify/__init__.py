@@ -1,7 +1,17 @@
-"""Check a table against brute force, with none of the symmetry or merging code that built it."""
+"""What the checks of every kind share. None uses the symmetry or merging code that builds."""
+
+from typing import NamedTuple
 
 from pokerdat import Table, TableError
-from pokerdat.errors import table_fault
+
+LEVELS = ("checksums", "sample", "exhaustive")
+"""How far a table's content was checked, from the least."""
+
+
+class Report(NamedTuple):
+    passed: list[str]
+    unchecked: list[str]
+    level: str
 
 
 def check_sections(table: Table) -> None:
@@ -11,4 +21,4 @@ def check_sections(table: Table) -> None:
 
 
 def wrong_table(origin: str, cause: str) -> TableError:
-    return table_fault(origin, f"it is wrong: {cause}", "Do not use it; rebuild it")
+    return TableError(f"{origin}: it is wrong: {cause}. Do not use it; rebuild it.")

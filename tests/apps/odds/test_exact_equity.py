@@ -11,7 +11,6 @@ from pokerdat_odds import Equity, Range, RangeError, equity
 from pokerdat_odds.equities.enumeration import Enumeration
 from pokerdat_odds.equities.heads_up import Duels, PreflopTable, Sweep
 from pokerdat_odds.equities.spot import read_spot
-from pokerdat_odds.games import GAMES
 from pokerdat_odds.work import Workers
 
 POKER = pokerdat.load()
@@ -25,7 +24,7 @@ METHODS = {
 
 
 def by_method(method, players, board="", dead=""):
-    spot = read_spot(players, board, dead, GAMES["holdem"])
+    spot = read_spot(players, board, dead, "holdem")
     return Equity(spot, method(spot), Workers(), None)
 
 

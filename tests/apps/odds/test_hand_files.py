@@ -27,6 +27,9 @@ def read(tmp_path):
         ("player,hand\n#1fan,AsKd\nbob,7c7d\n", ["hand"]),
         ("player,hand\nal #1,AsKd\n# a note, in passing\n#another\nbob,7c7d # a, b\n", ["hand"]),
         ('player,hand\n"# 1",AsKd\nbob,7c7d\n', ["hand"]),
+        ("who,hand,won by\nal,AsKd,hand\nbob,7c7d # nice, hand\n", ["hand"]),
+        ('who,hand\n"Big" Al,AsKd\n#note, seen by al\nbob,7c7d\n', ["hand"]),
+        ("| who | hand |\n|---|---|\n| al | AsKd |\n| bob | 7c7d |\n", ["hand"]),
         ("#,hand\n1,AsKd\n2,7c7d\n", ["hand"]),
         ("# hand,player\nAsKd,al\n#QsQd,cy\n7c7d,bob\n", ["hand"]),
         ("#1fan,AsKd\nbob,7c7d\n", ["2"]),
@@ -46,13 +49,23 @@ def read(tmp_path):
         ("sep=,\nAsKd\u20287c7d\n", []),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*is read as a row")
 def test_every_hand_is_read_whole(read, text, columns):
     assert read(text, *columns) == ["AsKd", "7c7d"]
 
 
-def test_a_title_above_numbered_columns_is_reported(read):
-    with pytest.warns(UserWarning, match="line 1 is taken as a title: 'Results,'"):
-        assert read("Results,\nal,AsKd\n", "2") == ["AsKd"]
+@pytest.mark.parametrize(
+    ("text", "columns", "hand", "warning"),
+    [
+        ("Results,\nal,AsKd\n", ["2"], "AsKd", "line 1 is taken as a title: 'Results,'"),
+        ("who,hand\n#al,AsKd\n", ["hand"], "AsKd", "line 2 is read as a row"),
+        ("a,b\nAs,\n", ["a", "b"], "As", "line 2 has an empty cell"),
+        ("hand,note\nAs,Kd\n", ["hand"], "As", "line 2 has one more card"),
+    ],
+)
+def test_a_doubtful_reading_is_reported(read, text, columns, hand, warning):
+    with pytest.warns(UserWarning, match=warning):
+        assert read(text, *columns) == [hand]
 
 
 @pytest.mark.parametrize(
@@ -63,6 +76,7 @@ def test_a_title_above_numbered_columns_is_reported(read):
         ("player,hand\n#1fan,AsXd\n", ["hand"], "unknown card"),
         ("#1fan,AsXd\nbob,7c7d\n", ["2"], "line 1"),
         ("hand,player\n#N/A,al\n", ["hand"], "unknown card"),
+        ("hand,player\nAsKd,bob\n#SPILL!,al\n", ["hand"], "unknown card"),
         ("AsXd,al\n7c7d,bob\n", ["1"], "line 1: unknown card 'Xd'"),
         ("player,hand\nal,AsKd\n", ["2"], "give --column by name"),
         ("al,AsKd\nplayer,hand\nbob,7c7d\n", ["hand"], "line 1: .*above the header"),
@@ -77,6 +91,7 @@ def test_a_title_above_numbered_columns_is_reported(read):
         pytest.param('a,b\n"' + "x\n" * 60_000, ["b"], "longer than 100,000", id="long row"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*is read as a row")
 def test_what_cannot_be_read_is_refused(read, text, columns, cause):
     with pytest.raises(ValueError, match=cause):
         read(text, *columns)

@@ -49,8 +49,9 @@ def test_the_files_of_other_tools(file, name, combos, weight):
         "hand,,weight\nAA,,1\n22,,1\nAKs,,0.5",
         "AA\t\t1\n22\t\t1\nAKs\t\t0.5",
         "Raise %|Hand\n100|22\n100|AA\n50|AKs",
-        "sep=;\nButton open, 40 bb;\n;\nHand;Gewicht\nAA;100\n22;100\nAKs;50",
-        "Button open\nAA\t1\n22\t1\nAKs\t0.5",
+        "sep=;\nButton open, 40 bb;\n;\nHand;Weight\nAA;100\n22;100\nAKs;50",
+        "CO open\nStack,100\n#,Hand,Weight\n1,AA,1\n2,22,1\n3,AKs,0.5",
+        "| Hand | 3bet freq |\n|---|--:|\n| AA | 1 |\n| 22 | 1 |\n| AKs | 0.5 |",
         "id,Hand,EV,Frequency\n1,AA,9.5,1\n2,22,-1,1\n3,AKs,2,0.5",
         "# exported\nAA,1\n# pairs\n22,1\nAKs,0.5",
         "AA\n1.0;3\n22\n1.0;-1.5\nAKs\n0.5;0",
@@ -72,7 +73,7 @@ def test_one_range_in_every_shape(text):
         ("22, 5%", ["5%", "22"]),
         ("QQ-22,5%", ["5%", "QQ-22"]),
         ("5%,22+", ["5%", "22+"]),
-        ("32s\n15%", ["15%", "32s"]),
+        ("32s\n42s\n15%", ["15%", "32s", "42s"]),
         ("AKs,75", ["AKs", "75"]),
         ("AKs 75", ["AKs", "75"]),
         ("AKs,77,AQs,66", ["AKs", "AQs", "77-66"]),
@@ -116,6 +117,15 @@ def test_plain_unions_and_labels(text, parts):
         ("AA\t6\nAKs\t4", "6%", "the hands without it"),
         ("AA\t100\nAKs\t0.5", "50%", "0.5%"),
         ("hand,%\nAA,1", "100%", "1%"),
+        ("75\tAKs\n25\tAQs", "AKs:75%", "75:1"),
+        ("75,AKs\n25,AQs", "AKs:75%", "75:1"),
+        ("AKs\t75\t25\nAQs\t65\t35", "AKs:75%", "75:1"),
+        ("AKs\tAQs\tAJs\n75\t65\t25", "", "65:1"),
+        ("AKs\n50%", "AKs:50%", "top 50%"),
+        ("75: 99, 25: TT", "75: 99%", "{75: 99"),
+        ("7.1% (22+ ATs+)", "the hands without 7.1%", "[7.1]"),
+        ("8%: 22+ ATs+", "the hands without 8%", "[8]"),
+        ("1.5%, 76s, 65s, 54s, 43s, 32s", "the hands without 1.5%", "top 1.5%"),
         ("22,5%", "22.5%", "22, 5%"),
         ("22,5%\n33,5%", "22.5%", "22, 5%"),
         ("AA:0,5%", "AA:0.5%", "AA:0, 5%"),
@@ -152,6 +162,16 @@ def test_two_readings_are_refused_with_a_way_to_write_each(text, first, second):
         ("suited aces\t50%\nKK\t100%", "line 1.*not understood"),
         ("100%\n100%\n50%", "look like weights"),
         ("AA\t100%\topen\nKK\t50%\tcall", "need a header"),
+        ("Raise: AA, KK\nAKs 50%\nAQs 25%", "line 1"),
+        ("Pairs: 22+\nhand,weight\nAKs,1", "line 1.*holds hands"),
+        ("hand,action,frequency\nAA,raise,1\n72o,fold,1", "'action' would be passed over"),
+        ("hand,note,weight\nAA,raise,1\nAA,fold,0", "line 3.*another row above"),
+        ("Hand,Suit,Weight\nAK,s,0.5\nAQ,o,1", "'Suit' would be passed over"),
+        ("hand\tweight\t\thand\nAA\t1\t\tKK", "'hand' would be passed over"),
+        ("Hand,Raise,Call,Fold %\nAA,100,0,0", "name that column 'weight'"),
+        ("Hand,Stack\nAA,20\nK2s,12.5", "name that column 'weight'"),
+        ("Hand,equity_pct\nAA,85", "name that column 'weight'"),
+        ("AA:50,5%", "write AA:50.5%"),
         ("hand,weight\nAA,150", "0% to 100%"),
         ("hand,weight\nAA,1\nKK,0,5", "line 3"),
         ("hand,equity\nAA,85%\nKK,82%", "name that column 'weight'"),
@@ -169,6 +189,19 @@ def test_two_readings_are_refused_with_a_way_to_write_each(text, first, second):
 def test_a_bad_shape_names_its_fault(text, cause):
     with pytest.raises(RangeError, match=cause):
         Range(text)
+
+
+def test_a_title_with_no_header_under_it_is_reported():
+    with pytest.warns(UserWarning, match="'Pocket aces' is passed over as a title"):
+        assert Range("Pocket aces\nAKs\t50%") == Range("AKs:0.5")
+
+
+def test_ranges_of_one_name_can_each_be_picked(tmp_path):
+    (tmp_path / "a.ini").write_text("[Userdefined]\n.A {AA}\n.A {KK}")
+    assert [str(Range.from_file(tmp_path / "a.ini", name)) for name in ("A", "A #2")] == [
+        "AA",
+        "KK",
+    ]
 
 
 def test_random_tables_are_read_right_or_refused():

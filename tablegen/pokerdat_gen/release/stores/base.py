@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from pokerdat_gen.errors import ReleaseError
 from pokerdat_gen.progress import Progress
+from pokerdat_gen.release import RETRIES, TIMEOUT_SECONDS
 from pokerdat_gen.release.manifest import MAX_MANIFEST_BYTES, Entry, Manifest, decode_json
 from pokerdat_gen.release.versions import INDEX_NAME, is_version
 
@@ -35,8 +36,8 @@ class Upload(NamedTuple):
 
 @dataclass(frozen=True)
 class Patience:
-    timeout: float = 30
-    retries: int = 3
+    timeout: float = TIMEOUT_SECONDS
+    retries: int = RETRIES
 
     def retry(self, attempt: Callable[[], Result]) -> Result:
         failures = 0

@@ -1,14 +1,12 @@
 """Publishing to a store of named files that can create one only if it is absent."""
 
-import io
 import json
 from abc import abstractmethod
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from pokerdat import TableError
-from pokerdat.container import MAX_FILE_BYTES, read_table
+from pokerdat import TableError, tablefile
 from pokerdat_gen.errors import ReleaseError
 from pokerdat_gen.progress import Progress
 from pokerdat_gen.release.manifest import MANIFEST_NAME, SUMS_NAME, Entry, Manifest
@@ -75,9 +73,9 @@ class KeyedStore(WritableStore):
         entry = upload.entry
         if self._create(version, entry.file, upload.data):
             return entry
-        present = self.read(version, entry.file, MAX_FILE_BYTES)
+        present = self.read(version, entry.file, tablefile.MAX_FILE_BYTES)
         with suppress(TableError):
-            table = read_table(io.BytesIO(present), entry.file)
+            table = tablefile.read(present, entry.file)
             check_sections(table)
             if table.info.digest == entry.digest:
                 return Entry.of(table, present)

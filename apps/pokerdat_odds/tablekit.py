@@ -1,0 +1,36 @@
+"""For a generator: what it takes to build and check the tables that this package reads.
+
+A *combo* is a two-card hand by its place in `Range.weights`. Nothing here checks its arguments.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pokerdat import Table
+
+from .boards import duels, points_against_any, run_outs, score_rows
+from .combos import CARDS, CELL_COMBOS, avoiding, compatible, subsets, suit_renamings
+from .games import categories_of
+from .hand_tables import read_index
+from .preflop import Preflop
+
+__all__ = [
+    "CARDS",
+    "CELL_COMBOS",
+    "avoiding",
+    "categories_of",
+    "compatible",
+    "duels",
+    "points_against_any",
+    "preflop_wins",
+    "read_index",
+    "run_outs",
+    "score_rows",
+    "subsets",
+    "suit_renamings",
+]
+
+
+def preflop_wins(table: Table) -> NDArray[np.int32]:
+    """[a, b]: the boards on which combo a beats combo b, as the odds read them from the table."""
+    return Preflop(table).wins

@@ -1,0 +1,76 @@
+"""For tools that write, check and move table files. An app needs only `load` and `open_table`.
+
+Nothing here holds a table against the pins, so a tool can open a table that is new or wrong.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from .container import MAX_FILE_BYTES, Table
+from .description import is_digest, is_name
+from .evaluator import Evaluator
+from .files import read_data, read_place
+from .kernel import open_kernel
+from .layouts import LAYOUTS, MAX_CARDS, MAX_EVALUATOR_BYTES
+from .omaha import Omaha
+from .pins import DATA_FOLDER, LOCK_NAME, parse_lock
+
+if TYPE_CHECKING:
+    from .files import Data, Place
+
+__all__ = [
+    "DATA_FOLDER",
+    "LAYOUTS",
+    "LOCK_NAME",
+    "MAX_CARDS",
+    "MAX_EVALUATOR_BYTES",
+    "MAX_FILE_BYTES",
+    "evaluator",
+    "is_digest",
+    "is_name",
+    "layouts_of",
+    "omaha",
+    "parse_lock",
+    "read",
+]
+
+
+def read(file: Place | Data, origin: str = "the given data", source: str = "file") -> Table:
+    """Check that a table file is intact, whatever table it holds.
+
+    Args:
+        file: A path, a binary file, a resource, or the file's bytes.
+        origin: What messages call the bytes.
+        source: What the table's `info.source` will say.
+
+    Raises:
+        TableError: It is missing or damaged.
+
+    >>> read(f"{DATA_FOLDER}/poker.dat").info.name
+    'standard'
+    """
+    if isinstance(file, (bytes, bytearray, memoryview)):
+        return read_data(file, origin, source)
+    return read_place(file, source)
+
+
+def layouts_of(table: Table) -> list[str]:
+    """Those of LAYOUTS that the table has; none unless it is an evaluator's."""
+    return [name for name in LAYOUTS if f"{name}.sizes" in table.description.facts]
+
+
+def evaluator(table: Table, layout: str | None = None, kernel: str | None = None) -> Evaluator:
+    """Prove that no look-up can leave one layout of the table, and return its evaluator.
+
+    `kernel` overrules POKERDAT_KERNEL. A malformed table raises `TableError`.
+
+    >>> evaluator(read(f"{DATA_FOLDER}/poker.dat"), "machine").sizes
+    (3, 5, 7)
+    """
+    return Evaluator(open_kernel(table, layout, kernel))
+
+
+def omaha(table: Table) -> Omaha:
+    """The same for an Omaha table."""
+    return Omaha(open_kernel(table, "omaha"))

@@ -1,0 +1,33 @@
+"""What table files are called."""
+
+from functools import cache
+from pathlib import Path
+
+from pokerdat import tablefile
+
+PACKAGED_LOCK = Path(tablefile.DATA_FOLDER, tablefile.LOCK_NAME)
+
+# Releases and caches hold a team's tables of such names without "poker-", and always will.
+_PLAIN_PREFIX = "strength-"
+
+
+@cache
+def packaged_pins() -> dict[str, dict[str, str]]:
+    """The lock that pokerdat itself was released with; empty in a tree that has none yet."""
+    return tablefile.parse_lock(PACKAGED_LOCK.read_text()) if PACKAGED_LOCK.exists() else {}
+
+
+def usual_name(table: str) -> str:
+    """What the runtime looks for first, unless a pin says otherwise."""
+    return f"poker-{table}.dat"
+
+
+def file_name(table: str) -> str:
+    if pinned := packaged_pins().get(table, {}).get("file"):
+        return pinned
+    return f"{table}.dat" if table.startswith(_PLAIN_PREFIX) else usual_name(table)
+
+
+def name_with_digest(table: str, digest: str) -> str:
+    """The same in a release and in the cache, so that a release's folder can serve as one."""
+    return f"{file_name(table).removesuffix('.dat')}-{digest}.dat"

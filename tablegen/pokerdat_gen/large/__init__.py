@@ -1,1 +1,0 @@
-"""Tables too large for one piece: a value for every class of hands, built in pure shards."""

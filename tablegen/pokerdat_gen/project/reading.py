@@ -1,0 +1,243 @@
+"""Find and read a project's file. Every mistake is named with its place."""
+
+import glob
+import os
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+from typing import Any
+
+from pokerdat import tablefile
+from pokerdat_gen.errors import ProjectError
+from pokerdat_gen.recipe import Recipe
+from pokerdat_gen.tables import BUILT_IN, DOORS
+from pokerdat_io.text import Unreadable, read_text
+
+from .document import Section
+from .settings import DEFAULT_OUT, Settings
+
+FILE_NAME = "tablegen.toml"
+MAX_CHARACTERS = 1_000_000
+MAX_TABLES = 1000
+
+_PYPROJECT = "pyproject.toml"
+_ENDLESS_KEY = re.compile(r"(?:\.[^.,=#\n]++){64}")
+_SETTINGS_KEYS = ("embed", "on-request", "max-bytes")
+_CONTENT_KEYS = ("version", "layouts", "sizes", "inputs", "needs")
+
+
+def find_file(folder: Path, upward: bool = True) -> Path | None:
+    """In the folder, or the nearest one above it within the same repository."""
+    start = Path(os.path.abspath(folder))
+    for step, above in enumerate([start, *start.parents] if upward else [start]):
+        shown = folder.joinpath(*[os.pardir] * step)
+        files = [shown / FILE_NAME] if (above / FILE_NAME).exists() else []
+        if _has_a_project(shown / _PYPROJECT):
+            files.append(shown / _PYPROJECT)
+        if len(files) > 1:
+            raise ProjectError(f"Both {files[0]} and {files[1]} list tables. Keep one.")
+        if files or (above / ".git").exists():
+            return files[0] if files else None
+    return None
+
+
+def read_project(path: Path) -> Settings:
+    """`path` is a project's file, or its folder."""
+    file = find_file(path, upward=False) if path.is_dir() else path
+    if file is None:
+        raise ProjectError(f"{path}: it has no {FILE_NAME}. Write one with `tablegen init {path}`.")
+    top = _top_section(file)
+    top.allow("out", "embed", "tables")
+    listed = top.section("tables")
+    if not 0 < len(listed.values) <= MAX_TABLES:
+        cause = f"a project lists 1 to {MAX_TABLES:,} tables, each under a line like [tables.NAME]"
+        raise listed.fault(cause)
+
+    out = _folder(top, "out") or file.parent / DEFAULT_OUT
+    embed = _folder(top, "embed")
+    if embed and embed.resolve() == out.resolve():
+        raise top.fault(
+            "it must be another folder than `out`, whose lock it would replace", "embed"
+        )
+    sections = {name: listed.section(name) for name in listed.values}
+    recipes: dict[str, Recipe] = {}
+    for name in _in_order(sections, listed):
+        recipes[name] = _recipe(name, sections[name], recipes, out)
+    return Settings(file, recipes, out, out / tablefile.LOCK_NAME, embed)
+
+
+def matching_files(root: Path, pattern: str) -> list[str]:
+    """The files that a pattern of `inputs` stands for, from the root. A folder is all its files."""
+    is_plain = (root / pattern).exists()
+    found = [pattern] if is_plain else glob.glob(pattern, root_dir=root, recursive=True)
+    for folder in [name for name in found if (root / name).is_dir()]:
+        found += glob.glob(f"{glob.escape(folder)}/**", root_dir=root, recursive=True)
+    files = {Path(name) for name in found if (root / name).is_file()}
+    return sorted(file.as_posix() for file in files if "__pycache__" not in file.parts)
+
+
+def _has_a_project(pyproject: Path) -> bool:
+    """One that does not mention us is none of our business, even if it is broken."""
+    if not pyproject.is_file() or "tablegen" not in (text := _text_of(pyproject)):
+        return False
+    try:
+        tools = _parsed(text).get("tool")
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return "tool.tablegen" in text
+    return isinstance(tools, dict) and "tablegen" in tools
+
+
+def _text_of(file: Path) -> str:
+    try:
+        return read_text(file, MAX_CHARACTERS)
+    except Unreadable as error:
+        raise ProjectError(f"{error}.") from None
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    # tomllib takes quadratic time over the parts of one key.
+    if _ENDLESS_KEY.search(text):
+        raise RecursionError
+    return tomllib.loads(text)
+
+
+def _top_section(file: Path) -> Section:
+    text = _text_of(file)
+    try:
+        top = Section(file, text, (), _parsed(text))
+    except RecursionError:
+        raise ProjectError(f"{file}: it is nested too deeply.") from None
+    except tomllib.TOMLDecodeError as error:
+        is_repeat = re.search("twice|overwrite|redefine", str(error))
+        cause = "a name is repeated" if is_repeat else "it is not valid TOML"
+        raise ProjectError(f"{file}: {cause}: {error}.") from None
+    if file.name == _PYPROJECT or "tablegen" in top.section("tool").values:
+        return top.section("tool").section("tablegen")
+    return top
+
+
+def _folder(top: Section, key: str) -> Path | None:
+    name = top.text(key)
+    if name is None:
+        return None
+    folder = top.file.parent / name
+    if folder.exists() and not folder.is_dir():
+        raise top.fault(f"{folder} is a file, and not a folder", key)
+    return folder
+
+
+def _in_order(sections: Mapping[str, Section], listed: Section) -> Iterator[str]:
+    """Each table after those that it needs, or takes its rules from."""
+    graph = {}
+    for name, section in sections.items():
+        before = [*section.texts("needs"), *(BUILT_IN[name].needs if name in BUILT_IN else ())]
+        if (rules := section.text("rules")) not in BUILT_IN and rules:
+            before.append(rules)
+        graph[name] = [other for other in before if other in sections]
+    try:
+        yield from TopologicalSorter(graph).static_order()
+    except CycleError as error:
+        cycle = error.args[1][::-1]
+        raise listed.fault(f"the tables form a cycle: {' needs '.join(cycle)}", cycle[0]) from None
+
+
+def _recipe(name: str, section: Section, earlier: Mapping[str, Recipe], out: Path) -> Recipe:
+    if not tablefile.is_name(name):
+        raise section.fault("a table's name is up to 64 of a-z, 0-9, '.', '-', '_'")
+    section.allow(*DOORS, *_CONTENT_KEYS, *_SETTINGS_KEYS)
+    doors = [key for key in DOORS if key in section.values]
+    if len(doors) > 1:
+        raise section.fault(f"give {' or '.join(doors)}, not both", doors[1])
+
+    if name in BUILT_IN:
+        recipe = BUILT_IN[name]
+        for key in section.values:
+            if key not in _SETTINGS_KEYS and (key, section.values[key]) != ("rules", name):
+                cause = f"{name} is a built-in table, which has one content. Choose another name"
+                raise section.fault(cause, key)
+    elif doors:
+        recipe = _with_content_keys(_base(section, doors[0], earlier), section, out)
+    else:
+        cause = f"give it {' or '.join(DOORS)}, or name a built-in table: {', '.join(BUILT_IN)}"
+        raise section.fault(cause)
+    return replace(
+        recipe,
+        name=name,
+        embedded=section.flag("embed", recipe.embedded),
+        on_request=section.flag("on-request", False),
+        max_bytes=section.number("max-bytes", tablefile.MAX_FILE_BYTES),
+        place=section.place(),
+    )
+
+
+def _base(section: Section, door: str, earlier: Mapping[str, Recipe]) -> Recipe:
+    """A file of the team's or, for `rules`, another table's rules."""
+    source = section.text(door) or ""
+    other = BUILT_IN.get(source) or earlier.get(source)
+    if door == "rules" and other and other.kind == DOORS[door].blank.kind:
+        return replace(other, file="", embedded=True, is_built_in=False)
+    path = section.file.parent / source
+    if not path.is_file():
+        cause = f"there is no file {path}"
+        if door == "rules" and not source.endswith(".py"):
+            names = (
+                name for name, recipe in BUILT_IN.items() if recipe.options.get("rules") == name
+            )
+            cause += f", and no such rules among {', '.join(names)}"
+        raise section.fault(cause, door)
+    return replace(DOORS[door].blank, definition=path)
+
+
+def _with_content_keys(recipe: Recipe, section: Section, out: Path) -> Recipe:
+    options = dict(recipe.options)
+    for key in ("layouts", "sizes"):
+        if key in section.values and recipe.kind != DOORS["rules"].blank.kind:
+            raise section.fault("only a table of rules has this", key)
+    if "layouts" in section.values:
+        options["layouts"] = _layouts(section)
+    if "sizes" in section.values:
+        options["sizes"] = section.numbers("sizes", tablefile.MAX_CARDS)
+
+    inputs, needs = section.texts("inputs"), section.texts("needs")
+    for pattern in inputs:
+        _check_input(section, pattern, out)
+    for need in needs:
+        if need not in BUILT_IN and need not in section.parent_keys:
+            raise section.fault(f"no table is named {need!r}", "needs")
+    return replace(
+        recipe,
+        options=options,
+        version=section.number("version", 2**32 - 1) or recipe.version,
+        inputs=(*recipe.inputs, *inputs),
+        needs=tuple(dict.fromkeys([*recipe.needs, *needs])),
+    )
+
+
+def _layouts(section: Section) -> dict[str, list[int] | None]:
+    """A list of names, or each name with its sizes."""
+    layouts: dict[str, Any]
+    if isinstance(section.values["layouts"], list):
+        layouts = dict.fromkeys(section.texts("layouts"))
+    else:
+        given = section.section("layouts")
+        layouts = {name: given.numbers(name, tablefile.MAX_CARDS) for name in given.values}
+    if not layouts or not set(layouts) <= set(tablefile.LAYOUTS):
+        cause = f"choose one or more of {', '.join(tablefile.LAYOUTS)}, not {list(layouts)}"
+        raise section.fault(cause, "layouts")
+    return layouts
+
+
+def _check_input(section: Section, pattern: str, out: Path) -> None:
+    root = section.file.parent
+    files = matching_files(root, pattern)
+    if not files:
+        raise section.fault(f"no file matches {pattern!r}", "inputs")
+    output = os.path.join(os.path.abspath(out), "")
+    for file in files:
+        is_ours = file.endswith((".dat", tablefile.LOCK_NAME))
+        if is_ours and os.path.abspath(root / file).startswith(output):
+            cause = f"{file} is written by the build. To use another table, list it in `needs`"
+            raise section.fault(cause, "inputs")

@@ -1,0 +1,100 @@
+"""What every command works on: the tables, and the places of their files and their lock."""
+
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pokerdat import tablefile
+from pokerdat_gen.errors import BuildError
+from pokerdat_gen.files.names import file_name
+from pokerdat_gen.recipe import Recipe
+from pokerdat_gen.tables import BUILT_IN
+
+from .lock import Lock
+
+DEFAULT_OUT = "artifacts"
+
+
+@dataclass(frozen=True)
+class Settings:
+    file: Path | None
+    """The project's. With none, there are the built-in tables, and no build is remembered."""
+    recipes: Mapping[str, Recipe]
+    """In an order in which each follows the tables that it needs."""
+    out: Path
+    lock_path: Path
+    embed: Path | None
+    flags: tuple[str, ...] = ()
+    """The options that led here, which a recommended command must repeat."""
+
+    @classmethod
+    def without_project(cls) -> "Settings":
+        out = Path(DEFAULT_OUT)
+        return cls(None, BUILT_IN, out, out / tablefile.LOCK_NAME, Path(tablefile.DATA_FOLDER))
+
+    @property
+    def root(self) -> Path | None:
+        return self.file.parent if self.file else None
+
+    def overridden(
+        self, out: Path | None = None, lock: Path | None = None, project: Path | None = None
+    ) -> "Settings":
+        """With the options of a command."""
+        if out is not None and out.resolve() == self.out.resolve():
+            out = None
+        given = {"--project": project, "--out": out, "--lock": lock}
+        flags = [word for flag, path in given.items() if path for word in (flag, str(path))]
+        return replace(
+            self, out=out or self.out, lock_path=lock or self.lock_path, flags=(*self.flags, *flags)
+        )
+
+    def read_lock(self, to_update: bool = False) -> Lock:
+        return Lock.read(self.lock_path, may_be_absent=to_update or "--lock" not in self.flags)
+
+    def path_of(self, recipe: Recipe) -> Path:
+        return self.out / (recipe.file or file_name(recipe.name))
+
+    def is_listed(self, recipe: Recipe) -> bool:
+        """Whether it is one of a project's tables, whose builds are remembered."""
+        return self.file is not None and self.recipes.get(recipe.name) is recipe
+
+    def find(self, name: str) -> Recipe:
+        """A built-in table can be named even where the project does not list it."""
+        if recipe := self.recipes.get(name) or BUILT_IN.get(name):
+            return recipe
+        choices = ", ".join({**self.recipes, **BUILT_IN})
+        raise BuildError(f"No table is named {name!r}. Choose from {choices}.")
+
+    def choose(self, names: Iterable[str] = (), every: bool = False) -> list[Recipe]:
+        """The named tables, or else all that are not only built on request."""
+        named = [self.find(name) for name in dict.fromkeys(names)]
+        if named and not every:
+            return named
+        return [recipe for recipe in self.recipes.values() if every or not recipe.on_request]
+
+    def with_needs(self, recipes: Sequence[Recipe]) -> list[Recipe]:
+        """With the project's tables that they need, each before those that need it."""
+        ordered: dict[str, Recipe] = {}
+        chosen = {recipe.name: recipe for recipe in recipes}
+        waiting = list(reversed(recipes))
+        while waiting:
+            recipe = waiting[-1]
+            needs = (chosen.get(name) or self.find(name) for name in recipe.needs)
+            unmet = [
+                need
+                for need in needs
+                if need.name not in ordered and (need.name in chosen or self.is_listed(need))
+            ]
+            if unmet:
+                waiting += unmet
+            else:
+                ordered.setdefault(recipe.name, waiting.pop())
+        return list(ordered.values())
+
+    def build_command(self, *recipes: Recipe) -> str:
+        """What to type, just here, to build these tables."""
+        words = ["tablegen", "build"]
+        for recipe in recipes:
+            words += [f"--{recipe.flag}", str(recipe.definition)] if recipe.flag else [recipe.name]
+        return shlex.join([*words, *self.flags])

@@ -1,0 +1,1 @@
+"""Tables too large for one piece are built in pure shards, here or on a cluster."""

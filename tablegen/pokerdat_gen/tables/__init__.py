@@ -1,0 +1,80 @@
+"""One folder for each kind of table, and the list of the built-in tables.
+
+A kind's folder has `make` and `check`, as `job.Kind` says. It is imported only when it is needed.
+"""
+
+from dataclasses import replace
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
+
+from pokerdat_gen.errors import BuildError
+from pokerdat_gen.recipe import Recipe
+from pokerdat_gen.rules import Rules
+from pokerdat_gen.rules.hand_values import HandValues
+
+if TYPE_CHECKING:
+    from pokerdat_gen.job import Kind
+
+_ODDS, _STANDARD = ("pokerdat_odds",), ("standard",)
+
+
+def _rules(name: str, rules: str = "", **layouts: list[int]) -> Recipe:
+    options: dict[str, Any] = {"rules": rules or name}
+    return Recipe(name, "evaluator", options | ({"layouts": layouts} if layouts else {}))
+
+
+def _strength(street: str, board_size: int) -> Recipe:
+    name, options = f"strength-{street}", {"board": board_size}
+    recipe = Recipe(name, "strength", options, needs=_STANDARD, uses=_ODDS, is_sharded=True)
+    return replace(recipe, embedded=False, on_request=True)
+
+
+_RECIPES = [
+    replace(_rules("standard", hash=[1, 2, 3, 4, 5, 6, 7], machine=[3, 5, 7]), file="poker.dat"),
+    replace(_rules("prime", "standard", prime=[5]), embedded=False, on_request=True),
+    _rules("short-deck"),
+    _rules("short-deck-trips"),
+    _rules("ace-to-five"),
+    _rules("deuce-to-seven"),
+    _rules("eight-or-better"),
+    _rules("badugi"),
+    _rules("three-card"),
+    Recipe("omaha", "omaha", needs=_STANDARD),
+    Recipe("omaha-low", "omaha", needs=("eight-or-better",)),
+    Recipe("preflop", "preflop", needs=_STANDARD, uses=_ODDS, file="preflop.dat"),
+    Recipe("bridge", "bridge", uses=("pokerdat_bridge",), file="bridge.dat"),
+    _strength("flop", 3),
+    _strength("turn", 4),
+    _strength("river", 5),
+]
+BUILT_IN = {recipe.name: replace(recipe, is_built_in=True) for recipe in _RECIPES}
+
+
+class Door(NamedTuple):
+    """A kind of table that a team can define in a Python file."""
+
+    blank: Recipe
+    variable: str
+    """What the file must set."""
+    type: type[Any]
+
+
+DOORS = {
+    "rules": Door(Recipe("", "evaluator"), "RULES", Rules),
+    "values": Door(Recipe("", "hand_values", uses=_ODDS, is_sharded=True), "TABLE", HandValues),
+}
+"""By the key of the project's file, which is also the option of the commands."""
+
+
+def kind_of(recipe: Recipe) -> "Kind":
+    return cast("Kind", import_module(f"{__name__}.{recipe.kind}"))
+
+
+def door_of(recipe: Recipe) -> Door:
+    return next(door for door in DOORS.values() if door.blank.kind == recipe.kind)
+
+
+def built_in(name: str) -> Recipe:
+    if name not in BUILT_IN:
+        raise BuildError(f"No table is named {name!r}. Choose from {', '.join(BUILT_IN)}.")
+    return BUILT_IN[name]

@@ -1,0 +1,81 @@
+"""An evaluator's table: rules, built in or a team's own, in one or more layouts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from importlib import import_module
+from typing import Any
+
+from pokerdat import Table, tablefile
+from pokerdat_gen.content import Content
+from pokerdat_gen.errors import BuildError
+from pokerdat_gen.job import Job
+from pokerdat_gen.rules import Rules
+from pokerdat_gen.verify import wrong_table
+
+from .audit import audit
+from .checks import check_evaluator
+from .layouts import evaluator_content, possible_layouts
+from .loading import load_rules
+from .sizing import check_size
+
+_MOST_CARDS_BY_PRIMES = 5
+
+
+def make(job: Job) -> Content:
+    rules = _rules(job)
+    content = evaluator_content(rules, _layouts(job, rules), job.progress)
+    if job.definition and not job.is_pinned:
+        audit(rules, job.progress)
+    return content
+
+
+def check(job: Job, table: Table, exhaustive: bool) -> Iterator[str]:
+    rules = _rules(job)
+    yield from check_evaluator(rules, table, exhaustive, job.progress)
+    # A sample can miss a small change in a team's rules, and no pin of ours would catch it.
+    if not job.recipe.is_built_in and rules.version == table.info.table_version:
+        facts = table.description.facts
+        layouts = {name: facts[f"{name}.sizes"] for name in tablefile.layouts_of(table)}
+        if evaluator_content(rules, layouts, job.progress).digest() != table.info.digest:
+            raise wrong_table(table.origin, "it is not what its rules now give")
+        yield "rules: a fresh build has the same digest"
+
+
+def _rules(job: Job) -> Rules[Any]:
+    if job.definition:
+        rules = load_rules(job.definition)
+    else:
+        module = job.recipe.options["rules"].replace("-", "_")
+        rules = import_module(f"pokerdat_gen.rules.{module}").RULES
+    rules = replace(rules, name=job.name, version=job.recipe.version or rules.version)
+    if job.definition:
+        check_size(rules)
+    return rules
+
+
+def _layouts(job: Job, rules: Rules[Any]) -> dict[str, Sequence[int]] | None:
+    """The sizes of each layout, or None for all that the rules allow.
+
+    A layout without sizes of its own has all. `sizes` then narrows every layout.
+    """
+    options, place = job.recipe.options, job.recipe.place or job.name
+    if "layouts" not in options and "sizes" not in options:
+        return None
+    asked = options.get("layouts") or dict.fromkeys(possible_layouts(rules))
+    only = options.get("sizes", rules.sizes)
+    layouts: dict[str, Sequence[int]] = {}
+    for name in (name for name in tablefile.LAYOUTS if name in asked):
+        listed = asked[name] or rules.sizes
+        if unknown := sorted({*listed, *only} - set(rules.sizes)):
+            scored = ", ".join(map(str, rules.sizes))
+            raise BuildError(f"{place}: its rules score {scored} cards, not {unknown[0]}.")
+        chosen = set(listed) & set(only)
+        # Finding the cards that play means scoring them alone.
+        sizes = sorted({*chosen, *(min(size, rules.hand_size) for size in chosen)})
+        if name == "prime" and max(sizes, default=0) > _MOST_CARDS_BY_PRIMES:
+            raise BuildError(f"{place}: the prime layout holds hands of up to 5 cards.")
+        if sizes:
+            layouts[name] = sizes
+    if not layouts:
+        raise BuildError(f"{place}: none of its layouts has any of its sizes.")
+    return layouts

@@ -1,0 +1,48 @@
+"""Check an evaluator's table against its rules."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pokerdat import Table, tablefile
+from pokerdat_gen.progress import Progress, quiet
+from pokerdat_gen.rules import Rules
+from pokerdat_gen.verify import wrong_table
+
+from .hands import check_every_hand, check_naming, check_sample
+from .reference import Reference
+from .transitions import check_transitions
+
+
+def check_evaluator(
+    rules: Rules[Any], table: Table, exhaustive: bool = False, progress: Progress = quiet
+) -> Iterator[str]:
+    """Yield a line for each check that passes, and raise a TableError at the first that fails."""
+    layouts = tablefile.layouts_of(table)
+    if not layouts:
+        raise wrong_table(table.origin, "it has no known layout")
+    evaluators = [tablefile.evaluator(table, name) for name in layouts]
+    yield f"bounds: no look-up can leave the table ({', '.join(layouts)})"
+    sizes = sorted({size for evaluator in evaluators for size in evaluator.sizes})
+    if table.description.facts["ranks"] != rules.ranks or not set(sizes) <= set(rules.sizes):
+        raise wrong_table(table.origin, "its deck or hand sizes are not those of its rules")
+
+    progress("scoring a sample", 0)
+    count = check_sample(table.origin, evaluators, rules)
+    yield f"sample: {count:,} random hands agree with the rules"
+    if not exhaustive:
+        return
+
+    reference = Reference(rules, progress)
+    check_naming(table.origin, evaluators[0], reference)
+    yield f"names: all {len(reference.values) - 1:,} scores"
+    if "machine" in layouts and evaluators[0].info.kernel == "avx2":
+        # The AVX2 kernel sorts each hand, so it would undo the shuffle.
+        evaluators.append(tablefile.evaluator(table, "machine", "portable"))
+    for size in sizes:
+        having = [evaluator for evaluator in evaluators if size in evaluator.sizes]
+        count = check_every_hand(table.origin, having, reference, size, progress)
+        names = ", ".join(dict.fromkeys(str(evaluator.info.layout) for evaluator in having))
+        yield f"{size}-card hands: all {count:,}, shuffled ({names})"
+        if size in table.description.facts.get("machine.sizes", ()):
+            count = check_transitions(table, rules.deck, reference.scores(size), size, progress)
+            yield f"{size}-card machine: all {count:,} reachable transitions, in every order"

@@ -1,0 +1,63 @@
+"""A team's rules, whose functions say on which hand or value they failed."""
+
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from pokerdat import format_cards
+from pokerdat_gen.definitions import Definition, failure
+from pokerdat_gen.errors import BuildError
+from pokerdat_gen.rules import Rules
+
+
+def load_rules(definition: Definition) -> Rules[Any]:
+    rules: Rules[Any] = definition.get("RULES", Rules)
+    path = definition.path
+
+    def guarded(name: str, show: Callable[[Any], str], check: Callable[[Any], Any]) -> Any:
+        function = getattr(rules, name)
+
+        def call(argument: Any) -> Any:
+            try:
+                return check(function(argument))
+            except Exception as error:
+                cause = failure(error, definition)
+                raise BuildError(f"{path}: {name} failed on {show(argument)}: {cause}") from None
+
+        return None if function is None and name not in ("value", "category") else call
+
+    value = guarded("value", format_cards, _frozen)
+    return replace(
+        rules,
+        # A tuple, so that the function cannot change the hand.
+        value=lambda cards: value(tuple(cards)),
+        category=guarded("category", repr, _one_line),
+        describe=guarded("describe", repr, _one_line),
+        playing_ranks=guarded("playing_ranks", repr, _ranks),
+    )
+
+
+def _frozen(value: Any) -> Any:
+    """Lists sort as tuples do, but cannot be looked up."""
+    try:
+        hash(value)
+    except TypeError:
+        if not isinstance(value, (list, tuple)):
+            raise
+        items: Sequence[Any] = list(map(_frozen, value))
+        return type(value)(*items) if hasattr(value, "_fields") else tuple(items)
+    return value
+
+
+def _ranks(ranks: Any) -> list[int]:
+    listed = list(map(operator.index, ranks))
+    if not all(0 <= rank <= 12 for rank in listed):
+        raise ValueError(f"ranks run from 0 to 12, unlike {listed}")
+    return listed
+
+
+def _one_line(words: Any) -> str:
+    if not (isinstance(words, str) and words.strip() and words.isprintable() and len(words) <= 200):
+        raise ValueError(f"it must give one line of up to 200 characters, not {words!r}")
+    return words

@@ -1,0 +1,103 @@
+"""Odds for a team's game, against every deal."""
+
+from itertools import combinations
+
+import pytest
+
+import pokerdat
+from brute_force import assert_near, assert_same, every_deal
+from helpers import run
+from pokerdat import parse_cards, tablefile
+from pokerdat_gen import Rules
+from pokerdat_gen.files.packing import as_table
+from pokerdat_gen.tables.evaluator.layouts import evaluator_content
+from pokerdat_odds import equity, showdown, winners
+
+# The most cards of one suit, and then their highest; with under two of a suit, no hand.
+SUITED = Rules(
+    name="suited",
+    ranks=range(7, 13),
+    sizes=(3, 4),
+    value=lambda cards: max(
+        (
+            (len(ranks), max(ranks))
+            for suit in range(4)
+            if len(ranks := [card // 4 for card in cards if card % 4 == suit]) > 1
+        ),
+        default=None,
+    ),
+    category=lambda value: f"{value[0]} suited",
+)
+
+
+@pytest.fixture(scope="module")
+def suited():
+    return tablefile.evaluator(as_table(evaluator_content(SUITED)))
+
+
+def holdings(player, size, deck):
+    known = parse_cards(player.replace("*", ""))
+    rest = combinations([card for card in deck if card not in known], size - len(known))
+    return [((*known, *cards), 1) for cards in rest]
+
+
+@pytest.mark.parametrize(
+    ("rules", "layout", "players", "board", "board_size"),
+    [
+        ("suited", None, ["AsKd*", "QhJc*"], "", 0),
+        ("suited", None, ["AsKd", "Qh*", "9c9d"], "", 2),
+        ("suited", None, ["As", "*"], "Kh", 2),
+        ("suited", None, ["AsKdQh", "JcTd9h"], "", 1),
+        ("three-card", "hash", ["AsKs*", "QhQd2c"], "", 0),
+        ("three-card", "hash", ["AsKs", "QhQd"], "", 1),
+        ("standard", "machine", ["AsKs2d", "QhQd9c"], "2s7s", 4),
+        ("ace-to-five", "hash", ["As2s", "3h4d"], "9c8dKs", 5),
+    ],
+)
+def test_any_evaluator_has_odds(suited, rules, layout, players, board, board_size):
+    judge = suited if rules == "suited" else pokerdat.load(rules=rules, layout=layout)
+    deck = [card for card in judge.deck if card not in parse_cards(board)]
+    size = len(parse_cards(players[0].replace("*", ""))) + players[0].count("*")
+    hands = [holdings(player, size, deck) for player in players]
+    right = every_deal(hands, parse_cards(board), deck, judge, board_size=board_size)
+    assert_same(equity(players, board, game=judge, board_size=board_size), right)
+    sampled = equity(players, board, game=judge, board_size=board_size, trials=50_000, seed=1)
+    assert_near(sampled, right.equity)
+
+
+def test_the_deal_is_taken_from_the_cards_where_it_is_plain(suited):
+    three = pokerdat.load(rules="three-card")
+    assert equity(["As Ks Qs", "random"], game=three).deals == 18_424
+    assert equity(["AA", "KK"], game=pokerdat.load()).equity == equity(["AA", "KK"]).equity
+    omaha = ["AsAhKsKh", "JdTd9c8c"]
+    assert equity(omaha, game=pokerdat.load_omaha()).equity[0] == pytest.approx(0.61481315)
+    assert equity(["AK", "QQ"], "9sTs", game=suited).exact
+
+
+@pytest.mark.parametrize(
+    ("players", "options", "cause"),
+    [
+        (["AsKs", "QhQd"], {}, "give board_size"),
+        (["AsKs", "QhQd"], {"board_size": 5}, "scores 3 cards, not 2 on a board of 5"),
+        (["AsKsQs", "QhQd"], {}, "player 2"),
+        (["15%", "QhQd"], {"board_size": 1}, "no order of starting hands"),
+        (["AsKs", "QhQd"], {"board_size": 3, "game": "holdem"}, "goes with an evaluator"),
+    ],
+)
+def test_a_deal_that_is_not_plain_is_refused(players, options, cause):
+    with pytest.raises(ValueError, match=cause):
+        equity(players, **{"game": pokerdat.load(rules="three-card")} | options)
+
+
+def test_a_showdown_by_an_evaluator(suited):
+    assert winners(["AsKd", "9h9c"], "Th", game=suited) == [1]
+    assert showdown(["AsKdQh", "JcTd9h"], game=suited).shares == (0.5, 0.5)
+    with pytest.raises(ValueError, match="not in the deck of suited"):
+        showdown(["2sKdQh", "JcTd9h"], game=suited)
+
+
+def test_the_command_takes_a_table():
+    table = f"{tablefile.DATA_FOLDER}/poker-three-card.dat"
+    assert (
+        "exact: 18,424 deals" in run("pokerodds", "equity", "AsKsQs", "*", "--table", table).stdout
+    )
