@@ -14,7 +14,7 @@ C_WARNINGS := -std=c11 -O2 -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototyp
 # Last, so that the Python there is used only by name.
 export PATH := $(PATH):$(TOOLS)/bin
 
-.PHONY: help tools dist-check tables embed lock verify publish test test-slow fuzz bench bench-growth bench-accept bench-peers lint clean
+.PHONY: help tools dist-check tables embed lock verify publish test test-slow fuzz bench bench-growth bench-trials bench-accept bench-peers lint clean
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -45,14 +45,24 @@ test: $(DEV_INSTALLED) ## Run the tests, except the slow ones
 test-slow: $(DEV_INSTALLED) ## Run the exhaustive and long tests
 	$(PYTEST) -m slow
 
-bench: $(DEV_INSTALLED) ## Run the speed gate; BENCH_FLAGS=--time-only does without valgrind
-	PYTHONPATH=tests $(BIN)/python -m benchmarks.gate $(BENCH_FLAGS)
+bench: $(DEV_INSTALLED) tables ## Run the speed gate: against the baseline, or in turns with AGAINST=<git ref>
+ifdef AGAINST
+	old=$$(mktemp -d) && trap 'rm -rf "$$old"' EXIT && \
+	git archive --output "$$old/source.tar" --prefix pokerdat/ "$$AGAINST" && \
+	$(BIN)/pip install --quiet --no-deps --target "$$old/code" "$$old/source.tar" && \
+	$(BIN)/tablegen bench --against "$$old/code/pokerdat/data" --against-code "$$old/code" $(BENCH_FLAGS)
+else
+	$(BIN)/tablegen bench $(BENCH_FLAGS)
+endif
 
 bench-growth: $(DEV_INSTALLED) ## Show that every reader of text takes linear time, up to its limit
 	PYTHONPATH=tests $(BIN)/python -m benchmarks.growth
 
-bench-accept: $(DEV_INSTALLED) ## Record this machine's figures as the gate's baseline
-	PYTHONPATH=tests $(BIN)/python -m benchmarks.gate --accept
+bench-trials: $(DEV_INSTALLED) ## Measure the gate itself: its false alarms, and the slowdowns that it catches
+	PYTHONPATH=tests $(BIN)/python -m benchmarks.trials
+
+bench-accept: $(DEV_INSTALLED) tables ## Record this machine's figures as the gate's baseline
+	$(BIN)/tablegen bench --accept
 
 bench-peers: $(DEV_INSTALLED) ## Measure beside the peers, and draw the chart of layouts
 	$(BIN)/pip install --quiet --editable '.[dev,peers]'

@@ -6,7 +6,7 @@ from importlib import import_module
 from .endings import run_command
 
 # These answer a question with status 1, so they fail with 2.
-_QUESTIONS = ("diff", "status")
+_QUESTIONS = ("bench", "diff", "status")
 
 
 def tablegen() -> None:

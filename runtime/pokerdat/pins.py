@@ -100,7 +100,8 @@ class EmbeddedInPackage(Embedded):
             self._folder = files(package)
         except (ImportError, TypeError, ValueError, AttributeError) as error:
             cause = f"it is no package that can be imported ({error})"
-            raise table_fault(self.owner, cause, "Give a name such as 'myapp.tables'") from None
+            way_out = "Check its name, and that `tablegen embed` has written it"
+            raise table_fault(self.owner, cause, way_out) from None
         super().__init__()
         if not self.pins:
             raise self.missing(LOCK_NAME)

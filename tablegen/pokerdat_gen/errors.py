@@ -13,3 +13,7 @@ class BuildError(TableError):
 
 class ReleaseError(TableError):
     """A release cannot be written or read, or is not what it should be."""
+
+
+class GateError(TableError):
+    """The benchmarks cannot be run, or judged."""

@@ -15,13 +15,15 @@ import pkrbot
 import pokerdat
 from helpers import EMBEDDED, plain_value
 from pokerdat.cards import CARD_NAMES
+from pokerdat_gen.gate import host
 from pokerdat_gen.project.building import Build
 from pokerdat_gen.project.settings import Settings
 from pokerdat_gen.tables import BUILT_IN
 
-from . import host, record_bridge, record_odds
+from . import record_bridge, record_odds
 from .chart import draw_layouts
 from .racing import MILLION, race, rate
+from .references import reference_library
 from .report import FOLDER, markdown_table
 from .workloads import (
     IMPORT_ZSTANDARD,
@@ -79,7 +81,7 @@ def by_input():
 def scaling():
     poker, hands = pokerdat.load(), distinct_hands(20 * MILLION, 7)
     out = np.zeros(len(hands), dtype=np.uint16)
-    spin = host.reference_library("portable").spin
+    spin = reference_library("portable").spin
 
     def in_pieces():
         for start in range(0, len(hands), 2 * MILLION):

@@ -93,19 +93,3 @@ uint64_t draw(size_t trials, const uint16_t *table)
     }
     return ahead;
 }
-
-#if __has_include(<valgrind/callgrind.h>)
-#include <valgrind/callgrind.h>
-
-void start_counting(void)
-{
-    CALLGRIND_START_INSTRUMENTATION;
-    CALLGRIND_ZERO_STATS;
-}
-
-void stop_counting(const char *name)
-{
-    CALLGRIND_DUMP_STATS_AT(name);
-    CALLGRIND_STOP_INSTRUMENTATION;
-}
-#endif

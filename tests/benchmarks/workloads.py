@@ -1,4 +1,7 @@
-"""What the gate measures. To gate a new hot path, add it here and run `make bench-accept`."""
+"""What the gate measures. To gate a new hot path, add it here and run `make bench-accept`.
+
+What is timed uses only public names, so that it also runs on an earlier release.
+"""
 
 import compileall
 import ctypes
@@ -14,14 +17,12 @@ import numpy as np
 import zstandard
 
 import pokerdat
-from helpers import SCRIPTS, SMALL_RULES
 from pokerdat_bridge import Script
-from pokerdat_gen.tables import BUILT_IN
-from pokerdat_gen.tables.evaluator.layouts import evaluator_content
 from pokerdat_odds import HandIndex, equity, strength
 
-from .host import reference_library
+from .references import reference_library
 
+SCRIPTS = Path(__file__).parents[1] / "fixtures/bridge"
 SCORE_ONCE = "import pokerdat; print(pokerdat.load().score('As Kd 7h 7c 2s 9d Qs'))"
 IMPORT_ZSTANDARD = "import zstandard"
 RANGES = ["QQ+,AKs", "22+,A2s+,KTs+,ATo+"]
@@ -131,6 +132,15 @@ def start_up(count):
     )
 
 
+def small_regeneration():
+    # Only counted, and so never run on an earlier release, which has other private names.
+    from helpers import SMALL_RULES
+    from pokerdat_gen.tables import BUILT_IN
+    from pokerdat_gen.tables.evaluator.layouts import evaluator_content
+
+    return evaluator_content(SMALL_RULES, BUILT_IN["standard"].options["layouts"])
+
+
 def regeneration(count):
     keys = noise(b"keys", np.uint32, 1 << 20).astype(np.uint64) >> 14
 
@@ -145,7 +155,7 @@ def regeneration(count):
         lambda: pokerdat.load(source="generate").info.digest,
         reference,
         3,
-        lambda: evaluator_content(SMALL_RULES, BUILT_IN["standard"].options["layouts"]),
+        small_regeneration,
     )
 
 

@@ -10,7 +10,7 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
-from benchmarks.host import COMPILER
+from benchmarks.references import COMPILER
 from helpers import ROOT
 
 PACKAGES = ["runtime/pokerdat", "apps/pokerdat_odds", "apps/pokerdat_bridge"]

@@ -36,11 +36,22 @@ def test_publish_refuses_a_table_that_is_stale_or_unlocked_and_says_what_to_run(
     assert options_in(mine) == {"verification": "sample", "verified": {"mine": "sample"}}
 
 
+def test_a_stale_table_in_another_folder_is_refused_too(mine):
+    mine.ok("build", "--update-lock", "--out", "dist")
+    mine.rules("mine.py", body="return max(cards) // 4  # edited")
+    for arguments in (PUBLISH, ["embed"]):
+        message = refusal(mine.run(*arguments, "--from", "dist"))
+        assert "mine.py changed" in message
+    mine.ok(*recommended(message))
+    mine.ok(*PUBLISH, "--from", "dist")
+
+
 def test_publish_refuses_a_file_that_the_project_no_longer_lists(mine):
     mine.build(update_lock=True)
     mine.list("[tables.three-card]")
     mine.build(update_lock=True)
-    assert "lists no table 'mine'" in refusal(mine.run(*PUBLISH))
+    for arguments in (PUBLISH, ["verify", "--exhaustive"]):
+        assert "lists no table 'mine'" in refusal(mine.run(*arguments))
 
 
 def test_without_a_project_the_manifest_claims_only_what_was_checked(team):
@@ -62,6 +73,8 @@ def test_verify_checks_a_projects_tables_against_their_definitions(mine):
     mine.build(update_lock=True)
     assert "2-card hands: all 1,326" in mine.ok("verify", "--exhaustive")
     mine.ok(*PUBLISH)
+    mine.rules("mine.py", body="return max(cards) // 4  # edited")
+    assert "mine.py changed" in refusal(mine.run("verify"))
     mine.rules("mine.py", body=LOW_CARD)
     assert "it is wrong" in refusal(mine.run("verify"))
     mine.rules("mine.py", body=LOW_CARD, version=2)

@@ -11,7 +11,7 @@ import zipfile
 import pytest
 
 import pokerdat
-from helpers import EMBEDDED, ROOT, command, files_in, refusal, run
+from helpers import EMBEDDED, ROOT, command, files_in, program, refusal, run
 from pokerdat import TableError
 from pokerdat_odds import HandTable
 
@@ -54,6 +54,7 @@ def test_fetching_with_pins_leaves_the_folder_that_embedding_does(mine):
     assert "would replace the lock" in refusal(onto_the_lock)
 
 
+@pytest.mark.filterwarnings("ignore:.*poker-sums.dat was removed")
 def test_a_table_that_is_not_embedded_is_found_in_the_cache_by_its_pin(mine, native):
     mine.values("v.py")
     listed = (
@@ -187,7 +188,8 @@ def test_an_app_with_its_own_tables_needs_none_of_ours(mine, tmp_path):
 def test_a_plain_pyinstaller_build_has_our_tables_and_the_teams(mine):
     mine.build()
     mine.project.embed()
-    mine.write("main.py", LOAD.format("package='app.tables'") + "\n" + LOAD.format(""))
+    mine.write("main.py", f"import names\n{LOAD.format('package=names.TABLES')}\n{LOAD.format('')}")
+    mine.write("names.py", "TABLES = 'app.tables'")
     built = run("pyinstaller", "main.py", cwd=mine.root, env={"HOME": str(mine.root)})
     assert built.returncode == 0, built.stderr
     shutil.rmtree(mine.root / "app")
@@ -195,10 +197,15 @@ def test_a_plain_pyinstaller_build_has_our_tables_and_the_teams(mine):
     assert printed == f"embedded 13\nembedded {pokerdat.load().score('As2c')}\n"
 
 
+@pytest.mark.slow
 def test_the_makefile_of_a_new_project_works(team):
     team.ok("init")
+    with (team.root / "tablegen.toml").open("a") as file:
+        file.write("[bench]\nagainst = 1000")  # No test may hang on a time.
+    subprocess.run([program("actionlint"), team.root / ".github/workflows/tables.yml"], check=True)
     env = os.environ | {"PATH": command("") + os.pathsep + os.environ["PATH"], "MAKEFLAGS": ""}
-    targets = ["tables", "lock", "verify", "embed", "publish", "DEST=site", "VERSION=1"]
+    targets = ["tables", "lock", "verify", "embed", "bench", "publish"]
+    targets += ["AGAINST=artifacts", "DEST=site", "VERSION=1"]
     subprocess.run(["make", *targets], cwd=team.root, env=env, check=True, capture_output=True)
     poker = pokerdat.load(team.root / "myapp/tables/poker-teen-patti.dat")
     best_first = ["2c2d2h", "AsKsQs", "As2s3s", "KsQsJs", "AsKdQs", "As2d3s", "AsKsJs", "AsAdKs"]

@@ -38,6 +38,7 @@ def built(team):
         ("lib/late.py", "mine", "lib/late.py changed"),
         ("data/a.txt", "mine", "data/a.txt changed"),
         ("data/b.txt", "mine", "data/b.txt is new"),
+        ("rules/lib.py", "mine", "rules/lib.py is new"),
         ("maybe.py", "other", "maybe.py is new"),
         ("artifacts/poker-other.dat", "other", "poker-other.dat is not the file that was built"),
         ("artifacts/.built/other.json", "other", "no record of its build"),
@@ -45,7 +46,7 @@ def built(team):
 )
 def test_a_change_makes_just_its_table_stale(built, file, table, reason):
     with (built.root / file).open("a") as changed:
-        changed.write("\n# more")
+        changed.write("\n# more" if file != "rules/lib.py" else "import early as late")
     ((name, (found,)),) = built.project.status().items()
     assert (name, found[-len(reason) :]) == (table, reason)
     assert built.build() == [table]
@@ -129,6 +130,48 @@ def test_a_table_is_made_from_those_that_it_needs(team, native, workers):
     team.rules("mine.py", body="return min(cards) // 4")
     assert (team.build(workers=workers), score()) == (["mine", "v"], 1)
     assert "agree with" in team.project.verify(exhaustive=True)["v"][1]
+
+
+@pytest.mark.parametrize(
+    "way", ["'artifacts/poker-mine.dat'", "package='app.tables', rules='mine'"]
+)
+def test_an_older_build_of_a_needed_table_is_refused(mine, native, way):
+    mine.ok("build"), mine.ok("embed")
+    mine.values(
+        "v.py", imports="import pokerdat", body=f"return pokerdat.load({way}).score_many(hands)"
+    )
+    mine.list('[tables.v]\nvalues = "v.py"\nneeds = ["mine"]\n[tables.mine]\nrules = "mine.py"')
+    mine.rules("mine.py", body="return min(cards) // 4")
+    assert "is an older build of mine" in refusal(mine.run("build"))
+
+
+def test_code_that_is_run_by_path_or_lies_outside_the_root_counts(team):
+    for name in ("src/app/__init__.py", "src/app/rules/__init__.py"):
+        team.write(name, "")
+    for name in ("src/app/numbers.py", "tables/by_path.py"):
+        team.write(name, "STEP = 1")
+    imports = "import runpy; runpy.run_path('by_path.py'); from ..numbers import STEP"
+    team.rules("src/app/rules/mine.py", imports=imports)
+    team.write("tables/tablegen.toml", '[tables.mine]\nrules = "../src/app/rules/mine.py"')
+    place = {"env": {"PYTHONPATH": str(team.root / "src")}}
+    team.ok("build", "--project", "tables", **place)
+    for name in ("src/app/numbers.py", "tables/by_path.py"):
+        team.write(name, "STEP = 2")
+    shown = team.run("status", "--project", "tables", **place).stdout
+    assert "by_path.py changed; ../src/app/numbers.py changed" in shown
+
+
+def test_force_takes_over_no_shards(team, native):
+    body = """value, fails = map(int, pathlib.Path("unlisted.txt").read_text().split())
+    assert len(hands) >= 20 or not fails
+    return np.full(len(hands), value)"""
+    team.values("v.py", body=body, imports="import pathlib")
+    team.list('[tables.sums]\nvalues = "v.py"')
+    team.write("unlisted.txt", "1 1")
+    assert "AssertionError" in refusal(team.run("build", "--workers", 1))
+    team.write("unlisted.txt", "2 0")
+    team.build(force=True)
+    assert set(HandTable(path=team.project.path_of("sums")).values) == {2}
 
 
 def test_independent_tables_build_at_the_same_time(team):

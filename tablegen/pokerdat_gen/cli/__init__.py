@@ -7,7 +7,7 @@ import typer
 from pokerdat_io import launch
 from pokerdat_io.options import version_option
 
-from . import building, reading, releasing
+from . import benching, building, reading, releasing
 
 app = typer.Typer(
     help="Build, check, embed and publish tables: a project's own, or else pokerdat's.",
@@ -15,7 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for command in (
-    *(building.init, building.build, building.status, building.embed),
+    *(building.init, building.build, building.status, building.embed, benching.bench),
     *(reading.inspect, reading.verify, reading.diff),
     *(releasing.publish, releasing.releases, releasing.fetch),
 ):

@@ -3,11 +3,11 @@
 import os
 import sys
 import tempfile
-import threading
 import traceback
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import chdir, contextmanager, nullcontext, suppress
 from importlib.machinery import ModuleSpec
+from importlib.util import source_from_cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
@@ -18,6 +18,7 @@ from pokerdat_gen.files import fingerprints
 from pokerdat_gen.files.names import file_name
 
 from .importing import Imports
+from .stage import STAGE
 
 Defined = TypeVar("Defined")
 
@@ -46,12 +47,17 @@ class Definition:
         self._needed = dict(needed or {})
         self._identity = os.urandom(16)
         self._module: ModuleType | None = None
+        self._root = os.path.abspath(root) if root else None
+        self._is_shipped = text is not None
 
-        folders = Path(self._file).parents
-        own = [str(folders[0]), *([os.path.abspath(root)] if root else [])]
-        above_package = [str(folders[self._package.count(".") + 1])] if self._package else []
-        unreachable = [folder for folder in above_package if folder not in sys.path]
-        self._imports = Imports([*own, *unreachable], own, hides_imported=text is None)
+        folders = list(map(str, Path(self._file).parents))
+        search = [folders[0], *filter(None, [self._root])]
+        own = search[:]
+        if self._package:
+            depth = self._package.count(".")
+            own += [] if self._is_shipped else [folders[depth]]
+            search += [] if folders[depth + 1] in sys.path else [folders[depth + 1]]
+        self._imports = Imports(search, own, hides_imported=not self._is_shipped)
         self._imports.hashes[self._file] = fingerprints.sha256(self._text)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -74,12 +80,12 @@ class Definition:
     @contextmanager
     def active(self) -> Iterator[None]:
         """Its code may run only within this, since a function may import at any time."""
-        with _STAGE.held_by(self):
+        with STAGE.held_by(self):
             yield
 
     def get(self, variable: str, kind: type[Defined]) -> Defined:
         """What the file sets. As when Python runs a script, it can import its neighbours."""
-        with self.active(), _STAGE.running:
+        with self.active(), STAGE.running:
             self._module = self._module or self._run()
         defined, path = vars(self._module).get(variable), self.path
         if not isinstance(defined, kind):
@@ -105,9 +111,29 @@ class Definition:
         return module
 
     @contextmanager
-    def _surroundings(self) -> Iterator[None]:
-        with self._imports.active(), _on_the_table_path(self._needed):
+    def surroundings(self) -> Iterator[None]:
+        """For the stage to set up."""
+        # The root is where `inputs` start, so a relative path must mean the same to the code.
+        in_root = chdir(self._root) if self._root and os.path.isdir(self._root) else nullcontext()
+        with in_root, self._imports.active(), _on_the_table_path(self._needed):
             yield
+
+    def watch(self, path: str) -> None:
+        """Code and tables can be read by path too. A table that is needed must be the new one."""
+        if self._is_shipped:
+            return
+        if path.endswith(".pyc"):
+            with suppress(ValueError):
+                path = source_from_cache(path)
+        self._imports.note_file(path)
+        for name, data in self._needed.items():
+            is_that_table = os.path.basename(path) == file_name(name) and os.path.isfile(path)
+            if (
+                is_that_table
+                and tablefile.read(path).info.digest != tablefile.read(data).info.digest
+            ):
+                way_out = f"Load it with pokerdat.load(rules={name!r}) or HandTable({name!r})"
+                raise BuildError(f"{path} is an older build of {name}. {way_out}.")
 
 
 def package_of(path: Path) -> str:
@@ -131,42 +157,6 @@ def failure(error: BaseException, definition: Definition) -> str:
         elif frame.filename in known:
             place = f"in {os.path.basename(frame.filename)}, line {frame.lineno}: "
     return f"{place}{type(error).__name__}: {error}"
-
-
-class _Stage:
-    """A process has one `sys.modules`: many threads may run one definition, but never two."""
-
-    def __init__(self) -> None:
-        self.running = threading.RLock()
-        self._changed = threading.Condition()
-        self._holder: Definition | None = None
-        self._threads: list[int] = []
-        self._set_up = ExitStack()
-
-    @contextmanager
-    def held_by(self, definition: Definition) -> Iterator[None]:
-        thread = threading.get_ident()
-        with self._changed:
-            if self._holder is not definition and thread in self._threads:
-                cause = "one definition cannot regenerate another; list that table in `needs`"
-                raise BuildError(f"{definition.path}: {cause}.")
-            self._changed.wait_for(lambda: self._holder in (None, definition))
-            if self._holder is None:
-                self._set_up.enter_context(definition._surroundings())
-                self._holder = definition
-            self._threads.append(thread)
-        try:
-            yield
-        finally:
-            with self._changed:
-                self._threads.remove(thread)
-                if not self._threads:
-                    self._holder = None
-                    self._set_up.close()
-                    self._changed.notify_all()
-
-
-_STAGE = _Stage()
 
 
 @contextmanager

@@ -4,8 +4,10 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from importlib.machinery import ModuleSpec, SourceFileLoader
-from importlib.util import spec_from_file_location
+from importlib.util import find_spec, spec_from_file_location
+from itertools import product, takewhile
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import NamedTuple
@@ -34,8 +36,11 @@ class Imports:
     """
 
     def __init__(self, search: list[str], own: list[str], hides_imported: bool) -> None:
-        self.search, self.own = search, own
-        """The folders that are added to the path, and those whose modules are the team's."""
+        self.search = search
+        """The folders that go before all others on the path, with any that the definition adds."""
+        self.own = own
+        """A module is the team's if it lies in one of these or of the added folders, by whatever
+        way it was found."""
         self.hides_imported = hides_imported
         """Whether the team's modules are read anew even if the calling program has them."""
         self.sources: dict[str, Source] = {}
@@ -84,6 +89,10 @@ class Imports:
         if not self._is_own(name, place):
             return spec
         place = os.path.abspath(place)
+        # A new file in a folder that is searched earlier would take this one's place.
+        folders = path or self.search
+        found_in = os.path.dirname(next(iter(spec.submodule_search_locations or ()), place))
+        self._note_absence(name, list(takewhile(lambda folder: folder != found_in, folders)))
         if spec.origin is None:
             self.sources[name] = Source(place, None)
         elif isinstance(spec.loader, SourceFileLoader):
@@ -94,10 +103,17 @@ class Imports:
             self.hashes[place] = fingerprints.of_file(place)
         return spec
 
+    def note_file(self, path: str) -> None:
+        """Record a file that is read by its path, if it is the team's."""
+        is_ours = path.startswith(_our_folders())
+        if path not in self.hashes and not is_ours and self._is_own("", path):
+            self.hashes[path] = fingerprints.of_file(path)
+
     def _note_absence(self, name: str, folders: Sequence[str]) -> None:
-        for folder in folders:
-            place = os.path.abspath(os.path.join(folder, f"{name.rpartition('.')[2]}.py"))
-            if self._is_own(name, place):
+        stem = name.rpartition(".")[2]
+        for folder, file in product(folders, [f"{stem}.py", os.path.join(stem, "__init__.py")]):
+            place = os.path.abspath(os.path.join(folder, file))
+            if self._is_own(name, place) and not os.path.exists(place):
                 self.hashes.setdefault(place, None)
 
     def _added_folders(self) -> list[str]:
@@ -154,6 +170,13 @@ def _modules_in(folder: str) -> Iterator[str]:
             yield entry.name.removesuffix(".py")
         elif os.path.exists(os.path.join(entry.path, "__init__.py")):
             yield entry.name
+
+
+@cache
+def _our_folders() -> tuple[str, ...]:
+    """A checkout of pokerdat may lie in the project. Its code counts as the generator's."""
+    specs = filter(None, map(find_spec, _OURS))
+    return tuple(os.path.join(os.path.dirname(spec.origin or ""), "") for spec in specs)
 
 
 def _lies_in(place: str, folder: str) -> bool:

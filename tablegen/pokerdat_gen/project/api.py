@@ -9,6 +9,7 @@ from pokerdat_gen.progress import quiet
 
 from . import building
 from .reading import read_project
+from .staleness import require_fresh
 
 
 class Project:
@@ -138,7 +139,7 @@ class Project:
         from .checking import Checker
 
         recipes = self._settings.choose(_names(tables))
-        building.require_fresh(self._settings, recipes)
+        require_fresh(self._settings, recipes)
         checker = Checker(self._settings, exhaustive=exhaustive)
         paths = {recipe.name: self._settings.path_of(recipe) for recipe in recipes}
         return {
@@ -160,6 +161,28 @@ class Project:
         from .embedding import embed
 
         return list(embed(self._settings, to=None if to is None else Path(to)))
+
+    def bench(
+        self, *, accept: bool = False, against: str | os.PathLike[str] | None = None
+    ) -> list[str]:
+        """Run the benchmark gate, write its reports, and return a line for all that got worse.
+
+        Args:
+            accept: Record the figures as the baseline.
+            against: A folder of earlier tables to measure in turns with, in place of the baseline.
+
+        Raises:
+            pokerdat.TableError: A table is stale, or the benchmarks cannot be run.
+
+        Example: `assert not project.bench(against="last-release")`
+        """
+        from pokerdat_gen.gate.reports import sentence
+
+        from .benching import bench
+
+        old_tables = None if against is None else Path(against)
+        findings = bench(self._settings, accept=accept, old_tables=old_tables)
+        return list(map(sentence, findings.failures))
 
     def publish(
         self,

@@ -98,7 +98,7 @@ class Build:
                 ready = next((one for one in waiting if self._is_ready(one, ordered)), None)
                 if ready and workers.has_room:
                     waiting.remove(ready)
-                    if ready.name in self._bases or not self._take_if_fresh(ready, ordered):
+                    if not self._take_if_fresh(ready, ordered):
                         workers.start(self._task(ready, ordered))
                     continue
                 name, made = workers.next_made()
@@ -111,12 +111,14 @@ class Build:
 
         from .making import Task
 
+        if recipe.name in self._forced:
+            _discard(self.settings.out / _SHARDS / recipe.name)
         needs = [self._outcomes[name] for name in recipe.needs if name in self._outcomes]
         needed = {n.recipe.name: n.made.data if n.made else n.path.read_bytes() for n in needs}
         # The large tables that are still to come share the cores.
         large = sum(other.is_sharded for other in ordered if other.name not in self._outcomes)
         share = max(1, self._workers // max(1, large))
-        sharding = Sharding(self.settings.out / _SHARDS, share, self.scheduler)
+        sharding = Sharding(self.settings.out.absolute() / _SHARDS, share, self.scheduler)
         return Task(recipe, self.settings.root, needed, self._bases[recipe.name].stamp, sharding)
 
     def _take(self, outcome: Outcome) -> None:
@@ -159,14 +161,6 @@ def status(settings: Settings, recipes: Sequence[Recipe]) -> dict[str, list[str]
             if fault := difference or lock.excess(recipe.name, record.file_bytes, recipe):
                 found[recipe.name] = [fault]
     return found
-
-
-def require_fresh(settings: Settings, recipes: Sequence[Recipe]) -> None:
-    listed = [recipe for recipe in recipes if settings.is_listed(recipe)]
-    if stale := Records(settings).stale(listed):
-        lines = "".join(f"\n  {name}: {'; '.join(reasons)}" for name, reasons in stale.items())
-        command = settings.build_command(*map(settings.find, stale))
-        raise BuildError(f"These tables are stale:{lines}\nRun `{command}` first.")
 
 
 def _discard(shards: Path) -> None:

@@ -13,7 +13,7 @@ from pokerdat_gen.verify import Report, check_sections, wrong_table
 
 from .making import Task, job_for
 from .settings import Settings
-from .staleness import Records
+from .staleness import require_fresh
 
 
 @dataclass
@@ -48,15 +48,17 @@ class Checker:
         doubt = self._check_scores(table, recipe, note)
         if doubt:
             if self.exhaustive:
+                if self.settings.file and Path(table.origin).parent == self.settings.out:
+                    self.require_known(table)
                 way_out = "Give them with --rules or --values, or leave out --exhaustive"
                 cause = f"{doubt}, so its hands cannot be checked"
                 raise TableError(f"{table.origin}: {cause}. {way_out}.")
             for line in _check_bounds(table):
                 note(line)
             unchecked.append(f"scores: {doubt}")
-        if recipe and self._is_output(table, recipe):
-            stale = Records(self.settings).stale([recipe]).get(name)
-            unchecked += [f"freshness: {'; '.join(stale)}"] if stale else []
+        # A built-in table has its pin to vouch for it.
+        if recipe and not recipe.is_built_in and self._is_output(table, recipe):
+            require_fresh(self.settings, [recipe])
 
         # Last, because a wrong hand says more than a wrong digest.
         pin, place = self.lock.pin(name), self.lock.place_of(name)
@@ -72,6 +74,13 @@ class Checker:
             raise TableError(f"{table.origin}: {excess}")
         level = "checksums" if doubt else "exhaustive" if self.exhaustive else "sample"
         return Report(passed, unchecked, level)
+
+    def require_known(self, table: Table) -> None:
+        if table.info.name not in self._recipes:
+            raise TableError(
+                f"{table.origin}: {self.settings.file} lists no table {table.info.name!r}, so it "
+                "cannot be checked. List it there, or delete the file."
+            )
 
     def require_all_used(self, place: object) -> None:
         if self._unused:

@@ -71,6 +71,12 @@ class Section:
             raise self.fault(f"it must be from 1 to {most:,}, not {number}", key)
         return number
 
+    def percent(self, key: str) -> float:
+        value = self.values[key]
+        if type(value) not in (int, float) or not 0 <= value <= 1e6:
+            raise self.fault(f"it must be a percentage such as 10, not {_shown(value)}", key)
+        return float(value)
+
     def numbers(self, key: str, most: int) -> list[int]:
         items: list[Any] = self._get(key, list, "a list such as [5, 7]", [])
         if not items or not all(type(item) is int and 1 <= item <= most for item in items):

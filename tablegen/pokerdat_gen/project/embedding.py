@@ -2,6 +2,7 @@
 
 import json
 import os
+import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -14,10 +15,9 @@ from pokerdat_gen.files.atomic import write_atomically, write_if_changed
 from pokerdat_gen.files.names import usual_name
 from pokerdat_gen.recipe import Recipe
 
-from .building import require_fresh
 from .lock import Entry, Lock, content_of
 from .settings import Settings
-from .staleness import Records
+from .staleness import Records, require_fresh
 
 RECIPES_NAME = "recipes.json"
 """Beside the pins: how to regenerate each table whose definition the package ships."""
@@ -34,8 +34,9 @@ def embed(
     check_pins_folder(settings, folder)
     lock, source = settings.read_lock(), settings.overridden(out=built)
     chosen = [recipe for recipe in settings.recipes.values() if recipe.embedded]
-    if source.out == settings.out:
-        require_fresh(settings, chosen)
+    # Elsewhere than in the project's output, its pin is enough to vouch for a built-in table.
+    is_elsewhere = source.out != settings.out
+    require_fresh(source, [one for one in chosen if not (is_elsewhere and one.is_built_in)])
 
     pins, files = _pins_of_the_rest(settings, lock), {}
     for recipe in chosen:
@@ -97,6 +98,7 @@ def _write_pins(folder: Path, pins: Mapping[str, Entry]) -> None:
         path = folder / Path(pin.get("file") or usual_name(name)).name
         if is_dropped and _digest_in(path) == pin["digest"]:
             path.unlink()
+            warnings.warn(f"{path} was removed, as it is no longer pinned there", stacklevel=1)
     if not (folder / "__init__.py").exists():
         write_atomically(folder / "__init__.py", b'"""Tables for pokerdat, and their pins."""\n')
 

@@ -10,13 +10,12 @@ from pokerdat_gen.recipe import Recipe
 from pokerdat_gen.release.publish import Published, publish_uploads, table_files, verified_uploads
 from pokerdat_gen.release.stores.base import Store, WritableStore
 from pokerdat_gen.release.versions import check_version
-from pokerdat_gen.tables import BUILT_IN
 from pokerdat_gen.verify import Report
 
-from .building import require_fresh
 from .checking import Checker
-from .lock import content_of
+from .lock import Lock, content_of
 from .settings import Settings
+from .staleness import require_fresh
 
 
 def publish(
@@ -35,24 +34,21 @@ def publish(
     if not isinstance(store, WritableStore):
         raise ReleaseError(f"{store.address} can only be read. Publish to the folder it serves.")
     folder = folder or settings.out
-    is_project_output = settings.file is not None and folder.resolve() == settings.out.resolve()
-    checker = Checker(settings, given, exhaustive, must_be_current=True, progress=progress)
+    source = settings.overridden(out=folder)
+    is_project_output = settings.file is not None and source.out == settings.out
+    checker = Checker(source, given, exhaustive, must_be_current=True, progress=progress)
     if is_project_output:
-        _require_a_finished_build(settings, checker)
-    known = {*BUILT_IN, *settings.recipes, *(recipe.name for recipe in given)}
+        _require_finished(source, checker.lock, _expected(settings))
 
     def verify(table: Table, file_bytes: int) -> Report:
-        name = table.info.name
-        if is_project_output and name not in known:
-            raise ReleaseError(
-                f"{table.origin}: {settings.file} lists no table {name!r}, so it cannot be "
-                "checked. List it there, or delete the file."
-            )
-        recipe = settings.recipes.get(name) if settings.file else None
+        recipe = settings.recipes.get(table.info.name) if settings.file else None
+        # Elsewhere than in the project's output, its pin is enough to vouch for a built-in table.
+        if recipe and not recipe.is_built_in and not is_project_output:
+            _require_finished(source, checker.lock, [recipe])
         if recipe and (is_project_output or not recipe.is_built_in):
-            _require_locked(settings, checker, [recipe])
-            command = settings.build_command(recipe)
-            checker.lock.check(recipe, content_of(table), file_bytes, command)
+            checker.lock.check(recipe, content_of(table), file_bytes, source.build_command(recipe))
+        if is_project_output:
+            checker.require_known(table)
         return checker.check(table, file_bytes)
 
     uploads, reports = verified_uploads(table_files(folder), verify)
@@ -60,20 +56,16 @@ def publish(
     return publish_uploads(uploads, reports, store, version, dry_run, progress)
 
 
-def _require_a_finished_build(settings: Settings, checker: Checker) -> None:
-    recipes = [
-        recipe
-        for recipe in settings.recipes.values()
-        if not recipe.on_request or settings.path_of(recipe).exists()
-    ]
+def _expected(settings: Settings) -> list[Recipe]:
+    recipes = settings.recipes.values()
+    return [one for one in recipes if not one.on_request or settings.path_of(one).exists()]
+
+
+def _require_finished(settings: Settings, lock: Lock, recipes: Sequence[Recipe]) -> None:
     require_fresh(settings, recipes)
-    _require_locked(settings, checker, recipes)
-
-
-def _require_locked(settings: Settings, checker: Checker, recipes: Sequence[Recipe]) -> None:
-    if unlocked := [recipe for recipe in recipes if recipe.name not in checker.lock.entries]:
+    if unlocked := [recipe for recipe in recipes if recipe.name not in lock.entries]:
         names = ", ".join(recipe.name for recipe in unlocked)
         raise ReleaseError(
             f"Not locked: {names}. A published version must never change, so run "
-            f"`{settings.build_command(*unlocked)} --update-lock` and commit {checker.lock.path}."
+            f"`{settings.build_command(*unlocked)} --update-lock` and commit {lock.path}."
         )

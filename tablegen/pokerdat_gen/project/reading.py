@@ -12,12 +12,13 @@ from typing import Any
 
 from pokerdat import tablefile
 from pokerdat_gen.errors import ProjectError
+from pokerdat_gen.gate.limits import DEFAULTS, Limits
 from pokerdat_gen.recipe import Recipe
 from pokerdat_gen.tables import BUILT_IN, DOORS
 from pokerdat_io.text import Unreadable, read_text
 
 from .document import Section
-from .settings import DEFAULT_OUT, Settings
+from .settings import DEFAULT_OUT, BenchOptions, Settings
 
 FILE_NAME = "tablegen.toml"
 MAX_CHARACTERS = 1_000_000
@@ -50,7 +51,7 @@ def read_project(path: Path) -> Settings:
     if file is None:
         raise ProjectError(f"{path}: it has no {FILE_NAME}. Write one with `tablegen init {path}`.")
     top = _top_section(file)
-    top.allow("out", "embed", "tables")
+    top.allow("out", "embed", "tables", "bench")
     listed = top.section("tables")
     if not 0 < len(listed.values) <= MAX_TABLES:
         cause = f"a project lists 1 to {MAX_TABLES:,} tables, each under a line like [tables.NAME]"
@@ -66,7 +67,9 @@ def read_project(path: Path) -> Settings:
     recipes: dict[str, Recipe] = {}
     for name in _in_order(sections, listed):
         recipes[name] = _recipe(name, sections[name], recipes, out)
-    return Settings(file, recipes, out, out / tablefile.LOCK_NAME, embed)
+    return Settings(
+        file, recipes, out, out / tablefile.LOCK_NAME, embed, _bench(top.section("bench"))
+    )
 
 
 def matching_files(root: Path, pattern: str) -> list[str]:
@@ -127,6 +130,28 @@ def _folder(top: Section, key: str) -> Path | None:
     if folder.exists() and not folder.is_dir():
         raise top.fault(f"{folder} is a file, and not a folder", key)
     return folder
+
+
+def _bench(section: Section) -> BenchOptions:
+    section.allow("tests", "baseline", "limits", *DEFAULTS)
+    root = section.file.parent
+    tests = [root / name for name in section.texts("tests")]
+    for path in tests:
+        if not path.exists():
+            raise section.fault(f"there is no file or folder {path}", "tests")
+    if "tests" not in section.values and (root / "benchmarks").is_dir():
+        tests = [root / "benchmarks"]
+
+    by_pattern, patterns = {}, section.section("limits")
+    for pattern in patterns.values:
+        patterns.section(pattern).allow(*DEFAULTS)
+        by_pattern[pattern] = _percents(patterns.section(pattern))
+    baseline = root / (section.text("baseline") or BenchOptions().baseline)
+    return BenchOptions(tuple(tests), baseline, Limits(_percents(section), by_pattern))
+
+
+def _percents(section: Section) -> dict[str, float]:
+    return {key: section.percent(key) for key in DEFAULTS if key in section.values}
 
 
 def _in_order(sections: Mapping[str, Section], listed: Section) -> Iterator[str]:

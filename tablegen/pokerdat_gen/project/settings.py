@@ -2,18 +2,26 @@
 
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from pokerdat import tablefile
 from pokerdat_gen.errors import BuildError
 from pokerdat_gen.files.names import file_name
+from pokerdat_gen.gate.limits import Limits
 from pokerdat_gen.recipe import Recipe
 from pokerdat_gen.tables import BUILT_IN
 
 from .lock import Lock
 
 DEFAULT_OUT = "artifacts"
+
+
+class BenchOptions(NamedTuple):
+    tests: tuple[Path, ...] = ()
+    baseline: Path = Path("bench-baseline.json")
+    limits: Limits = Limits()
 
 
 @dataclass(frozen=True)
@@ -25,8 +33,10 @@ class Settings:
     out: Path
     lock_path: Path
     embed: Path | None
+    bench: BenchOptions = field(default_factory=BenchOptions)
     flags: tuple[str, ...] = ()
     """The options that led here, which a recommended command must repeat."""
+    lock_was_named: bool = False
 
     @classmethod
     def without_project(cls) -> "Settings":
@@ -46,11 +56,15 @@ class Settings:
         given = {"--project": project, "--out": out, "--lock": lock}
         flags = [word for flag, path in given.items() if path for word in (flag, str(path))]
         return replace(
-            self, out=out or self.out, lock_path=lock or self.lock_path, flags=(*self.flags, *flags)
+            self,
+            out=out or self.out,
+            lock_path=lock or self.lock_path,
+            lock_was_named=self.lock_was_named or lock is not None,
+            flags=(*self.flags, *flags),
         )
 
     def read_lock(self, to_update: bool = False) -> Lock:
-        return Lock.read(self.lock_path, may_be_absent=to_update or "--lock" not in self.flags)
+        return Lock.read(self.lock_path, may_be_absent=to_update or not self.lock_was_named)
 
     def path_of(self, recipe: Recipe) -> Path:
         return self.out / (recipe.file or file_name(recipe.name))

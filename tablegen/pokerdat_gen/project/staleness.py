@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from pokerdat_gen.errors import BuildError
 from pokerdat_gen.files import fingerprints
 from pokerdat_gen.files.atomic import write_atomically
 from pokerdat_gen.files.names import packaged_pins
@@ -155,6 +156,15 @@ class Records:
         if found and is_settled:
             self._large_files[identity] = found
         return found
+
+
+def require_fresh(settings: Settings, recipes: Sequence[Recipe]) -> None:
+    """Raise if any of these is a project's table, and stale in the folder `settings.out`."""
+    listed = [recipe for recipe in recipes if settings.is_listed(recipe)]
+    if stale := Records(settings).stale(listed):
+        lines = "".join(f"\n  {name}: {'; '.join(reasons)}" for name, reasons in stale.items())
+        command = settings.build_command(*map(settings.find, stale))
+        raise BuildError(f"These tables are stale:{lines}\nRun `{command}` first.")
 
 
 def _identity_if_large(path: Path) -> str:

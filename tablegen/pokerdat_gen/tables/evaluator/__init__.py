@@ -58,7 +58,7 @@ def _layouts(job: Job, rules: Rules[Any]) -> dict[str, Sequence[int]] | None:
 
     A layout without sizes of its own has all. `sizes` then narrows every layout.
     """
-    options, place = job.recipe.options, job.recipe.place or job.name
+    options, place = job.recipe.options, f"{job.recipe.place}: tables.{job.name}"
     if "layouts" not in options and "sizes" not in options:
         return None
     asked = options.get("layouts") or dict.fromkeys(possible_layouts(rules))

@@ -1,0 +1,37 @@
+"""How much worse a figure may get."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+
+# In percent. Time ratios depend on the processor and counts on the toolchain, so each has a wider
+# limit away from where it was recorded, and the other covers for it.
+DEFAULTS = {
+    "time": 30.0,
+    "time-elsewhere": 100.0,
+    "instructions": 10.0,
+    "instructions-elsewhere": 40.0,
+    "against": 6.0,
+    "size": 5.0,
+}
+
+
+@dataclass(frozen=True)
+class Limits:
+    general: Mapping[str, float] = field(default_factory=dict)
+    by_pattern: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    """For the benchmarks whose names match. The last match counts."""
+
+    def of(self, kind: str, name: str) -> float:
+        """As a fraction."""
+        percents = {**DEFAULTS, **self.general}
+        for pattern, own in self.by_pattern.items():
+            if matches(name, pattern):
+                percents |= own
+        narrower = kind.removesuffix("-elsewhere")
+        return max(percents[kind], percents[narrower]) / 100
+
+
+def matches(name: str, pattern: str) -> bool:
+    """Only * and ? are special, since pytest puts brackets in names."""
+    return fnmatchcase(name, pattern.replace("[", "[[]"))

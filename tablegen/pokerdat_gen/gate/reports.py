@@ -1,0 +1,135 @@
+"""The findings for a terminal, and as JSON, JUnit XML and Markdown."""
+
+import json
+import re
+from collections.abc import Sequence
+from xml.etree import ElementTree
+
+from pokerdat_io.text import printable
+
+from .verdicts import Figure, Findings, Verdict
+
+_HEADING = ("Check", "Of", "Now", "Before", "Change", "Limit", "How sure", "")
+_MOST_CHARACTERS = 24
+# GitHub takes comments of 65,536 characters.
+_MOST_MARKDOWN_CHARACTERS = 60_000
+
+
+def sentence(verdict: Verdict) -> str:
+    """What got worse, by how much, and how sure that is."""
+    kind, name, _, ours, theirs, change, limit, certainty, _ = verdict
+    if kind == "runs":
+        return f"{name}: {ours}"
+    if change is not None and limit is not None:
+        figures = f" ({_shown(theirs)} to {_shown(ours)})" if kind != "time" else ""
+        return f"{name}: {kind} {change:+.1%}{figures}, over the limit of {limit:+.0%}; {certainty}"
+    what = name if kind == "exact" else f"{name}: its {kind}"
+    if ours is None:
+        return f"{what} should be there, but it is missing or renamed"
+    if theirs is None:
+        return f"{what} is new or renamed, and has nothing to be held against"
+    return f"{what} changed from {_shown(theirs)} to {_shown(ours)}; {certainty}"
+
+
+def as_text(findings: Findings) -> str:
+    rows = [_HEADING, *map(_cells, _worth_a_row(findings))]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    lines += ["", *findings.notes, *(f"FAIL {sentence(one)}" for one in findings.failures)]
+    return printable("\n".join([_machine(findings), "", *lines, _summary(findings), ""]))
+
+
+def as_markdown(findings: Findings) -> str:
+    parts = [f"### {_escaped(_summary(findings))}"]
+    if findings.failures:
+        parts.append("\n".join(f"- **Worse:** {_escaped(sentence(v))}" for v in findings.failures))
+    if findings.notes:
+        parts.append("\n".join(f"- {_escaped(note)}" for note in findings.notes))
+    rows = [_HEADING, ["---"] * len(_HEADING)]
+    rows += [list(map(_escaped, _cells(verdict))) for verdict in _worth_a_row(findings)]
+    table = "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    details = f"<details><summary>All figures</summary>\n\n{table}\n</details>"
+    if sum(map(len, [*parts, details])) <= _MOST_MARKDOWN_CHARACTERS:
+        parts.append(details)
+    return "\n\n".join([*parts, _escaped(_machine(findings))]) + "\n"
+
+
+def as_json(findings: Findings) -> str:
+    checks = [
+        verdict._asdict() | ({} if verdict.passed else {"message": sentence(verdict)})
+        for verdict in findings.verdicts
+    ]
+    head = {"passed": not findings.failures, "compared_with": findings.compared_with}
+    return json.dumps(
+        head | findings.machine | {"notes": findings.notes, "checks": checks}, indent=2
+    )
+
+
+def as_junit(findings: Findings) -> str:
+    counts = {"tests": str(len(findings.verdicts)), "failures": str(len(findings.failures))}
+    suites = ElementTree.Element("testsuites", counts)
+    suite = ElementTree.SubElement(suites, "testsuite", counts, name="tablegen bench", errors="0")
+    for verdict in findings.verdicts:
+        names = {"classname": f"bench.{verdict.kind}", "name": printable(verdict.name)}
+        case = ElementTree.SubElement(suite, "testcase", names, time=f"{verdict.seconds or 0:.9f}")
+        if not verdict.passed:
+            message = printable(sentence(verdict))
+            ElementTree.SubElement(case, "failure", message=message).text = message
+    ElementTree.SubElement(suite, "system-out").text = printable("\n".join(findings.notes))
+    ElementTree.indent(suites)
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(suites, "unicode")}\n'
+
+
+def _summary(findings: Findings) -> str:
+    failed = len(findings.failures)
+    passed = len(findings.verdicts) - failed
+    return f"bench: {passed} passed, {failed} failed, against {findings.compared_with}"
+
+
+def _machine(findings: Findings) -> str:
+    return "; ".join(findings.machine.values())
+
+
+def _worth_a_row(findings: Findings) -> list[Verdict]:
+    """An equal digest is no news."""
+    return [
+        verdict
+        for verdict in findings.verdicts
+        if verdict.kind != "runs"
+        and (verdict.kind not in ("exact", "results") or not verdict.passed)
+    ]
+
+
+def _cells(verdict: Verdict) -> Sequence[str]:
+    now = _shown(verdict.measured)
+    if verdict.seconds is not None:
+        now = _duration(verdict.seconds) + (f" ({now}x)" if now else "")
+    before = _shown(verdict.before)
+    return (
+        verdict.kind,
+        verdict.name,
+        now,
+        f"{before}x" if before and verdict.kind == "time" else before,
+        "" if verdict.change is None else f"{verdict.change:+.1%}",
+        "" if verdict.limit is None else f"{verdict.limit:+.0%}",
+        verdict.certainty,
+        "ok" if verdict.passed else "FAIL",
+    )
+
+
+def _shown(figure: Figure) -> str:
+    if figure is None:
+        return ""
+    text = f"{figure:,}" if isinstance(figure, int) else str(figure)
+    return text if len(text) <= _MOST_CHARACTERS else f"{text[:10]}...{text[-11:]}"
+
+
+def _duration(seconds: float) -> str:
+    for unit, size in [("s", 1.0), ("ms", 1e-3), ("us", 1e-6)]:
+        if seconds >= size:
+            return f"{seconds / size:.3g} {unit}".replace("1e+03", "1000")
+    return f"{seconds * 1e9:.0f} ns"
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~]", r"\\\g<0>", " ".join(printable(text).split()))

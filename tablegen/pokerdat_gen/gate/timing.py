@@ -1,0 +1,82 @@
+"""One pass over the benchmarks, in fresh processes. With two subjects, they take turns."""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import ExitStack
+from typing import NamedTuple
+
+from pokerdat_gen.progress import Progress
+
+from . import host
+from .sessions import Message, Result, Session, result_of
+from .subjects import Subject
+
+# A round is short, so that the two sides of a pair meet the same noise, but far above the clock's.
+_ROUND_SECONDS = 0.001
+_SECONDS_A_BENCHMARK = 0.15
+_LEAST_ROUNDS, _MOST_ROUNDS = 3, 60
+
+
+class Pass(NamedTuple):
+    results: dict[str, Result]
+    kernel: str
+
+
+def run_pass(
+    subjects: Sequence[Subject],
+    only: Collection[str] | None,
+    progress: Progress,
+    step: str,
+    settings: Mapping[str, str] | None = None,
+) -> list[Pass]:
+    """What each subject gave, for all benchmarks or only some."""
+    is_alone = len(subjects) == 1
+    with ExitStack() as running:
+        sessions = [
+            running.enter_context(Session(subject, settings, is_alone=is_alone))
+            for subject in subjects
+        ]
+        found = [session.listen() for session in sessions]
+        passes = [Pass({}, message["kernel"]) for message in found]
+        for one, message in zip(passes, found, strict=True):
+            for name, fault in message["faults"].items():
+                one.results[name] = Result([], None, None, fault)
+
+        names = [name for name in found[-1]["names"] if only is None or name in only]
+        for done, name in enumerate(names):
+            progress(step, done / len(names))
+            sides = [side for side, message in enumerate(found) if name in message["names"]]
+            results = _measure(name, [sessions[side] for side in sides], is_alone)
+            for side, result in zip(sides, results, strict=True):
+                passes[side].results[name] = result
+    return passes
+
+
+def _measure(name: str, sessions: list[Session], is_alone: bool) -> list[Result]:
+    latest = [session.ask(run=name) for session in sessions]
+    ready = [message for message in latest if "seconds" in message]
+    rounds, loops = _plan(ready, is_alone) if ready else (0, 0)
+    # On one core both meet the same neighbours. A workload with threads needs all the cores.
+    has_threads = any(message["has_threads"] for message in ready)
+    core = None if is_alone or has_threads else host.current_core()
+    for side, session in enumerate(sessions):
+        if "seconds" in latest[side]:
+            latest[side] = session.ask(rounds=rounds, loops=loops, core=core)
+
+    order = list(range(len(sessions)))
+    while any("turn" in message for message in latest):
+        for side in order:
+            if "turn" in latest[side]:
+                latest[side] = sessions[side].ask()
+        # Whatever going first is worth, each has it as often.
+        order.reverse()
+    return list(map(result_of, latest))
+
+
+def _plan(ready: list[Message], is_alone: bool) -> tuple[int, int]:
+    """The rounds, and the calls in each."""
+    seconds = max(1e-8, *(message["seconds"] for message in ready))
+    loops = ready[-1]["loops"] or math.ceil(_ROUND_SECONDS / seconds)
+    affordable = int(_SECONDS_A_BENCHMARK / (seconds * loops))
+    rounds = min(max(affordable, _LEAST_ROUNDS), _MOST_ROUNDS)
+    return max(rounds, ready[-1]["rounds"]) if is_alone else rounds, loops

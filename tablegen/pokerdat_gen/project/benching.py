@@ -1,0 +1,109 @@
+"""Run the gate on a project's tables, and leave its reports."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from pokerdat import tablefile
+from pokerdat_gen.errors import GateError
+from pokerdat_gen.files.atomic import write_atomically
+from pokerdat_gen.files.names import file_name
+from pokerdat_gen.gate import against, baseline, host, reports
+from pokerdat_gen.gate.limits import matches
+from pokerdat_gen.gate.subjects import Subject
+from pokerdat_gen.gate.verdicts import Findings
+from pokerdat_gen.progress import Progress, quiet
+
+from .settings import Settings
+from .staleness import require_fresh
+
+_REPORTS = {"md": reports.as_markdown, "json": reports.as_json, "xml": reports.as_junit}
+
+
+def bench(
+    settings: Settings,
+    *,
+    accept: bool = False,
+    old_tables: Path | None = None,
+    old_code: Path | None = None,
+    counts: bool = True,
+    progress: Progress = quiet,
+) -> Findings:
+    """Against old tables or code if any is given, and otherwise against the baseline."""
+    if settings.root is None:
+        raise GateError("there is no project here or above. Start one with `tablegen init`.")
+    if accept and (old_tables or old_code):
+        raise GateError("--against needs no baseline, so it cannot go with --accept.")
+    # An earlier run's report must not pass for that of one which fails early.
+    for suffix in _REPORTS:
+        (settings.out / f"bench.{suffix}").unlink(missing_ok=True)
+    recipes, options = settings.choose(), settings.bench
+    require_fresh(settings, recipes)
+    paths = {recipe.name: settings.path_of(recipe) for recipe in recipes}
+    subject = Subject(settings.root, options.tests, paths, settings.out)
+
+    if accept:
+        findings = baseline.accept(subject, options.baseline, counts, progress)
+    elif old_tables or old_code:
+        findings = _compare(settings, subject, old_tables, old_code, progress)
+    else:
+        findings = baseline.check(subject, options.baseline, options.limits, counts, progress)
+    findings.machine = {"processor": host.processor(), "toolchain": host.toolchain()}
+    for pattern in options.limits.by_pattern:
+        if not any(matches(verdict.name, pattern) for verdict in findings.verdicts):
+            findings.notes.append(f"The limits for {pattern!r} match no benchmark.")
+
+    for suffix, report in _REPORTS.items():
+        write_atomically(settings.out / f"bench.{suffix}", report(findings).encode())
+    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with open(summary, "a", encoding="utf-8") as file:
+            file.write(reports.as_markdown(findings))
+    return findings
+
+
+def _compare(
+    settings: Settings, new: Subject, tables: Path | None, code: Path | None, progress: Progress
+) -> Findings:
+    if code and not code.is_dir():
+        raise GateError(f"{code}: it is no folder of older code.")
+    earlier = _tables_by_name(tables) if tables else new.tables
+    if not earlier.keys() & new.tables.keys():
+        raise GateError(
+            f"{tables}: it has none of the project's tables, so nothing can be compared."
+        )
+    shared = {name: earlier[name] for name in new.tables if name in earlier}
+    # Both get a copy, under paths of one length. A workload may need a table that only one has.
+    with tempfile.TemporaryDirectory() as scratch:
+        old_copies = _copied({**new.tables, **shared}, Path(scratch, "old"))
+        new_copies = _copied(new.tables, Path(scratch, "new"))
+        measured = {name: old_copies[name] for name in shared}
+        old = replace(new, tables=measured, folder=Path(scratch, "old"), code=code)
+        new = replace(new, tables=new_copies, folder=Path(scratch, "new"))
+        label = " and ".join(str(place) for place in (tables, code) if place)
+        findings = against.compare(old, new, label, settings.bench.limits, progress)
+    if gone := [name for name in earlier if name not in settings.recipes]:
+        findings.notes.append(f"Only the old side has {', '.join(gone)}.")
+    return findings
+
+
+def _tables_by_name(folder: Path) -> dict[str, Path]:
+    """Whatever the files are called, so that a release's own folder will do."""
+    found: dict[str, Path] = {}
+    for path in sorted(folder.glob("[!.]*.dat")):
+        name = tablefile.read(path).info.name
+        if found.setdefault(name, path) != path:
+            raise GateError(f"{path}: {found[name].name} also holds {name}. Keep one.")
+    if not found:
+        way_out = f"For a release, run `tablegen fetch SOURCE --version latest --out {folder}`"
+        raise GateError(f"{folder}: it is no folder of .dat files. {way_out}.")
+    return found
+
+
+def _copied(tables: Mapping[str, Path], folder: Path) -> dict[str, Path]:
+    folder.mkdir()
+    return {
+        name: Path(shutil.copyfile(path, folder / file_name(name))) for name, path in tables.items()
+    }
