@@ -55,13 +55,13 @@ def run_pass(
 def _measure(name: str, sessions: list[Session], is_alone: bool) -> list[Result]:
     latest = [session.ask(run=name) for session in sessions]
     ready = [message for message in latest if "seconds" in message]
-    rounds, loops = _plan(ready, is_alone) if ready else (0, 0)
+    plan = _plan(ready, is_alone) if ready else {}
     # On one core both meet the same neighbours. A workload with threads needs all the cores.
     has_threads = any(message["has_threads"] for message in ready)
     core = None if is_alone or has_threads else host.current_core()
     for side, session in enumerate(sessions):
         if "seconds" in latest[side]:
-            latest[side] = session.ask(rounds=rounds, loops=loops, core=core)
+            latest[side] = session.ask(**plan, core=core)
 
     order = list(range(len(sessions)))
     while any("turn" in message for message in latest):
@@ -73,10 +73,12 @@ def _measure(name: str, sessions: list[Session], is_alone: bool) -> list[Result]
     return list(map(result_of, latest))
 
 
-def _plan(ready: list[Message], is_alone: bool) -> tuple[int, int]:
-    """The rounds, and the calls in each."""
+def _plan(ready: list[Message], is_alone: bool) -> Message:
+    """The rounds, the calls in each, and the time of a call: the same for both sides."""
     seconds = max(1e-8, *(message["seconds"] for message in ready))
     loops = ready[-1]["loops"] or math.ceil(_ROUND_SECONDS / seconds)
     affordable = int(_SECONDS_A_BENCHMARK / (seconds * loops))
     rounds = min(max(affordable, _LEAST_ROUNDS), _MOST_ROUNDS)
-    return max(rounds, ready[-1]["rounds"]) if is_alone else rounds, loops
+    if is_alone:
+        rounds = max(rounds, ready[-1]["rounds"])
+    return {"rounds": rounds, "loops": loops, "seconds": seconds}

@@ -18,6 +18,7 @@ from .signatures import signature_of
 Call = Callable[[], Any]
 
 _CALIBRATION_SECONDS = 0.002
+_WORTH_WARMING_SECONDS = 0.02
 
 
 class Measurement:
@@ -89,6 +90,9 @@ class GatedBenchmark(BenchmarkFixture):
                 started = time.perf_counter()
                 reference()
                 found.reference_times.append(time.perf_counter() - started)
+            elif plan["seconds"] < _WORTH_WARMING_SECONDS:
+                # The other side has had the caches. Refilling them would dilute any change.
+                work.once()
             return (work.prepare(), plan["loops"]), {}
 
         with _on_core(plan["core"]):
