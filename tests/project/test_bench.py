@@ -90,22 +90,58 @@ def test_against_earlier_tables(gated):
     assert gated.project.bench(against=gated.root / "old") == []
 
 
-def test_against_earlier_code(gated):
-    gated.write("old/app.py", "WORK = 100")
-    gated.write("pytest.ini", "[pytest]\npythonpath = .")
-    assert failed(gated, "--against-code", "old") == {"time test_work"}
+@pytest.mark.parametrize(
+    ("module", "tests", "is_package"),
+    [("app", "benchmarks", False), ("src/app/work", "benchmarks", True),
+     ("app/work", "app/tests", True), ("app/work", "benchmarks", False)],
+)  # fmt: skip
+def test_against_earlier_code_in_any_layout(mine, module, tests, is_package):
+    name = module.removeprefix("src/").replace("/", ".")
+    for side, work in [(".", 10_000), ("old", 100)]:
+        path = mine.write(f"{side}/{module}.py", f"WORK = {work}")
+        if is_package:
+            path.with_name("__init__.py").touch()
+    mine.write(f"{tests}/__init__.py", "")
+    mine.write(f"{tests}/test_app.py", WORKLOADS.replace("from app ", f"from {name} "))
+    mine.write("pytest.ini", "[pytest]\npythonpath = . src\naddopts = -k nothing")
+    mine.list(f'{PROJECT}tests = ["{tests}"]')
+    mine.build()
+    assert failed(mine, "--against-code", "old") == {"time test_work"}
+
+
+def test_code_that_is_never_imported_is_no_comparison(gated):
+    assert "import nothing from it" in refusal(gated.run("bench", "--against-code", "old"))
+
+
+def test_a_shipped_app_gets_each_sides_table(gated):
+    gated.ok("embed", "--to", "shipped")
+    gated.write("benchmarks/test_app.py", WORKLOADS.replace('rules="mine"', 'package="shipped"'))
+    gated.rules("mine.py", body="return min(cards) // 4")
+    gated.build()
+    assert "results test_score" in failed(gated, "--against", "old")
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "fault"),
+    [
+        ("test_app.py", "import absent", "benchmarks/test_app.py"),
+        ("test_app.py", "def test_a(benchmark): benchmark(int), benchmark(int)", "test_a"),
+        ("test_app.py", "def test_a(benchmark): pass", "test_a"),
+        ("bench_app.py", WORKLOADS, "the workloads"),
+    ],
+    ids=["broken", "twice", "never", "not found"],
+)
+def test_workloads_that_do_not_run_fail(mine, file, text, fault):
+    mine.list(PROJECT)
+    mine.write(f"benchmarks/{file}", text)
+    mine.build()
+    assert failed(mine, "--against", "artifacts") == {f"runs {fault}"}
 
 
 def test_a_workload_that_would_read_one_table_on_both_sides_fails(gated):
     by_path = WORKLOADS.replace('rules="mine"', '"artifacts/poker-mine.dat"')
     gated.write("benchmarks/test_app.py", by_path)
-    result = gated.run("bench", "--against", "old")
-    assert (result.returncode, "both sides would measure one table" in result.stdout) == (1, True)
-
-
-def test_a_file_of_workloads_that_cannot_be_collected_fails(gated):
-    gated.write("benchmarks/test_more.py", "import absent")
-    assert failed(gated, "--against", "old") == {"runs benchmarks/test_more.py"}
+    assert failed(gated, "--against", "old") == {"runs test_score"}
 
 
 def test_each_kind_of_table_is_measured_with_no_set_up(team):

@@ -110,13 +110,12 @@ def _trimmed(cells: list[str]) -> list[str]:
 
 
 def _as_columns(table: Table) -> Columns | None:
-    header_row = find_header([cells for _, cells in table])
+    all_cells = [cells for _, cells in table]
+    header_row = find_header(all_cells)
     has_header = header_row is not None
-    first_row = (
-        count_titles([cells for _, cells in table]) if header_row is None else header_row + 1
-    )
-    titles, data = table[: first_row - has_header], table[first_row:]
-    if not any(FIGURE.fullmatch(cell) for _, cells in data for cell in cells):
+    titles = table[: count_titles(all_cells) if header_row is None else header_row]
+    data = table[len(titles) + has_header :]
+    if not has_header and not any(FIGURE.fullmatch(cell) for _, cells in data for cell in cells):
         return None
     if any(":" in cells[0] for _, cells in data if cells):
         return None
@@ -185,13 +184,13 @@ def _are_hands_and_weights(rows: list[Cells]) -> bool:
 
 
 def _is_a_wrapped_list(rows: list[Cells]) -> bool:
-    """Numbers that are all hands, such as 99 and 88, suggest weights only in a full table."""
+    """Pairs such as 99 and 88 suggest weights only beside other hands, and in every row."""
     full = [row for row in rows if row.weight]
     if not all(DIGIT_HAND.fullmatch(row.weight) for row in full):
         return False
     are_pairs = all(row.weight == row.weight[::-1] for row in full)
     has_gaps = len(full) < len(rows)
-    return (are_pairs and has_gaps) or all(DIGIT_HAND.fullmatch(row.hands) for row in full)
+    return are_pairs and (has_gaps or all(DIGIT_HAND.fullmatch(row.hands) for row in full))
 
 
 def _are_percentages(columns: Columns) -> bool:

@@ -32,13 +32,19 @@ def find_header(rows: list[list[str]]) -> int | None:
     """The first row of several cells that names the hands, or the weights, and has no figure."""
     for number, cells in enumerate(rows[: MAX_TITLE_ROWS + 1]):
         names = [cell for cell in cells if cell]
-        if len(names) > 1 and not any(map(FIGURE.fullmatch, names)):
-            is_named = any(map(is_hands_heading, names)) or any(map(_names_weights, names))
-            below = rows[number + 1] if number + 1 < len(rows) else []
-            fits = len(below) >= len(names) or any(map(is_hands_heading, names))
-            has_figures_below = any(map(FIGURE.fullmatch, below))
-            if is_named and fits and has_figures_below and not holds_hands(" ".join(names)):
-                return number
+        if len(names) < 2 or any(map(FIGURE.fullmatch, names)) or holds_hands(" ".join(names)):
+            continue
+        names_hands, names_weights = (
+            any(map(is_hands_heading, names)),
+            any(map(_names_weights, names)),
+        )
+        below = rows[number + 1] if number + 1 < len(rows) else []
+        has_figures_below = any(map(FIGURE.fullmatch, below))
+        # A title may use one of those words too, so one name alone needs a row that fits under it.
+        if names_hands and (names_weights or has_figures_below):
+            return number
+        if names_weights and has_figures_below and len(below) >= len(names):
+            return number
     return None
 
 

@@ -20,6 +20,8 @@ from .timing import Pass, run_pass
 from .verdicts import Findings, Verdict, did_not_run, may_grow, must_be_equal
 
 _LEAST_PASSES, _PASSES_TO_FAIL, _MOST_PASSES = 2, 4, 9
+# A result that varies over a few values could differ by chance in fewer.
+_PASSES_TO_DIFFER = 6
 # Student's t for a two-sided 95% interval, by degrees of freedom from 1.
 _T = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306)
 
@@ -71,11 +73,12 @@ def compare(
             for name, found in pairs.items()
             if len(found) < _LEAST_PASSES
             or not _estimate(found).is_settled(limits.of("against", name))
+            or (_results_differ(found) and len(found) < _PASSES_TO_DIFFER)
         ]
         if not unsettled:
             break
 
-    if not pairs:
+    if not pairs and not findings.failures:
         findings.verdicts.append(did_not_run("the comparison", "no benchmark ran on both sides"))
     for name, found in pairs.items():
         # A team's workload may use any table, while a table's own uses just that one.
@@ -101,6 +104,8 @@ def _compare_facts(old: Subject, new: Subject, limits: Limits, findings: Finding
             findings.verdicts += must_be_equal(
                 "exact", {label: after["digest"]}, {label: before["digest"]}
             )
+            if after["digest"] != before["digest"]:
+                findings.note(f"If the change in {name} is meant, raise its version.")
     return raised
 
 
@@ -109,35 +114,39 @@ def _add_pairs(
 ) -> None:
     for name, new in after.results.items():
         old = before.results.get(name)
+        findings.older_packages.update(old.swapped if old else ())
         if old and not old.fault and not new.fault:
             pairs[name].append((old, new))
             continue
         pairs.pop(name, None)
-        if new.fault:
-            verdict = did_not_run(name, new.fault)
-            findings.verdicts += [verdict] if verdict not in findings.verdicts else []
-        elif old:
-            findings.notes.append(f"{name} is not compared. On the old side, {old.fault}")
-        else:
-            findings.notes.append(f"{name} is not compared, as the old side lacks it.")
-    for name in before.results.keys() - after.results.keys():
-        note = f"On the old side, {name}: {before.results[name].fault}"
-        findings.notes += [note] if note not in findings.notes else []
+        if not new.fault:
+            findings.not_compared.append(name)
+        elif (verdict := did_not_run(name, new.fault)) not in findings.verdicts:
+            findings.verdicts.append(verdict)
+    for name, old in before.results.items():
+        if old.fault and not (name in after.results and after.results[name].fault):
+            findings.note(f"On the old side, {name}: {old.fault}.")
+
+
+def _results_differ(pairs: list[tuple[Result, Result]]) -> bool:
+    """In every pass, from one and the same old result."""
+    is_steady = len({old.signature for old, _ in pairs}) == 1
+    return is_steady and all(old.signature not in (None, new.signature) for old, new in pairs)
 
 
 def _compare_results(
     name: str, pairs: list[tuple[Result, Result]], raised: list[str], findings: Findings
 ) -> None:
-    before, after = ({result.signature for result in side} for side in zip(*pairs, strict=True))
-    if None in before or len(before) > 1:
-        return  # It varies, or is no plain data.
-    if before != after and raised:
-        findings.notes.append(
-            f"{name} gives other results, with a new version of {', '.join(raised)}."
+    differ = _results_differ(pairs)
+    if differ and raised:
+        findings.note(f"{name} gives other results, with a new version of {', '.join(raised)}.")
+    elif differ or all(old.signature and old.signature == new.signature for old, new in pairs):
+        old, new = pairs[0]
+        findings.verdicts += must_be_equal(
+            "results", {name: new.signature or "none"}, {name: old.signature}
         )
-        return
-    ours = after.pop() if len(after) == 1 else "varies"
-    findings.verdicts += must_be_equal("results", {name: ours}, {name: before.pop()})
+    else:
+        findings.note(f"The result of {name} is not compared: it varies, or is no plain data.")
 
 
 def _estimate(pairs: list[tuple[Result, Result]]) -> Estimate:

@@ -115,7 +115,7 @@ def accept(
 ) -> Findings:
     """Record this machine's figures for each C kernel that it can run, and keep those of others."""
     baseline = _read(path) or {"time": {}, "instructions": {}}
-    findings, facts = Findings(str(path)), _facts(subject)
+    findings, facts = Findings(""), _facts(subject)
     by_kernel = []
     for forced in dict.fromkeys([host.best_kernel() or "", "portable"]):
         timings = Timings(subject, progress, {"POKERDAT_KERNEL": forced})
@@ -215,7 +215,7 @@ def _judge_facts(facts: Facts, before: Facts, limits: Limits) -> list[Verdict]:
     """Another zstd packs the same content to another size."""
     verdicts = []
     for verdict in must_be_equal("exact", facts, before):
-        _, name, _, ours, theirs, *_ = verdict
+        name, ours, theirs = verdict.name, verdict.measured, verdict.before
         if name.endswith(SIZES) and isinstance(ours, int) and isinstance(theirs, int):
             verdict = may_grow("size", name, ours, theirs, limits.of("size", name))
         verdicts.append(verdict)

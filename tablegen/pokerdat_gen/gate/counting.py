@@ -47,7 +47,7 @@ def count_instructions(
         wrapper.append(f"--callgrind-out-file={folder}/counts")
         steady = {"PYTHONHASHSEED": "0", "TABLEGEN_COUNTING": "1", **(settings or {})}
         progress("counting instructions", 0)
-        with Session(subject, steady, wrapper, switches=str(switches)) as session:
+        with Session(subject, "count", steady, wrapper, switches=str(switches)) as session:
             names = session.listen()["names"]
             for number, name in enumerate(names):
                 progress("counting instructions", number / len(names))

@@ -17,7 +17,9 @@ _MOST_MARKDOWN_CHARACTERS = 60_000
 
 def sentence(verdict: Verdict) -> str:
     """What got worse, by how much, and how sure that is."""
-    kind, name, _, ours, theirs, change, limit, certainty, _ = verdict
+    kind, name, certainty = verdict.kind, verdict.name, verdict.certainty
+    ours, theirs = verdict.measured, verdict.before
+    change, limit = verdict.change, verdict.limit
     if kind == "runs":
         return f"{name}: {ours}"
     if change is not None and limit is not None:
@@ -66,15 +68,28 @@ def as_json(findings: Findings) -> str:
 
 
 def as_junit(findings: Findings) -> str:
-    counts = {"tests": str(len(findings.verdicts)), "failures": str(len(findings.failures))}
+    tests = len(findings.verdicts) + len(findings.not_compared)
+    counts = {"tests": str(tests), "failures": str(len(findings.failures))}
     suites = ElementTree.Element("testsuites", counts)
-    suite = ElementTree.SubElement(suites, "testsuite", counts, name="tablegen bench", errors="0")
+    suite = ElementTree.SubElement(
+        suites,
+        "testsuite",
+        counts,
+        name="tablegen bench",
+        errors="0",
+        skipped=str(len(findings.not_compared)),
+    )
     for verdict in findings.verdicts:
         names = {"classname": f"bench.{verdict.kind}", "name": printable(verdict.name)}
         case = ElementTree.SubElement(suite, "testcase", names, time=f"{verdict.seconds or 0:.9f}")
         if not verdict.passed:
             message = printable(sentence(verdict))
             ElementTree.SubElement(case, "failure", message=message).text = message
+    for name in findings.not_compared:
+        case = ElementTree.SubElement(
+            suite, "testcase", classname="bench.time", name=printable(name)
+        )
+        ElementTree.SubElement(case, "skipped", message="only the new side can run it")
     ElementTree.SubElement(suite, "system-out").text = printable("\n".join(findings.notes))
     ElementTree.indent(suites)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(suites, "unicode")}\n'
@@ -83,7 +98,10 @@ def as_junit(findings: Findings) -> str:
 def _summary(findings: Findings) -> str:
     failed = len(findings.failures)
     passed = len(findings.verdicts) - failed
-    return f"bench: {passed} passed, {failed} failed, against {findings.compared_with}"
+    if not findings.compared_with:
+        return f"bench: {passed} figures recorded"
+    left_out = f", {len(findings.not_compared)} not compared" if findings.not_compared else ""
+    return f"bench: {passed} passed, {failed} failed{left_out}, against {findings.compared_with}"
 
 
 def _machine(findings: Findings) -> str:
@@ -105,11 +123,15 @@ def _cells(verdict: Verdict) -> Sequence[str]:
     if verdict.seconds is not None:
         now = _duration(verdict.seconds) + (f" ({now}x)" if now else "")
     before = _shown(verdict.before)
+    if before and verdict.kind == "time":
+        before += "x"
+    elif verdict.seconds is not None and verdict.change is not None:
+        before = _duration(verdict.seconds / (1 + verdict.change))
     return (
         verdict.kind,
         verdict.name,
         now,
-        f"{before}x" if before and verdict.kind == "time" else before,
+        before,
         "" if verdict.change is None else f"{verdict.change:+.1%}",
         "" if verdict.limit is None else f"{verdict.limit:+.0%}",
         verdict.certainty,

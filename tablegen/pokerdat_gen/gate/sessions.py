@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pokerdat_gen.errors import GateError
 
@@ -39,6 +39,8 @@ class Result(NamedTuple):
     signature: str | None
     fault: str | None
     """Why it has no figures: it failed, or was skipped."""
+    swapped: Sequence[str] = ()
+    """The packages that its process has so far taken from the older code."""
 
 
 class Session:
@@ -47,6 +49,7 @@ class Session:
     def __init__(
         self,
         subject: Subject,
+        mode: Literal["alone", "pair", "count"],
         settings: Mapping[str, str] | None = None,
         wrapper: Sequence[str] = (),
         **orders: object,
@@ -54,6 +57,7 @@ class Session:
         """`settings` go into its environment, and `wrapper` is a command that runs it."""
         if not find_spec("pytest_benchmark"):
             raise GateError("this needs pytest-benchmark: pip install 'pokerdat[bench]'")
+        self._side = f" with the code of {subject.code}" if subject.code else ""
         self._log = tempfile.TemporaryFile("w+", errors="replace")  # noqa: SIM115
         steady = {"OPENBLAS_NUM_THREADS": "1", "POKERDAT_PATH": os.path.abspath(subject.folder)}
         # Under a test that xdist runs, pytest would take itself for a worker, and time nothing.
@@ -72,6 +76,8 @@ class Session:
             tests=list(map(os.path.abspath, subject.tests)),
             tables={name: os.path.abspath(path) for name, path in subject.tables.items()},
             code=subject.code and os.path.abspath(subject.code),
+            mode=mode,
+            sides_differ=subject.has_a_rival,
             **orders,
         )
 
@@ -92,7 +98,7 @@ class Session:
         status = self._process.wait()
         self._log.seek(0)
         said = self._log.read()[-_SHOWN_CHARACTERS:].strip()
-        raise GateError(f"pytest ended early, with status {status}:\n{said}")
+        raise GateError(f"pytest ended early{self._side}, with status {status}:\n{said}")
 
     def answer(self, **words: object) -> None:
         assert self._process.stdin is not None

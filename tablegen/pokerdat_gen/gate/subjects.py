@@ -21,6 +21,8 @@ class Subject:
     folder: Path
     code: Path | None = None
     """A folder whose packages are imported in place of the installed ones."""
+    has_a_rival: bool = False
+    """Whether the other side has tables of its own, so that each must read just its own copy."""
 
 
 def facts_of(path: Path) -> Facts:

@@ -33,7 +33,7 @@ def run_pass(
     is_alone = len(subjects) == 1
     with ExitStack() as running:
         sessions = [
-            running.enter_context(Session(subject, settings, is_alone=is_alone))
+            running.enter_context(Session(subject, "alone" if is_alone else "pair", settings))
             for subject in subjects
         ]
         found = [session.listen() for session in sessions]

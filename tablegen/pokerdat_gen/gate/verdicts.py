@@ -25,9 +25,17 @@ class Verdict(NamedTuple):
 @dataclass
 class Findings:
     compared_with: str
+    """Empty if the figures were only recorded."""
     verdicts: list[Verdict] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    not_compared: list[str] = field(default_factory=list)
+    """The benchmarks that only the new side could run."""
+    older_packages: set[str] = field(default_factory=set)
     machine: dict[str, str] = field(default_factory=dict)
+
+    def note(self, line: str) -> None:
+        if line not in self.notes:
+            self.notes.append(line)
 
     @property
     def failures(self) -> list[Verdict]:

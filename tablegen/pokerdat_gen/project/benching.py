@@ -75,6 +75,7 @@ def _compare(
             f"{tables}: it has none of the project's tables, so nothing can be compared."
         )
     shared = {name: earlier[name] for name in new.tables if name in earlier}
+    new = replace(new, has_a_rival=tables is not None)
     # Both get a copy, under paths of one length. A workload may need a table that only one has.
     with tempfile.TemporaryDirectory() as scratch:
         old_copies = _copied({**new.tables, **shared}, Path(scratch, "old"))
@@ -84,9 +85,25 @@ def _compare(
         new = replace(new, tables=new_copies, folder=Path(scratch, "new"))
         label = " and ".join(str(place) for place in (tables, code) if place)
         findings = against.compare(old, new, label, settings.bench.limits, progress)
+    _tell_what_code_was_compared(findings, code, is_all=tables is None)
+    if findings.not_compared:
+        findings.note(f"Only the new side can run {', '.join(findings.not_compared)}.")
     if gone := [name for name in earlier if name not in settings.recipes]:
         findings.notes.append(f"Only the old side has {', '.join(gone)}.")
     return findings
+
+
+def _tell_what_code_was_compared(findings: Findings, code: Path | None, is_all: bool) -> None:
+    if findings.older_packages:
+        findings.note(
+            f"From {code}, the old side took {', '.join(sorted(findings.older_packages))}."
+        )
+    elif code is None:
+        findings.note("Both sides ran today's code. To compare code too, add --against-code.")
+    elif is_all and not findings.failures:
+        raise GateError(f"{code}: the benchmarks import nothing from it, so nothing was compared.")
+    else:
+        findings.note(f"The benchmarks import nothing from {code}, so no code was compared.")
 
 
 def _tables_by_name(folder: Path) -> dict[str, Path]:
@@ -97,7 +114,9 @@ def _tables_by_name(folder: Path) -> dict[str, Path]:
         if found.setdefault(name, path) != path:
             raise GateError(f"{path}: {found[name].name} also holds {name}. Keep one.")
     if not found:
-        way_out = f"For a release, run `tablegen fetch SOURCE --version latest --out {folder}`"
+        way_out = (
+            "Give an earlier build, one release's folder, or what `tablegen fetch --out` wrote"
+        )
         raise GateError(f"{folder}: it is no folder of .dat files. {way_out}.")
     return found
 

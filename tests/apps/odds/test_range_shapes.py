@@ -172,6 +172,8 @@ def test_two_readings_are_refused_with_a_way_to_write_each(text, first, second):
         ("Hand,Stack\nAA,20\nK2s,12.5", "name that column 'weight'"),
         ("Hand,equity_pct\nAA,85", "name that column 'weight'"),
         ("AA:50,5%", "write AA:50.5%"),
+        ("hand,weight\nAA,NaN", "line 2.*the weight 'NaN'"),
+        ("99\t75\n88\t25", "this may be the weight of 99"),
         ("hand,weight\nAA,150", "0% to 100%"),
         ("hand,weight\nAA,1\nKK,0,5", "line 3"),
         ("hand,equity\nAA,85%\nKK,82%", "name that column 'weight'"),

@@ -7,23 +7,17 @@ measure any earlier release.
 import os
 import sys
 import tempfile
-from collections.abc import Sequence
-from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec
-from pathlib import Path
 
 from .channel import Channel
+from .older_code import OlderCode
 
 
 def main() -> None:
     channel = Channel()
     orders = channel.receive()
-    if orders["code"]:
-        tests = {
-            Path(os.path.relpath(path)).parts[0] for path in orders["tests"] if path != os.getcwd()
-        }
-        sys.path.insert(0, orders["code"])
-        sys.meta_path.insert(0, _OlderCode(orders["code"], {"conftest", *tests}))
+    older_code = OlderCode(orders["code"], orders["tests"])
+    older_code.install()
 
     import pytest
 
@@ -31,22 +25,8 @@ def main() -> None:
 
     options = ["-q", "-p", "no:cacheprovider", "--benchmark-enable", "--benchmark-only"]
     options += ["--benchmark-quiet", "--rootdir", os.getcwd()]
-    # A project's own options might spread the tests over processes.
-    options += ["-n", "0"] if find_spec("xdist") else []
+    # A project's own options might leave benchmarks out, or spread them over processes.
+    options += ["-m", "", "-k", "", *(["-n", "0"] if find_spec("xdist") else [])]
+    probe = Probe(channel, orders, older_code.swapped)
     with tempfile.TemporaryDirectory() as empty:
-        sys.exit(pytest.main([*options, *(orders["tests"] or [empty])], [Probe(channel, orders)]))
-
-
-class _OlderCode:
-    """Finds a folder's packages first, even after pytest has put the project ahead on the path."""
-
-    def __init__(self, folder: str, of_the_tests: set[str]) -> None:
-        self._folder, self._of_the_tests = folder, of_the_tests
-
-    def find_spec(
-        self, name: str, path: Sequence[str] | None = None, target: object = None
-    ) -> ModuleSpec | None:
-        if path is not None or name in self._of_the_tests:
-            return None
-        spec = PathFinder.find_spec(name, [self._folder])
-        return spec if spec and spec.origin else None
+        sys.exit(pytest.main([*options, *(orders["tests"] or [empty])], [probe]))

@@ -30,9 +30,10 @@ class Measurement:
         self.reference_times: list[float] = []
         self.signature: str | None = None
         self.fault: str | None = None
+        self.has_begun = False
 
     def outcome(self) -> Message:
-        unused = None if self.times or self.label else "it never called `benchmark`"
+        unused = None if self.has_begun else "it never called `benchmark`"
         return {
             "times": self.times,
             "reference": min(self.reference_times, default=None),
@@ -72,7 +73,10 @@ class GatedBenchmark(BenchmarkFixture):
     def _measure(self, work: "_Work", rounds: int, loops: int) -> Any:
         """Of `loops`, 0 leaves the choice to the gate."""
         found = self._measurement
-        if found.label:
+        if found.has_begun:
+            raise RuntimeError("a test can use `benchmark` only once")
+        found.has_begun = True
+        if found.orders["mode"] == "count":
             return self._count(work)
         # The first call may do work that no other does. Its result is the same in every mode.
         result = work.once()
@@ -81,7 +85,9 @@ class GatedBenchmark(BenchmarkFixture):
         plan = found.channel.ask(
             seconds=seconds, has_threads=has_threads, rounds=rounds, loops=loops
         )
-        reference = getattr(self, "reference", _plain_work) if found.orders["is_alone"] else None
+        reference = (
+            getattr(self, "reference", _plain_work) if found.orders["mode"] == "alone" else None
+        )
 
         def wait_for_the_turn() -> tuple[tuple[Any, ...], dict[str, Any]]:
             work.finish()
@@ -100,6 +106,7 @@ class GatedBenchmark(BenchmarkFixture):
         work.finish()
         stats: Any = self.stats
         found.times = [max(seconds, 1e-9) / plan["loops"] for seconds in stats.stats.data]
+        stats.stats.data[:] = found.times  # The test may look, and expects the time of one call.
         return result
 
     def _count(self, work: "_Work") -> Any:

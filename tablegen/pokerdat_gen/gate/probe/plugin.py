@@ -1,7 +1,5 @@
 """The pytest plugin: collect the benchmarks, and run each one when the gate names it."""
 
-import os
-import sys
 from collections import Counter
 from typing import Any
 
@@ -9,22 +7,22 @@ import pytest
 
 from .channel import Channel, Message
 from .fixture import GatedBenchmark, Measurement
+from .redirects import Redirects
 from .tables import kernel_name, table_benchmarks
 
 
 class Probe:
-    def __init__(self, channel: Channel, orders: Message) -> None:
-        self._channel, self._orders = channel, orders
+    def __init__(self, channel: Channel, orders: Message, swapped: set[str]) -> None:
+        self._channel, self._orders, self._swapped = channel, orders, swapped
         self._faults: dict[str, str] = {}
         self._measurement = Measurement(channel, orders, {})
-        self._foreign_file = ""
-        self._table_files = set(map(os.path.basename, orders["tables"].values()))
-        if orders.get("is_alone") is False:
-            sys.addaudithook(self._watch_files)
+        self._redirects = Redirects(orders["tables"], orders["sides_differ"])
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if not report.passed:
             self._faults[report.nodeid] = _cause(report)
+        elif fault := self._redirects.take_fault():
+            self._faults[report.nodeid or "conftest.py"] = fault
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(
@@ -39,13 +37,17 @@ class Probe:
             for name, function in table_benchmarks(self._orders["tables"])
         }
         items |= _by_name(session.items)
+        if self._orders["tests"] and not session.items and not self._faults:
+            self._faults["the workloads"] = "pytest finds no test_*.py that uses `benchmark` there"
+        # While an item is to come, pytest keeps the session's fixtures.
+        one_more = pytest.Function.from_parent(session, name="the end", callobj=lambda: None)
         order = self._channel.ask(
             names=list(items), faults=self._faults, kernel=kernel_name(self._orders["tables"])
         )
         while "run" in order:
             item = items[order["run"]]
             self._measurement = Measurement(self._channel, self._orders, order)
-            item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
+            item.config.hook.pytest_runtest_protocol(item=item, nextitem=one_more)
             order = self._channel.ask(**self._outcome())
         return True
 
@@ -59,20 +61,8 @@ class Probe:
 
     def _outcome(self) -> Message:
         outcome = self._measurement.outcome()
-        if self._foreign_file and not outcome["fault"]:
-            outcome["fault"] = (
-                f"the workloads read {self._foreign_file}, so both sides would measure one table. "
-                "Load it by name, with pokerdat.load(rules=NAME)"
-            )
-        return outcome
-
-    def _watch_files(self, event: str, arguments: tuple[Any, ...]) -> None:
-        """Each side must read its own copy of a table, and not one that a path or a package has."""
-        if event == "open" and isinstance(arguments[0], (str, os.PathLike)):
-            path = os.path.abspath(arguments[0])
-            is_ours = os.path.basename(path) in self._table_files
-            if is_ours and os.path.dirname(path) != os.environ.get("POKERDAT_PATH"):
-                self._foreign_file = path
+        outcome["fault"] = self._redirects.take_fault() or outcome["fault"]
+        return outcome | {"swapped": sorted(self._swapped)}
 
 
 def _by_name(items: list[Any]) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import astuple, is_dataclass
+from numbers import Number
 
 import numpy as np
 
@@ -37,7 +38,7 @@ def _parts(value: object, depth: int) -> Iterator[bytes]:
     elif isinstance(value, float):
         # The last digits of a sum depend on the order in which a processor adds.
         yield f"{value:.10g}".encode()
-    elif value is None or isinstance(value, (int, str, bytes)):
+    elif value is None or isinstance(value, (Number, str, bytes)):
         yield repr(value).encode()
     elif isinstance(value, Mapping):
         yield from _parts(list(value.items()), depth + 1)

@@ -62,7 +62,7 @@ def kernel_name(paths: Mapping[str, str]) -> str:
     for path in paths.values():
         if pokerdat.open_table(path=path).description.kind == "evaluator":
             return str(pokerdat.load(path).info.kernel)
-    return str(pokerdat.load(source="embedded").info.kernel)
+    return str(pokerdat.load(rules="standard", source="embedded").info.kernel)
 
 
 def _as_test(body: Callable[..., None], *arguments: object) -> Callable[..., None]:
