@@ -118,7 +118,9 @@ static inline uint16_t score_card_by_card(const pd_tables *t, uint64_t board, co
 PD_INLINE uint16_t score_hand(const pd_tables *t, shared_cards board, int board_size,
                               const uint8_t *hole, int hole_size)
 {
-    if (board_size && hole_size > 2 && t->layout == PD_OMAHA)
+    /* check_tables lets no other layout have so many cards. */
+    const int must_be_omaha = hole_size + board_size > PD_MAX_CARDS;
+    if (must_be_omaha || (board_size && hole_size > 2 && t->layout == PD_OMAHA))
         return pd_omaha_score(t, board.omaha_row, board.sum, hole, hole_size);
     if (t->layout != PD_HASH)
         return board_size ? score_card_by_card(t, board.sum.set, hole, hole_size)
