@@ -1,11 +1,14 @@
+"""`make bench AGAINST=` loads this file with an earlier release, which has other private names.
+
+So a fixture imports those that it needs itself.
+"""
+
 import importlib.util
 import os
 
 import pytest
 
 import pokerdat
-from helpers import SMALL_RULES, made, write
-from pokerdat_gen.tables.evaluator.layouts import evaluator_content
 
 # Each of the many short processes would otherwise start threads that only spin.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -38,16 +41,23 @@ def kernel(request, monkeypatch):
 
 @pytest.fixture(scope="session")
 def standard_content():
+    from helpers import made
+
     return made("standard")
 
 
 @pytest.fixture(scope="session")
 def prime_file(tmp_path_factory):
+    from helpers import made, write
+
     return write(made("prime"), tmp_path_factory.mktemp("prime") / "poker-prime.dat")
 
 
 @pytest.fixture(scope="session")
 def small_content():
+    from helpers import SMALL_RULES
+    from pokerdat_gen.tables.evaluator.layouts import evaluator_content
+
     layouts = {"hash": SMALL_RULES.sizes, "machine": (3, 5, 7), "prime": (5,)}
     return evaluator_content(SMALL_RULES, layouts)
 

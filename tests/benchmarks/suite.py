@@ -10,6 +10,12 @@ from .workloads import WORKLOADS
 HANDS = 100_000 if os.environ.get("TABLEGEN_COUNTING") else 1_000_000
 
 
+@pytest.fixture(autouse=True)
+def private_environment(monkeypatch, tmp_path):
+    """Unlike the tests' own, it keeps POKERDAT_PATH, by which the gate gives a side its tables."""
+    monkeypatch.setenv("POKERDAT_CACHE", str(tmp_path / "cache"))
+
+
 @pytest.mark.parametrize("name", WORKLOADS)
 def test_speed(benchmark, name):
     workload = WORKLOADS[name](HANDS)

@@ -16,6 +16,7 @@ class Redirects:
 
     def __init__(self, tables: Mapping[str, str], watches: bool) -> None:
         self._names, self._files = set(tables), set(map(os.path.basename, tables.values()))
+        self._folder = os.environ.get("POKERDAT_PATH")
         self._foreign_file: str | None = None
         self._open_table = pokerdat.open_table
         for function, key in _LOADERS.items():
@@ -26,7 +27,7 @@ class Redirects:
     def take_fault(self) -> str | None:
         """Of what has been read since the last call."""
         path, self._foreign_file = self._foreign_file, None
-        way_out = "Load it by name, or by name and package"
+        way_out = "Load it by name, or by name and package, and leave POKERDAT_PATH alone"
         return path and f"it reads {path}, so both sides would measure one table. {way_out}"
 
     def _redirected(self, load: Callable[..., Any], key: str) -> Callable[..., Any]:
@@ -49,6 +50,6 @@ class Redirects:
     def _watch(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and isinstance(arguments[0], (str, os.PathLike)):
             path = os.path.abspath(arguments[0])
-            is_elsewhere = os.path.dirname(path) != os.environ.get("POKERDAT_PATH")
+            is_elsewhere = os.path.dirname(path) != self._folder
             if is_elsewhere and os.path.basename(path) in self._files:
                 self._foreign_file = path
