@@ -30,7 +30,8 @@ class _HeadsUp:
         self._spot = spot
         hero, villain = spot.combo_weights
         self._weights = [hero * HEADROOM, villain]
-        self._heroes, self._villains = map(np.flatnonzero, self._weights)
+        # NumPy searches booleans several times as fast as floats.
+        self._heroes, self._villains = (np.flatnonzero(side > 0) for side in self._weights)
 
     def _from_counts(self, wins: NDArray[Any], ties: NDArray[Any]) -> Totals:
         """From the boards that each hero wins and ties against each villain."""
