@@ -30,7 +30,7 @@ class _HeadsUp:
         self._spot = spot
         hero, villain = spot.combo_weights
         self._weights = [hero * HEADROOM, villain]
-        # NumPy searches booleans several times as fast as floats.
+        # NumPy searches booleans faster than floats.
         self._heroes, self._villains = (np.flatnonzero(side > 0) for side in self._weights)
 
     def _from_counts(self, wins: NDArray[Any], ties: NDArray[Any]) -> Totals:
