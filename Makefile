@@ -14,7 +14,7 @@ C_WARNINGS := -std=c11 -O2 -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototyp
 # Last, so that the Python there is used only by name.
 export PATH := $(PATH):$(TOOLS)/bin
 
-.PHONY: help tools dist-check tables embed lock verify publish test test-slow fuzz bench bench-growth bench-trials bench-accept bench-peers lint clean
+.PHONY: help tools dist-check lowest tables embed lock verify publish test test-slow fuzz bench bench-growth bench-trials bench-accept bench-peers lint clean
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -32,9 +32,9 @@ lock: $(INSTALLED) ## Build every table, the large ones too, and accept new vers
 verify: tables ## Check every hand of every built table
 	$(BIN)/tablegen verify --exhaustive
 
-publish: $(if $(filter s3:% oci%,$(firstword $(DEST))),$(EXTRAS_INSTALLED)) tables ## Publish the tables: make publish DEST=folder-or-URL VERSION=1.0.0 [DRY_RUN=1]
+publish: $(if $(filter s3:% oci%,$(firstword $(DEST)))$(SIGN),$(EXTRAS_INSTALLED)) tables ## Publish the tables: make publish DEST=folder-or-URL VERSION=1.0.0 [SIGN=key] [DRY_RUN=1]
 	@test -n "$$DEST" -a -n "$$VERSION" || { echo "Give DEST=... and VERSION=..." >&2; exit 2; }
-	$(BIN)/tablegen publish "$$DEST" --version "$$VERSION" $(if $(DRY_RUN),--dry-run)
+	$(BIN)/tablegen publish "$$DEST" --version "$$VERSION" $(if $(SIGN),--sign "$$SIGN") $(if $(DRY_RUN),--dry-run)
 
 fuzz: $(DEV_INSTALLED) ## Drive the loader and kernels under sanitizers: [FUZZ_SECONDS=60] [SEED=n]
 	PYTHONPATH=tests $(BIN)/python -m fuzz.run --seconds $(FUZZ_SECONDS) $(if $(SEED),--seed $(SEED))
@@ -81,6 +81,9 @@ lint: $(DEV_INSTALLED) ## Check style, types, imports, the workflow, and the C w
 	    -I runtime/pokerdat/native -c $$source -o /dev/null || exit; \
 	done
 
+lowest: $(DEV_INSTALLED) ## Run the main jobs on the lowest versions that pyproject.toml admits
+	PYTHONPATH=tests $(BIN)/python -m installs.lowest
+
 dist-check: $(DEV_INSTALLED) ## Install the project five ways, and use each: [NEWEST_PYTHON=path]
 	PYTHONPATH=tests $(BIN)/python -m installs.check "$(NEWEST_PYTHON)"
 
@@ -103,5 +106,5 @@ $(DEV_INSTALLED): pyproject.toml hatch_build.py $(NATIVE) | $(BIN)/pip
 	touch $@ $(INSTALLED)
 
 $(EXTRAS_INSTALLED): pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[s3,oci]'
+	$(BIN)/pip install --quiet --editable '.[s3,oci,sign]'
 	touch $@ $(INSTALLED)

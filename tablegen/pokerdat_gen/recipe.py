@@ -32,6 +32,8 @@ class Recipe:
     on_request: bool = False
     """If so, it is built only by name or with --all."""
     max_bytes: int | None = None
+    can_be_checked_whole: bool = True
+    """If not, even --exhaustive takes only a sample, and no report may say more."""
     is_built_in: bool = False
     place: str = ""
     """Where a project's file lists it, for messages."""

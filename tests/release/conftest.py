@@ -1,11 +1,15 @@
 import contextlib
 import os
 import secrets
+import warnings
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
+from pokerdat import TableError
+from pokerdat_gen.cli import app
 from pokerdat_gen.content import Content
 from pokerdat_gen.files.packing import FAST, pack
 from pokerdat_gen.project.publishing import publish
@@ -21,7 +25,9 @@ from . import servers
 @pytest.fixture(autouse=True)
 def dummy_credentials(monkeypatch, tmp_path):
     for name in list(os.environ):
-        if name.startswith(("AWS_", "FSSPEC_", "DOCKER_")) or name.lower().endswith("_proxy"):
+        if name.startswith(
+            ("AWS_", "FSSPEC_", "DOCKER_", "NETRC", "TABLEGEN_")
+        ) or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
     settings = {
         "HOME": str(tmp_path),
@@ -52,12 +58,13 @@ def registry(tmp_path_factory):
 def built(tmp_path):
     """Make a folder of two small tables. The seed fixes their content, and the level the bytes."""
 
-    def build(seed=0, level=FAST):
-        folder = tmp_path / f"built-{seed}-{level}"
+    def build(seed=0, level=FAST, version_follows=True):
+        folder = tmp_path / f"built-{seed}-{level}-{version_follows}"
         folder.mkdir(exist_ok=True)
         for name, own_seed in [("alpha", 0), ("beta", seed)]:
             values = np.random.default_rng(own_seed).integers(0, 300, 20_000, dtype=np.uint16)
-            content = Content("counts", name, 1, {"states.2": (1, 2)}, {"values": values})
+            version = 1 + own_seed if version_follows else 1
+            content = Content("counts", name, version, {"states.2": (1, 2)}, {"values": values})
             (folder / f"poker-{name}.dat").write_bytes(pack(content, level))
         return folder
 
@@ -68,8 +75,8 @@ def built(tmp_path):
 def make_site(request, tmp_path, monkeypatch):
     """An empty place for releases. Those on a server sit behind a proxy."""
 
-    def make(kind):
-        root, unique = tmp_path / "releases", f"team/{secrets.token_hex(6)}"
+    def make(kind, name="releases"):
+        root, unique = tmp_path / name, f"team/{secrets.token_hex(6)}"
         site = SimpleNamespace(kind=kind, root=root, dest=str(root), source=str(root))
         if kind != "folder":
             if kind == "http":
@@ -91,7 +98,7 @@ def make_site(request, tmp_path, monkeypatch):
 
         def fetch_here(version="1.0", timeout=30, out=tmp_path / "out", **options):
             store = open_store(site.source, Patience(timeout, 1))
-            return fetch(store, find_release(store, version), out, **options)
+            return fetch(find_release(store, version), out, **options)
 
         site.publish, site.fetch = publish_here, fetch_here
         return site
@@ -103,6 +110,36 @@ def make_site(request, tmp_path, monkeypatch):
 @pytest.fixture(params=["folder", "http", "s3", "oci"])
 def site(request, make_site):
     return make_site(request.param)
+
+
+@pytest.fixture
+def tablegen(tmp_path):
+    """Run the command in this process, from an empty folder. Warnings count as its stderr."""
+
+    def call(*arguments, status=0):
+        with warnings.catch_warnings(record=True) as warned, contextlib.chdir(tmp_path):
+            warnings.simplefilter("always", UserWarning)
+            warnings.simplefilter("ignore", ResourceWarning)
+            result = CliRunner().invoke(app, list(map(str, arguments)))
+        if not isinstance(result.exception, TableError | SystemExit | None):
+            raise result.exception
+        said = [result.stderr, *(str(warning.message) for warning in warned)]
+        said += [str(result.exception)] if isinstance(result.exception, TableError) else []
+        assert result.exit_code == status, result.stdout + "\n".join(said)
+        return SimpleNamespace(stdout=result.stdout, stderr="\n".join(said).strip())
+
+    return call
+
+
+@pytest.fixture
+def keygen(tablegen, tmp_path):
+    """Make a key with no password, and return its two files."""
+
+    def make(name="key"):
+        tablegen("keygen", name, "--no-password")
+        return tmp_path / name, tmp_path / f"{name}.pub"
+
+    return make
 
 
 @pytest.fixture(params=["http", "s3", "oci"])

@@ -61,7 +61,7 @@ def spoil_beta(site, entry, fault, times=99):
 @pytest.mark.slow
 def test_a_fault_is_named_and_replaces_nothing(remote, built, tmp_path, name):
     fault, tries, cause = FAULTS[name]
-    entry = remote.publish(built()).manifest.tables[1]
+    entry = remote.publish(built()).release.manifest.tables[1]
     old = {"poker-alpha.dat": b"old", "poker-beta.dat": b"older"}
     (tmp_path / "out").mkdir()
     for file, data in old.items():
@@ -76,7 +76,7 @@ def test_a_fault_is_named_and_replaces_nothing(remote, built, tmp_path, name):
 
 @pytest.mark.parametrize("name", ["503", "cut"])
 def test_a_passing_fault_is_retried(remote, built, tmp_path, name):
-    entry = remote.publish(built()).manifest.tables[1]
+    entry = remote.publish(built()).release.manifest.tables[1]
     hits = spoil_beta(remote, entry, FAULTS[name][0], times=1)
     remote.fetch()
     assert hits
@@ -84,7 +84,7 @@ def test_a_passing_fault_is_retried(remote, built, tmp_path, name):
 
 
 def test_another_intact_table_of_the_same_length_is_refused(remote, built):
-    beta = remote.publish(built()).manifest.tables[1]
+    beta = remote.publish(built()).release.manifest.tables[1]
     others = ((built(seed) / "poker-beta.dat").read_bytes() for seed in range(1, 500))
     other = next(data for data in others if len(data) == beta.file_bytes)
     spoil_beta(remote, beta, lambda r, status, headers, _: r.answer(status, headers, other))
@@ -93,9 +93,9 @@ def test_another_intact_table_of_the_same_length_is_refused(remote, built):
 
 
 def test_swapped_content_is_refused_by_the_manifest_and_a_swapped_release_by_the_pin(folder, built):
-    honest = folder.publish(built()).manifest
+    honest = folder.publish(built()).release.manifest
     beta, manifest = honest.tables[1], folder.root / "1.0/manifest.json"
-    other = (built(1) / "poker-beta.dat").read_bytes()
+    other = (built(1, version_follows=False) / "poker-beta.dat").read_bytes()
     (folder.root / "1.0" / beta.file).write_bytes(other)
     forged = json.loads(manifest.read_text())
     forged["tables"][1] |= {"file_bytes": len(other)}
@@ -112,7 +112,7 @@ def test_swapped_content_is_refused_by_the_manifest_and_a_swapped_release_by_the
 
 
 def test_choosing_tables(folder, built):
-    manifest = folder.publish(built()).manifest
+    manifest = folder.publish(built()).release.manifest
     alpha, beta = manifest.tables
 
     def names(**options):
@@ -135,7 +135,7 @@ def test_only_what_is_not_valid_is_fetched(folder, built):
 
 
 def test_the_cache_serves_a_pinned_digest(folder, built):
-    beta = folder.publish(built()).manifest.tables[1]
+    beta = folder.publish(built()).release.manifest.tables[1]
     folder.fetch(out=None)
     assert pokerdat.open_table("beta", digest=beta.digest).info.source == "cache"
 
@@ -251,33 +251,6 @@ def test_credentials_are_used_and_never_shown(remote, built, tmp_path):
     assert "credentials" in refusal(bad)
     for secret in ("hush", "dummy"):
         assert secret not in good.stdout + good.stderr + bad.stdout + bad.stderr
-
-
-def test_a_registry_that_hands_out_tokens_by_scope(make_site, built, monkeypatch, tmp_path):
-    site = make_site("oci")
-    pair = base64.b64encode(f"{servers.REGISTRY_USER}:{servers.REGISTRY_PASSWORD}".encode())
-    basic = f"Basic {pair.decode()}"
-
-    def guard(request):
-        given = request.headers.get("Authorization")
-        if request.path.startswith("/token"):
-            token = json.dumps({"token": request.path.rpartition("scope=")[2]}).encode()
-            return request.answer(200, {}, token) if given == basic else request.answer(401)
-        scope = "pull" if request.command in ("GET", "HEAD") else "push"
-        if given not in ("Bearer push", f"Bearer {scope}"):
-            challenge = f'Bearer realm="http://{site.host}/token",scope="{scope}"'
-            return request.answer(401, {"WWW-Authenticate": challenge})
-        request.headers.replace_header("Authorization", basic)
-        return False
-
-    site.proxy.meddle = guard
-    monkeypatch.delenv("ORAS_PASS")
-    with pytest.raises(TableError, match="401.*credentials"):
-        site.publish(built())
-    (tmp_path / ".docker").mkdir()
-    logins = {"auths": {site.host: {"auth": pair.decode()}}}
-    (tmp_path / ".docker/config.json").write_text(json.dumps(logins))
-    assert site.publish(built()).outcome == "published"
 
 
 @pytest.mark.parametrize(

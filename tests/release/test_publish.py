@@ -22,7 +22,7 @@ from . import servers
 
 
 def versions(site):
-    return [manifest.version for manifest in releases(open_store(site.source))]
+    return [release.version for release in releases(open_store(site.source))]
 
 
 def test_what_is_published_comes_back(site, built, tmp_path):
@@ -36,7 +36,7 @@ def test_a_release_never_changes(site, built, tmp_path):
     first = site.publish(built())
     assert files_in(built(level=SMALL)) != files_in(built())
     again = site.publish(built(level=SMALL))
-    assert (again.outcome, again.manifest) == ("unchanged", first.manifest)
+    assert (again.outcome, again.release.manifest) == ("unchanged", first.release.manifest)
     for dry_run in (False, True):
         with pytest.raises(TableError, match="already exists .* differs in beta"):
             site.publish(built(1), dry_run=dry_run)
@@ -186,7 +186,7 @@ def test_a_folder_without_hard_links_still_takes_releases(folder, built, monkeyp
 
 
 def test_a_damaged_release_is_not_called_unchanged(folder, built):
-    entry = folder.publish(built()).manifest.tables[0]
+    entry = folder.publish(built()).release.manifest.tables[0]
     (folder.root / "1.0" / entry.file).unlink()
     with pytest.raises(TableError, match="missing"):
         folder.publish(built())
@@ -206,7 +206,7 @@ def test_nothing_is_published_from_a_wrong_table(folder, built, standard_content
 
 def test_curl_reads_a_release_from_s3(make_site, built, tmp_path):
     site = make_site("s3")
-    manifest = site.publish(built()).manifest
+    manifest = site.publish(built()).release.manifest
     signed = ["--aws-sigv4", "aws:amz:us-east-1:s3", "-u", f"{servers.S3_KEY}:{servers.S3_SECRET}"]
     for name in ["SHA256SUMS", *(entry.file for entry in manifest.tables)]:
         url = f"http://{site.host}/{site.dest.removeprefix('s3://')}/1.0/{name}"

@@ -7,7 +7,7 @@ import typer
 from pokerdat_io import launch
 from pokerdat_io.options import version_option
 
-from . import benching, building, reading, releasing
+from . import benching, building, fetching, publishing, reading, verifying
 
 app = typer.Typer(
     help="Build, check, embed and publish tables: a project's own, or else pokerdat's.",
@@ -16,8 +16,9 @@ app = typer.Typer(
 )
 for command in (
     *(building.init, building.build, building.status, building.embed, benching.bench),
-    *(reading.inspect, reading.verify, reading.diff),
-    *(releasing.publish, releasing.releases, releasing.fetch),
+    *(reading.inspect, verifying.verify, reading.diff),
+    *(publishing.keygen, publishing.publish, publishing.yank, publishing.mirror),
+    *(fetching.releases, fetching.fetch),
 ):
     app.command()(command)
 

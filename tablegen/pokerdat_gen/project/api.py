@@ -189,6 +189,7 @@ class Project:
         dest: str | os.PathLike[str],
         version: str,
         *,
+        sign: str | os.PathLike[str] | None = None,
         dry_run: bool = False,
         exhaustive: bool = False,
     ) -> str:
@@ -197,22 +198,26 @@ class Project:
         Args:
             dest: A folder, `s3://BUCKET/PREFIX` or `oci://HOST/REPOSITORY`.
             version: The release's name, such as "1.4.0".
+            sign: A secret key's file, or `env:NAME`. Its password is `TABLEGEN_KEY_PASSWORD`.
             dry_run: Check, and write nothing.
             exhaustive: Verify every hand.
 
         Raises:
             pokerdat.TableError: A table is stale, unlocked or wrong, the version is taken by other
-                content, or the store cannot be written.
+                content, the key cannot be used, or the store cannot be written.
 
         Example: `digest = project.publish("releases", "1.0.0")`
         """
         from pokerdat_gen.release.stores import open_store
 
-        from .publishing import publish
+        from .publishing import publish, signer_for
 
         store = open_store(os.fspath(dest))
-        published = publish(self._settings, store, version, dry_run=dry_run, exhaustive=exhaustive)
-        return published.manifest.digest
+        signer = signer_for(self._settings, None if sign is None else os.fspath(sign))
+        published = publish(
+            self._settings, store, version, signer=signer, dry_run=dry_run, exhaustive=exhaustive
+        )
+        return published.release.manifest.digest
 
 
 def _names(tables: str | Iterable[str]) -> Iterable[str]:

@@ -54,7 +54,7 @@ def bench(
     findings.machine = {"processor": host.processor(), "toolchain": host.toolchain()}
     for pattern in options.limits.by_pattern:
         if not any(matches(verdict.name, pattern) for verdict in findings.verdicts):
-            findings.notes.append(f"The limits for {pattern!r} match no benchmark.")
+            findings.note(f"The limits for {pattern!r} match no benchmark.")
 
     for suffix, report in _REPORTS.items():
         write_atomically(settings.out / f"bench.{suffix}", report(findings).encode())
@@ -89,7 +89,7 @@ def _compare(
     if findings.not_compared:
         findings.note(f"Only the new side can run {', '.join(findings.not_compared)}.")
     if gone := [name for name in earlier if name not in settings.recipes]:
-        findings.notes.append(f"Only the old side has {', '.join(gone)}.")
+        findings.note(f"Only the old side has {', '.join(gone)}.")
     return findings
 
 

@@ -13,7 +13,7 @@ from pokerdat_gen.verify import Report, check_sections, wrong_table
 
 from .making import Task, job_for
 from .settings import Settings
-from .staleness import require_fresh
+from .staleness import Hashes, require_fresh
 
 
 @dataclass
@@ -29,14 +29,16 @@ class Checker:
 
     def __post_init__(self) -> None:
         self.lock = self.settings.read_lock()
-        self._recipes = {**BUILT_IN, **self.settings.recipes}
-        self._recipes |= {recipe.name: recipe for recipe in self.given}
+        self.recipes = {**BUILT_IN, **self.settings.recipes}
+        self.recipes |= {recipe.name: recipe for recipe in self.given}
         self._unused = {recipe.name for recipe in self.given}
+        self.sources: dict[str, Hashes] = {}
+        """For each table that was held against a definition, the files that this used."""
 
     def check(self, table: Table, file_bytes: int) -> Report:
         """Raise a TableError at the first check that fails."""
         name, passed, unchecked = table.info.name, list[str](), list[str]()
-        recipe = self._recipes.get(name)
+        recipe = self.recipes.get(name)
         self._unused.discard(name)
 
         def note(line: str) -> None:
@@ -72,11 +74,13 @@ class Checker:
         is_older = pin is not None and int(pin["version"]) > table.info.table_version
         if not is_older and (excess := self.lock.excess(name, file_bytes, recipe)):
             raise TableError(f"{table.origin}: {excess}")
-        level = "checksums" if doubt else "exhaustive" if self.exhaustive else "sample"
-        return Report(passed, unchecked, level)
+        if doubt or not recipe:
+            return Report(passed, unchecked, "checksums")
+        is_whole = self.exhaustive and recipe.can_be_checked_whole
+        return Report(passed, unchecked, "exhaustive" if is_whole else "sample")
 
     def require_known(self, table: Table) -> None:
-        if table.info.name not in self._recipes:
+        if table.info.name not in self.recipes:
             raise TableError(
                 f"{table.origin}: {self.settings.file} lists no table {table.info.name!r}, so it "
                 "cannot be checked. List it there, or delete the file."
@@ -102,6 +106,8 @@ class Checker:
                     return f"the rules of this version are unknown, as {cause}"
             for line in kind_of(recipe).check(job, table, self.exhaustive):
                 note(line)
+            if job.definition and version == table.info.table_version:
+                self.sources[recipe.name] = job.definition.hashes
         return None
 
     def _task(self, recipe: Recipe) -> Task:

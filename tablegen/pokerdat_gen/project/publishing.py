@@ -1,21 +1,48 @@
 """Decide which files make a release, and whether they may."""
 
+from __future__ import annotations
+
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pokerdat import Table
 from pokerdat_gen.errors import ReleaseError
 from pokerdat_gen.progress import Progress, quiet
 from pokerdat_gen.recipe import Recipe
 from pokerdat_gen.release.publish import Published, publish_uploads, table_files, verified_uploads
-from pokerdat_gen.release.stores.base import Store, WritableStore
+from pokerdat_gen.release.stores.base import Store
+from pokerdat_gen.release.stores.folder import FolderStore
 from pokerdat_gen.release.versions import check_version
+from pokerdat_gen.release.writing import writable
 from pokerdat_gen.verify import Report
 
 from .checking import Checker
 from .lock import Lock, content_of
+from .provenance import provenance
 from .settings import Settings
 from .staleness import require_fresh
+
+if TYPE_CHECKING:
+    from pokerdat_gen.release.keys import Signer
+
+
+def signer_for(settings: Settings, source: str | None) -> Signer | None:
+    """The key to sign with. Warns if the project itself would then refuse the release."""
+    distrust = f"so the trusted-keys of {settings.file} will refuse the release"
+    if source is None:
+        if settings.trusted_keys:
+            warnings.warn(f"there is no --sign, {distrust}", stacklevel=1)
+        return None
+    from pokerdat_gen.release.keys import Signer, Trusted
+
+    signer = Signer(source)
+    if settings.trusted_keys:
+        trusted = Trusted.read(settings.trusted_keys, settings.root or Path())
+        if signer.public_key not in trusted.keys:
+            warnings.warn(f"the key {signer.id} is not listed, {distrust}", stacklevel=1)
+    return signer
 
 
 def publish(
@@ -25,14 +52,14 @@ def publish(
     *,
     folder: Path | None = None,
     given: Sequence[Recipe] = (),
+    signer: Signer | None = None,
     dry_run: bool = False,
     exhaustive: bool = False,
     progress: Progress = quiet,
 ) -> Published:
     """Publish every table in the folder, which is by default the output."""
     check_version(version)
-    if not isinstance(store, WritableStore):
-        raise ReleaseError(f"{store.address} can only be read. Publish to the folder it serves.")
+    dest = writable(store)
     folder = folder or settings.out
     source = settings.overridden(out=folder)
     is_project_output = settings.file is not None and source.out == settings.out
@@ -53,7 +80,11 @@ def publish(
 
     uploads, reports = verified_uploads(table_files(folder), verify)
     checker.require_all_used(folder)
-    return publish_uploads(uploads, reports, store, version, dry_run, progress)
+    own_folders = [folder, dest.root] if isinstance(dest, FolderStore) else [folder]
+    origins = provenance(checker, [upload.entry for upload in uploads], reports, own_folders)
+    return publish_uploads(
+        uploads, reports, origins, dest, version, signer=signer, dry_run=dry_run, progress=progress
+    )
 
 
 def _expected(settings: Settings) -> list[Recipe]:

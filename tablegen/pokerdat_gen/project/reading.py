@@ -25,6 +25,7 @@ MAX_CHARACTERS = 1_000_000
 MAX_TABLES = 1000
 
 _PYPROJECT = "pyproject.toml"
+_TRUST = "trusted-keys"
 _ENDLESS_KEY = re.compile(r"(?:\.[^.,=#\n]++){64}")
 _SETTINGS_KEYS = ("embed", "on-request", "max-bytes")
 _CONTENT_KEYS = ("version", "layouts", "sizes", "inputs", "needs")
@@ -47,13 +48,10 @@ def find_file(folder: Path, upward: bool = True) -> Path | None:
 
 def read_project(path: Path) -> Settings:
     """`path` is a project's file, or its folder."""
-    file = find_file(path, upward=False) if path.is_dir() else path
-    if file is None:
-        raise ProjectError(f"{path}: it has no {FILE_NAME}. Write one with `tablegen init {path}`.")
-    top = _top_section(file)
-    top.allow("out", "embed", "tables", "bench")
-    listed = top.section("tables")
-    if not 0 < len(listed.values) <= MAX_TABLES:
+    top = _settings_at(path)
+    file, listed, keys = top.file, top.section("tables"), _trusted_keys(top)
+    # An app that only fetches has keys, and no tables.
+    if not (listed.values or keys) or len(listed.values) > MAX_TABLES:
         cause = f"a project lists 1 to {MAX_TABLES:,} tables, each under a line like [tables.NAME]"
         raise listed.fault(cause)
 
@@ -67,9 +65,14 @@ def read_project(path: Path) -> Settings:
     recipes: dict[str, Recipe] = {}
     for name in _in_order(sections, listed):
         recipes[name] = _recipe(name, sections[name], recipes, out)
-    return Settings(
-        file, recipes, out, out / tablefile.LOCK_NAME, embed, _bench(top.section("bench"))
-    )
+    lock_path, bench = out / tablefile.LOCK_NAME, _bench(top.section("bench"))
+    return Settings(file, recipes, out, lock_path, embed, bench, trusted_keys=tuple(keys))
+
+
+def read_trusted_keys(path: Path) -> tuple[list[str], Path]:
+    """With the folder from which their paths start. The tables' files need not be there."""
+    top = _settings_at(path)
+    return _trusted_keys(top), top.file.parent
 
 
 def matching_files(root: Path, pattern: str) -> list[str]:
@@ -105,6 +108,28 @@ def _parsed(text: str) -> dict[str, Any]:
     if _ENDLESS_KEY.search(text):
         raise RecursionError
     return tomllib.loads(text)
+
+
+def _settings_at(path: Path) -> Section:
+    file = find_file(path, upward=False) if path.is_dir() else path
+    if file is None:
+        raise ProjectError(f"{path}: it has no {FILE_NAME}. Write one with `tablegen init {path}`.")
+    top = _top_section(file)
+    top.allow("out", "embed", _TRUST, "tables", "bench")
+    return top
+
+
+def _trusted_keys(top: Section) -> list[str]:
+    """A key that is misplaced or missing must not quietly turn the check off."""
+    tables = top.section("tables")
+    for section in (top.section("bench"), *map(tables.section, tables.values)):
+        for key in section.values:
+            if key.startswith("trusted"):
+                raise section.fault(f"put {_TRUST} first, above every [heading]", key)
+    keys = top.values.get(_TRUST, [])
+    if _TRUST in top.values and (not keys or not isinstance(keys, list)):
+        raise top.fault('it must list one or more public keys, as in ["release.pub"]', _TRUST)
+    return top.texts(_TRUST)
 
 
 def _top_section(file: Path) -> Section:

@@ -37,6 +37,7 @@ class Settings:
     flags: tuple[str, ...] = ()
     """The options that led here, which a recommended command must repeat."""
     lock_was_named: bool = False
+    trusted_keys: tuple[str, ...] = ()
 
     @classmethod
     def without_project(cls) -> "Settings":

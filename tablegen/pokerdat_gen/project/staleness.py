@@ -20,7 +20,7 @@ from .settings import Settings
 
 Hashes = dict[str, str | None]
 
-_FOLDER = ".built"
+RECORDS_FOLDER = ".built"
 _LARGE_BYTES = 1 << 22
 # A file that was changed this lately could change again within the same tick of its clock.
 _SETTLED_NANOSECONDS = 2 * 10**9
@@ -80,7 +80,7 @@ class Records:
             # A definition may load any of pokerdat's own tables.
             pinned = [pin["digest"] for pin in packaged_pins().values()]
             generator = fingerprints.sha256(" ".join([generator, *pinned]))
-        definition = recipe.definition and self._shown(recipe.definition)
+        definition = recipe.definition and relative_name(recipe.definition, self._root)
         options = [recipe.name, recipe.kind, recipe.options, recipe.version, definition]
         files = (file for pattern in recipe.inputs for file in matching_files(self._root, pattern))
         return Basis(
@@ -95,9 +95,9 @@ class Records:
         record, path = self.of(recipe), self._settings.path_of(recipe)
         if record is None:
             return ["there is no record of its build" if path.exists() else "it is not built"]
-        reasons = list(_changes(record.basis.inputs, basis.inputs))
+        reasons = list(changes(record.basis.inputs, basis.inputs))
         now = {name: self._hash(self._root / name) for name in record.sources}
-        reasons += _changes(record.sources, now)
+        reasons += changes(record.sources, now)
         reasons += [f"its needs changed: {name}" for name in _keys(record.basis.needs, basis.needs)]
         if record.basis.options != basis.options:
             reasons.append("its options changed")
@@ -134,18 +134,12 @@ class Records:
         files = [path, *(self._root / name for name in basis.inputs)]
         identities = filter(self._large_files.__contains__, map(_identity_if_large, files))
         large_files = {identity: self._large_files[identity] for identity in identities}
-        sources = {self._shown(name): found for name, found in used.items()}
+        sources = {relative_name(name, self._root): found for name, found in used.items()}
         record = Record(basis, sources, content, sha256, len(data), large_files)
         write_atomically(self._path(recipe), json.dumps(asdict(record), indent=1).encode())
 
     def _path(self, recipe: Recipe) -> Path:
-        return self._settings.out / _FOLDER / f"{recipe.name}.json"
-
-    def _shown(self, path: str | Path) -> str:
-        """From the root, so that a project can be moved, or its output cached in CI."""
-        with suppress(ValueError):  # On Windows it may be on another drive.
-            path = os.path.relpath(path, self._root)
-        return Path(path).as_posix()
+        return self._settings.out / RECORDS_FOLDER / f"{recipe.name}.json"
 
     def _hash(self, path: Path) -> str | None:
         identity = _identity_if_large(path)
@@ -167,6 +161,13 @@ def require_fresh(settings: Settings, recipes: Sequence[Recipe]) -> None:
         raise BuildError(f"These tables are stale:{lines}\nRun `{command}` first.")
 
 
+def relative_name(path: str | Path, root: Path) -> str:
+    """From the root, so that a project can be moved, or its output cached in CI."""
+    with suppress(ValueError):  # On Windows it may be on another drive.
+        path = os.path.relpath(path, root)
+    return Path(path).as_posix()
+
+
 def _identity_if_large(path: Path) -> str:
     """Any write moves the time of change, which no program can set. Windows has no such time."""
     try:
@@ -183,7 +184,7 @@ def _keys(before: Mapping[str, object], now: Mapping[str, object]) -> list[str]:
     return [name for name in {**before, **now} if before.get(name) != now.get(name)]
 
 
-def _changes(before: Hashes, now: Hashes) -> Iterator[str]:
+def changes(before: Hashes, now: Hashes) -> Iterator[str]:
     for name in _keys(before, now):
         if not before.get(name):
             yield f"{name} is new"

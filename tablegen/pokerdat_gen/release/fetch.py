@@ -13,8 +13,7 @@ from pokerdat_gen.progress import Progress, quiet
 from pokerdat_gen.verify import check_sections
 
 from .manifest import Entry, Manifest
-from .reading import download
-from .stores.base import Store
+from .reading import Release, download
 
 
 class Fetched(NamedTuple):
@@ -24,8 +23,7 @@ class Fetched(NamedTuple):
 
 
 def fetch(
-    store: Store,
-    manifest: Manifest,
+    release: Release,
     out: Path | None = None,
     *,
     tables: Sequence[str] = (),
@@ -34,6 +32,7 @@ def fetch(
     progress: Progress = quiet,
 ) -> list[Fetched]:
     """No file is replaced until all have arrived and passed their checks."""
+    store, manifest = release.store, release.manifest
     plan = []
     plain_digests = [digest.strip().lower().removeprefix("sha256:") for digest in digests]
     for entry in _chosen(manifest, tables, plain_digests):

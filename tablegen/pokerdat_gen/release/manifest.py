@@ -3,7 +3,7 @@
 import hashlib
 import json
 import reprlib
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 from pokerdat import Table, tablefile
@@ -13,6 +13,7 @@ from pokerdat_gen.files.names import name_with_digest
 from .versions import is_version
 
 MANIFEST_NAME = "manifest.json"
+SIGNATURE_NAME = f"{MANIFEST_NAME}.minisig"
 SUMS_NAME = "SHA256SUMS"
 MANIFEST_VERSION = 1
 MAX_MANIFEST_BYTES = 1 << 20
@@ -56,6 +57,12 @@ class Manifest:
     version: str
     generator: dict[str, Any]
     tables: tuple[Entry, ...]
+    provenance: dict[str, Any] = field(default_factory=dict)
+    """What the publisher says of how the tables were made. Older releases have none."""
+
+    @property
+    def digests(self) -> dict[str, str]:
+        return {entry.name: entry.digest for entry in self.tables}
 
     @property
     def digest(self) -> str:
@@ -70,7 +77,11 @@ class Manifest:
         return {"manifest_version": MANIFEST_VERSION, "digest": self.digest, **asdict(self)}
 
     def encode(self) -> bytes:
-        return json.dumps(self.as_dict(), indent=2).encode() + b"\n"
+        data = json.dumps(self.as_dict(), indent=2).encode() + b"\n"
+        if len(data) > MAX_MANIFEST_BYTES:
+            cause = f"The manifest would have {len(data):,} bytes, over {MAX_MANIFEST_BYTES:,}"
+            raise ReleaseError(f"{cause}. Publish fewer tables in one release.")
+        return data
 
     @classmethod
     def decode(cls, data: bytes, origin: str) -> "Manifest":
@@ -81,7 +92,9 @@ class Manifest:
                 number = found["manifest_version"]
                 raise ReleaseError(f"{origin}: it has manifest version {number}. Upgrade pokerdat.")
             tables = tuple(map(_entry, _field(found, "tables", list)))
-            manifest = cls(_field(found, "version", str), _field(found, "generator", dict), tables)
+            version, generator = _field(found, "version", str), _field(found, "generator", dict)
+            provenance = _field(found, "provenance", dict) if "provenance" in found else {}
+            manifest = cls(version, generator, tables, provenance)
             if not is_version(manifest.version):
                 raise ValueError(f"{reprlib.repr(manifest.version)} is no version")
             if not 0 < len(tables) == len({entry.name for entry in tables}):
@@ -102,7 +115,7 @@ def decode_json(data: bytes) -> Any:
 
 
 def _entry(found: object) -> Entry:
-    types = {field.name: getattr(field.type, "__origin__", field.type) for field in fields(Entry)}
+    types = {one.name: getattr(one.type, "__origin__", one.type) for one in fields(Entry)}
     entry = Entry(**{key: _field(found, key, kind) for key, kind in types.items()})
     digests = entry.digest, entry.file_sha256
     if not tablefile.is_name(entry.name) or not all(map(tablefile.is_digest, digests)):

@@ -1,8 +1,12 @@
 """Turn a folder of built tables into a release."""
 
+from __future__ import annotations
+
+import warnings
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pokerdat
 from pokerdat import Table, tablefile
@@ -10,49 +14,60 @@ from pokerdat_gen.errors import ReleaseError
 from pokerdat_gen.progress import Progress, quiet
 from pokerdat_gen.verify import LEVELS, Report
 
-from .manifest import Entry, Manifest
-from .reading import checked_tables, read_manifest, releases
-from .stores.base import Missing, Store, Upload, WritableStore
+from .contents import require_one_content
+from .manifest import SIGNATURE_NAME, Entry, Manifest
+from .reading import Release
+from .stores.base import Upload, WritableStore
+from .writing import announce, present_manifests, present_release, read_back
+
+if TYPE_CHECKING:
+    from .keys import Signer
 
 
 class Published(NamedTuple):
     outcome: str
-    """One of: published, unchanged, would publish."""
-    manifest: Manifest
+    """One of: published, signed, unchanged, would publish, would sign."""
+    release: Release
     unchecked: list[str]
 
 
 def publish_uploads(
     uploads: list[Upload],
     reports: Mapping[str, Report],
+    provenance: dict[str, Any],
     store: WritableStore,
     version: str,
+    *,
+    signer: Signer | None = None,
     dry_run: bool = False,
     progress: Progress = quiet,
 ) -> Published:
-    """The manifest claims for the whole release only what holds for its least checked table."""
     unchecked = [f"{name} {line}" for name, report in reports.items() for line in report.unchecked]
-    levels = {name: report.level for name, report in reports.items()}
-    options = {"verification": min(levels.values(), key=LEVELS.index), "verified": levels}
-    generator = {"name": "tablegen", "version": pokerdat.__version__, "options": options}
-    ours = Manifest(version, generator, tuple(upload.entry for upload in uploads))
+    entries = tuple(upload.entry for upload in uploads)
+    ours = Manifest(version, _generator(reports), entries, provenance)
+    draft = Release(store, version, ours.encode())
 
-    is_written = False
-    if _present(store, version) is None:
+    outcome = "unchanged"
+    if present_release(store, version) is None:
+        _require_one_content(store, ours)
         if dry_run:
-            return Published("would publish", ours, unchecked)
-        is_written = store.commit(ours, uploads, progress)
+            return Published("would publish", draft, unchecked)
+        if _write(store, ours, uploads, signer, progress):
+            outcome = "published"
 
-    # Read back even our own release: where a store lets the last writer win, this tells the loser.
-    present = _present(store, version)
-    if present is None:
-        raise ReleaseError(f"{store.address}: {version} is taken by something that is no release.")
-    _require_same_content(store, present, ours)
-    for _ in checked_tables(store, version, present, progress):
-        pass
+    present = read_back(store, ours, progress)
+    if signer and not signer.has_signed(present.data, present.signature):
+        _warn_of_other_claims(present, ours)
+        if outcome == "unchanged":
+            outcome = "would sign" if dry_run else "signed"
+        if not dry_run:
+            present.signature = _signature(signer, present.manifest, present.data)
+            store.attach(version, SIGNATURE_NAME, present.signature)
+    if present.yanked:
+        warnings.warn(f"release {version} stays yanked: {present.yanked}", stacklevel=1)
     if not dry_run:
-        _announce(store)
-    return Published("published" if is_written else "unchanged", present, unchecked)
+        announce(store)
+    return Published(outcome, present, unchecked)
 
 
 def table_files(folder: Path) -> list[Path]:
@@ -81,25 +96,45 @@ def verified_uploads(
     return [uploads[name] for name in sorted(uploads)], dict(sorted(reports.items()))
 
 
-def _present(store: Store, version: str) -> Manifest | None:
-    try:
-        return read_manifest(store, version)
-    except Missing:
-        return None
+def _generator(reports: Mapping[str, Report]) -> dict[str, Any]:
+    """For the whole release it claims only what holds for the least checked table."""
+    levels = {name: report.level for name, report in reports.items()}
+    options = {"verification": min(levels.values(), key=LEVELS.index), "verified": levels}
+    return {"name": "tablegen", "version": pokerdat.__version__, "options": options}
 
 
-def _require_same_content(store: Store, present: Manifest, ours: Manifest) -> None:
-    old, new = ({entry.name: entry.digest for entry in m.tables} for m in (present, ours))
-    if changed := [name for name in old | new if old.get(name) != new.get(name)]:
-        raise ReleaseError(
-            f"Version {ours.version} already exists at {store.address} with other content (it "
-            f"differs in {', '.join(changed)}). A release never changes, so use a new version."
-        )
+def _require_one_content(store: WritableStore, ours: Manifest) -> None:
+    # A rival for the same version is told so by the store.
+    others = [other for other in present_manifests(store) if other.version != ours.version]
+    require_one_content(store.address, ours, others, "Raise the table's version, and build again.")
 
 
-def _announce(store: WritableStore) -> None:
-    """List again after writing, so that a slow publisher cannot hide a quicker one's release."""
-    announced = None
-    while (versions := [manifest.version for manifest in releases(store)][::-1]) != announced:
-        store.announce(versions)
-        announced = versions
+def _write(
+    store: WritableStore,
+    ours: Manifest,
+    uploads: list[Upload],
+    signer: Signer | None,
+    progress: Progress,
+) -> bool:
+    entries = []
+    for done, upload in enumerate(uploads):
+        progress(f"writing {upload.entry.name}", done / len(uploads))
+        entries.append(store.add_table(ours.version, upload))
+    manifest = replace(ours, tables=tuple(entries))
+    data = manifest.encode()
+    # Uploads take long, and another release may have come meanwhile.
+    _require_one_content(store, manifest)
+    signature = _signature(signer, manifest, data) if signer else None
+    return store.commit(manifest, data, signature)
+
+
+def _signature(signer: Signer, manifest: Manifest, data: bytes) -> bytes:
+    return signer.sign(data, f"release {manifest.version} digest {manifest.digest}")
+
+
+def _warn_of_other_claims(present: Release, ours: Manifest) -> None:
+    """The tables are known to be ours, but the rest is the word of whoever wrote the manifest."""
+    theirs = present.manifest
+    if (theirs.generator, theirs.provenance) != (ours.generator, ours.provenance):
+        cause = f"{present.origin} has the same tables, but another account of how they were made"
+        warnings.warn(f"{cause}. The signature covers it as it stands, so read it", stacklevel=1)

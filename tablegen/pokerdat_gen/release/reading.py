@@ -1,49 +1,105 @@
 """Find releases in a store, and hold their files against their manifests."""
 
 import io
+import re
 from collections.abc import Iterator
-from dataclasses import asdict
-from pathlib import Path
+from dataclasses import asdict, dataclass
+from functools import cached_property
 
 from pokerdat import Table, tablefile
 from pokerdat_gen.errors import ReleaseError
 from pokerdat_gen.progress import Progress, quiet
 from pokerdat_gen.verify import check_sections
 
-from .manifest import MANIFEST_NAME, SUMS_NAME, Entry, Manifest
+from .manifest import MANIFEST_NAME, SIGNATURE_NAME, SUMS_NAME, Entry, Manifest
 from .stores.base import Missing, Store, Transient
-from .stores.folder import FolderStore
-from .versions import INDEX_NAME, LATEST, check_version, is_version, version_order
+from .versions import LATEST, check_version, is_stable, is_version, version_order
+from .yanks import YANK_NAME, Yank
 
 
-def read_manifest(store: Store, version: str) -> Manifest:
-    origin = store.place(version, MANIFEST_NAME)
-    manifest = Manifest.decode(store.read(version, MANIFEST_NAME), origin)
-    if manifest.version != version:
-        raise ReleaseError(f"{origin}: it is the manifest of version {manifest.version}.")
-    return manifest
+@dataclass
+class Release:
+    """A manifest as a store has it. What lies beside it is read when first asked for."""
+
+    store: Store
+    folder: str
+    """Its version, unless it is a copy that stands alone."""
+    data: bytes
+    """The manifest's very bytes, which a signature covers."""
+
+    def __post_init__(self) -> None:
+        self.origin = self.store.place(self.folder, MANIFEST_NAME)
+        self.manifest = Manifest.decode(self.data, self.origin)
+        self.version = self.manifest.version
+
+    @cached_property
+    def signature(self) -> bytes | None:
+        return self.store.read_optional(self.folder, SIGNATURE_NAME)
+
+    @cached_property
+    def yank(self) -> Yank | None:
+        record = self.store.read_optional(self.folder, YANK_NAME)
+        return None if record is None else Yank.decode(record)
+
+    @property
+    def yanked(self) -> str | None:
+        """The reason, if it is."""
+        return self.yank.reason if self.yank else None
+
+    def require_own_name(self) -> None:
+        if self.version != self.folder:
+            cause = f"it is the manifest of version {self.version}, served as {self.folder}"
+            raise ReleaseError(f"{self.origin}: {cause}. Do not use it.")
+
+    def require_fitting_name(self) -> None:
+        """A copy that stands alone may be called "downloads", but not after another version."""
+        if re.match(r"v?\d", self.folder) or self.folder in self.store.announced():
+            self.require_own_name()
 
 
-def releases(store: Store) -> Iterator[Manifest]:
-    """The finished releases, the highest first."""
-    for version in sorted(filter(is_version, store.candidates()), key=version_order, reverse=True):
+def read_release(store: Store, version: str) -> Release:
+    release = Release(store, version, store.read(version, MANIFEST_NAME))
+    release.require_own_name()
+    return release
+
+
+def candidates(store: Store, stable: bool = False) -> list[str]:
+    """The versions that may be releases, the highest first."""
+    versions = set(filter(is_version, store.candidates()))
+    if stable:
+        versions = set(filter(is_stable, versions))
+    return sorted(versions, key=version_order, reverse=True)
+
+
+def releases(store: Store, stable: bool = False) -> Iterator[Release]:
+    """The finished releases, yanked ones too, the highest first."""
+    for version in candidates(store, stable):
         try:
-            yield read_manifest(store, version)
+            yield read_release(store, version)
         except Missing:
             continue
 
 
-def find_release(store: Store, version: str) -> Manifest:
+def find_release(store: Store, version: str, stable: bool = False) -> Release:
     try:
         if version == LATEST:
-            if highest := next(releases(store), None):
-                return highest
-            raise ReleaseError(f"{store.address} has no release.")
+            return _latest(store, stable)
         check_version(version)
-        return read_manifest(store, version)
+        if stable and not is_stable(version):
+            raise ReleaseError(f"{version} is a pre-release. Leave out --stable to take it.")
+        return read_release(store, version)
     except Missing as error:
         way_out = "Check the address, and list its versions with `tablegen releases`"
         raise ReleaseError(f"There is no release {version}. {error} {way_out}.") from None
+
+
+def _latest(store: Store, stable: bool) -> Release:
+    kind, unless = "stable release" if stable else "release", ""
+    for release in releases(store, stable):
+        if not release.yanked:
+            return release
+        unless = " that is not yanked"
+    raise ReleaseError(f"{store.address} has no {kind}{unless}.")
 
 
 def download(
@@ -76,28 +132,11 @@ def check_file(entry: Entry, data: bytes, origin: str) -> Table:
     return table
 
 
-def checked_tables(
-    store: Store, folder: str, manifest: Manifest, progress: Progress = quiet
-) -> Iterator[tuple[Table, int]]:
+def checked_tables(release: Release, progress: Progress = quiet) -> Iterator[tuple[Table, int]]:
     """Read the whole release, as its users would. Each table comes with its file's size."""
-    if store.read(folder, SUMS_NAME) != manifest.sums():
+    store, folder = release.store, release.folder
+    if store.read(folder, SUMS_NAME) != release.manifest.sums():
         origin = store.place(folder, SUMS_NAME)
         raise ReleaseError(f"{origin}: it disagrees with the manifest. Restore the release.")
-    for entry in manifest.tables:
+    for entry in release.manifest.tables:
         yield download(store, folder, entry, progress)[0], entry.file_bytes
-
-
-def releases_in(folder: Path) -> list[tuple[Store, str, Manifest]] | None:
-    """The one release that a folder is, or all that it holds; None if it is a plain folder."""
-    # What is left of a release without its manifest must not pass for a plain folder.
-    if any((folder / name).exists() for name in (MANIFEST_NAME, SUMS_NAME)):
-        store, name = FolderStore(folder.resolve().parent), folder.resolve().name
-        origin = store.place(name, MANIFEST_NAME)
-        return [(store, name, Manifest.decode(store.read(name, MANIFEST_NAME), origin))]
-    if not (folder / INDEX_NAME).exists():
-        return None
-    store = FolderStore(folder)
-    found = {manifest.version: manifest for manifest in releases(store)}
-    for version in store.announced():
-        found[version] = read_manifest(store, version)
-    return [(store, version, manifest) for version, manifest in found.items()]

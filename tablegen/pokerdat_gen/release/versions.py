@@ -25,6 +25,11 @@ def check_version(text: str) -> None:
         )
 
 
+def is_stable(version: str) -> bool:
+    """A pre-release has a letter after its first number, or no number at all."""
+    return re.fullmatch(r"\D*\d[^A-Za-z]*", version) is not None
+
+
 def version_order(version: str) -> tuple[list[tuple[int, int, str]], str]:
     """Numbers count as numbers, and a word comes before the end: 1.9 < 1.10rc1 < v1.10 < 1.10.1."""
     parts = re.findall(r"\d+|[a-z]+", re.sub(r"^v(?=\d)", "", version.lower()))

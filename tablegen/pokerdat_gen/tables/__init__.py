@@ -26,7 +26,7 @@ def _rules(name: str, rules: str = "", **layouts: list[int]) -> Recipe:
 def _strength(street: str, board_size: int) -> Recipe:
     name, options = f"strength-{street}", {"board": board_size}
     recipe = Recipe(name, "strength", options, needs=_STANDARD, uses=_ODDS, is_sharded=True)
-    return replace(recipe, embedded=False, on_request=True)
+    return replace(recipe, embedded=False, on_request=True, can_be_checked_whole=False)
 
 
 _RECIPES = [

@@ -1,25 +1,67 @@
 """The places where releases are kept."""
 
 import re
+from importlib import import_module
 from pathlib import Path
-from urllib.parse import urlsplit
+from typing import NamedTuple
+from urllib.parse import SplitResult, urlsplit
 from urllib.request import url2pathname
 
 from pokerdat_gen.errors import ReleaseError
 
 from .base import Patience, Store
 from .folder import FolderStore
-from .web import WebStore
+
+
+class _Service(NamedTuple):
+    module: str
+    """Its `open_at(url, patience)` gives the store."""
+    extra: str = ""
+    takes_credentials: bool = False
+
+
+_WEB, _OCI = _Service("web", takes_credentials=True), _Service("oci", extra="oci")
+_SERVICES = {
+    "http": _WEB,
+    "https": _WEB,
+    "s3": _Service("s3", extra="s3"),
+    "oci": _OCI,
+    "oci+http": _OCI,
+    "oci+https": _OCI,
+}
+
+
+def scheme_of(address: str) -> str | None:
+    """None for a plain path."""
+    found = re.match(r"([A-Za-z][A-Za-z0-9+.-]*)://", address)
+    return found[1].lower() if found else None
 
 
 def open_store(address: str, patience: Patience | None = None) -> Store:
-    patience = patience or Patience()
     if not address:
         raise ReleaseError("The address is empty. Give a folder or a URL.")
-    found = re.match(r"([A-Za-z][A-Za-z0-9+.-]*)://", address)
-    if not found:
+    scheme = scheme_of(address)
+    if scheme is None:
         return FolderStore(Path(address).expanduser())
-    scheme = found[1].lower()
+    url = _parsed(address, scheme)
+    if scheme == "file" and url.netloc in ("", "localhost"):
+        return FolderStore(Path(url2pathname(url.path)))
+    service = _SERVICES.get(scheme)
+    if service is None:
+        raise ReleaseError(f"Cannot use this {scheme}:// address. Give a folder, s3, oci or https.")
+    if not service.takes_credentials and ("@" in url.netloc or url.query or url.fragment):
+        raise ReleaseError(f"An {scheme}:// address takes no credentials and no options.")
+    try:
+        module = import_module(f"{__name__}.{service.module}")
+    except ImportError as error:
+        cause = f"{scheme}:// needs the extra '{service.extra}' ({error})"
+        way_out = f"In pokerdat's clone: pip install '.[{service.extra}]'"
+        raise ReleaseError(f"{cause}. {way_out}") from None
+    store: Store = module.open_at(url, patience or Patience())
+    return store
+
+
+def _parsed(address: str, scheme: str) -> SplitResult:
     try:
         url = urlsplit(address)
         _ = url.port
@@ -30,24 +72,4 @@ def open_store(address: str, patience: Patience | None = None) -> Store:
         # Neither the address nor the parser's message is shown: both may hold a password.
         cause = f"The {scheme}:// address is malformed"
         raise ReleaseError(f"{cause}. Check its host and port, and escape @ / ? #.") from None
-
-    if scheme == "file" and url.netloc in ("", "localhost"):
-        return FolderStore(Path(url2pathname(url.path)))
-    if scheme in ("http", "https"):
-        return WebStore(url, patience)
-    if scheme not in ("s3", "oci", "oci+http", "oci+https"):
-        raise ReleaseError(f"Cannot use this {scheme}:// address. Give a folder, s3, oci or https.")
-    if "@" in url.netloc or url.query or url.fragment:
-        raise ReleaseError(f"An {scheme}:// address takes no credentials and no options.")
-    extra = "s3" if scheme == "s3" else "oci"
-    try:
-        if extra == "s3":
-            from .s3 import S3Store
-
-            return S3Store(url, patience)
-        from .oci import OciStore
-
-        return OciStore(url, patience)
-    except ImportError as error:
-        cause = f"{scheme}:// needs the extra '{extra}' ({error})"
-        raise ReleaseError(f"{cause}. In pokerdat's clone: pip install '.[{extra}]'") from None
+    return url

@@ -5,19 +5,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from http import HTTPStatus
 from typing import NamedTuple, TypeVar
 
 from pokerdat_gen.errors import ReleaseError
-from pokerdat_gen.progress import Progress
 from pokerdat_gen.release import RETRIES, TIMEOUT_SECONDS
-from pokerdat_gen.release.manifest import MAX_MANIFEST_BYTES, Entry, Manifest, decode_json
-from pokerdat_gen.release.versions import INDEX_NAME, is_version
+from pokerdat_gen.release.index import Index
+from pokerdat_gen.release.manifest import MAX_MANIFEST_BYTES, Entry, Manifest
 
 Result = TypeVar("Result")
 Chunks = Generator[bytes, None, None]
 
 CHUNK_BYTES = 1 << 16
+MAX_WAIT_SECONDS = 120
 _SLOWEST_BYTES_A_SECOND = 10_000
 
 
@@ -25,8 +24,23 @@ class Missing(ReleaseError):
     """The store has no such file."""
 
 
+class Denied(ReleaseError):
+    """The credentials, if there are any, do not allow it."""
+
+
+class Rejected(ReleaseError):
+    """The server will not do it, for a reason of its own."""
+
+
 class Transient(ReleaseError):
     """A failure that another attempt may not meet."""
+
+    wait = 0.0
+    """The seconds for which the server asked to be left alone."""
+
+
+class Unreachable(ReleaseError):
+    """Every attempt failed."""
 
 
 class Upload(NamedTuple):
@@ -48,8 +62,11 @@ class Patience:
                 failures += 1
                 if failures > self.retries:
                     tries = "1 try" if failures == 1 else f"{failures} tries"
-                    raise ReleaseError(f"{error}. Gave up after {tries}.") from None
-            time.sleep(min(2**failures / 8, 10))
+                    raise Unreachable(f"{error}. Gave up after {tries}.") from None
+                if error.wait > MAX_WAIT_SECONDS:
+                    cause = f"{error}, and asks for a wait of {error.wait:,.0f} s"
+                    raise Unreachable(f"{cause}. Try again then.") from None
+                time.sleep(max(error.wait, min(2**failures / 8, 10)))
 
     def bounded(self, chunks: Chunks, most: int, origin: str) -> Iterator[bytes]:
         """Stop a source that sends too much, or that keeps a connection alive by dripping."""
@@ -73,6 +90,8 @@ class Store(ABC):
     address: str
     """Safe to print: it holds no credentials."""
     patience = Patience()
+    unlisted = ""
+    """Why `candidates` may have missed some releases, if it may."""
 
     @abstractmethod
     def stream(self, version: str, name: str) -> Chunks:
@@ -82,6 +101,10 @@ class Store(ABC):
     def candidates(self) -> list[str]:
         """Every name that may be a release. Only a manifest makes it one."""
 
+    def announced(self) -> list[str]:
+        """The releases that an index lists, where there is one."""
+        return []
+
     def place(self, version: str, name: str) -> str:
         return f"{self.address}/{version}/{name}"
 
@@ -89,50 +112,28 @@ class Store(ABC):
         origin = self.place(version, name)
         return self.patience.read(lambda: self.stream(version, name), origin, most)
 
+    def read_optional(self, version: str, name: str) -> bytes | None:
+        """A file beside a manifest that has just been read, or None if it is absent."""
+        try:
+            return self.read(version, name)
+        # To those who may not list it, a bucket answers 403 for what it does not have.
+        except (Missing, Denied):
+            return None
+
 
 class WritableStore(Store):
     @abstractmethod
-    def commit(self, manifest: Manifest, uploads: list[Upload], progress: Progress) -> bool:
-        """Write a release, visibly only once it is whole. Return False if another came first."""
+    def add_table(self, version: str, upload: Upload) -> Entry:
+        """Write a file that no reader sees yet. Return the entry of the one that is then there."""
 
     @abstractmethod
-    def announce(self, versions: list[str]) -> None:
-        """Tell readers that cannot list the store of its releases, the highest last."""
+    def commit(self, manifest: Manifest, data: bytes, signature: bytes | None) -> bool:
+        """Make the added tables a release, in one step. Return False if another came first."""
 
+    @abstractmethod
+    def attach(self, version: str, name: str, data: bytes) -> None:
+        """Set or replace a release's signature or its yank, which are all that may change."""
 
-def read_index(store: Store, start: Callable[[], Chunks]) -> list[str]:
-    origin = f"{store.address}/{INDEX_NAME}"
-    try:
-        match decode_json(store.patience.read(start, origin)):
-            case {"versions": [_, *_] as versions} if all(map(is_version, versions)):
-                return list(versions)
-        raise ValueError("it is no list of releases")
-    except ValueError as error:
-        raise ReleaseError(f"{origin}: {error}. Check the address.") from None
-
-
-def status_fault(origin: str, status: int, detail: str = "") -> ReleaseError:
-    """The server's own words are left out, since they may repeat a credential."""
-    phrase = next((known.phrase for known in HTTPStatus if known == status), "")
-    cause = f"{origin}: the server answered {status} {detail or phrase}".rstrip()
-    if status in (404, 410):
-        return Missing(f"{cause}.")
-    if status in (401, 403):
-        return ReleaseError(f"{cause}. Check the address, the credentials and their rights.")
-    return Transient(cause) if status in (408, 429) or status >= 500 else ReleaseError(f"{cause}.")
-
-
-def connection_fault(origin: str, error: BaseException) -> ReleaseError:
-    """Name the root cause without the library's message, which may hold a signed URL."""
-    while inner := error.__cause__ or error.__context__:
-        if isinstance(error, TimeoutError):
-            break
-        error = inner
-    if reason := getattr(error, "verify_message", None):
-        return ReleaseError(f"{origin}: its TLS certificate is not trusted ({reason}).")
-    reason = getattr(error, "strerror", None) or type(error).__name__
-    if isinstance(error, TimeoutError):
-        reason = "it timed out"
-    elif reason in ("IncompleteRead", "ContentLengthError", "RemoteDisconnected"):
-        reason = "it was cut off"
-    return Transient(f"{origin}: the connection failed ({reason})")
+    @abstractmethod
+    def announce(self, index: Index) -> None:
+        """Tell readers that cannot list the store of its releases."""

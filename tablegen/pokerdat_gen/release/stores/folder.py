@@ -43,5 +43,7 @@ class FolderStore(KeyedStore):
     def candidates(self) -> list[str]:
         try:
             return [path.name for path in self.root.iterdir() if path.is_dir()]
+        except FileNotFoundError:
+            raise Missing(f"{self.root}: there is no such folder.") from None
         except OSError as error:
             raise ReleaseError(f"{self.root}: cannot list it ({error.strerror}).") from None

@@ -1,19 +1,17 @@
 """Publishing to a store of named files that can create one only if it is absent."""
 
-import json
 from abc import abstractmethod
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 from pokerdat import TableError, tablefile
 from pokerdat_gen.errors import ReleaseError
-from pokerdat_gen.progress import Progress
-from pokerdat_gen.release.manifest import MANIFEST_NAME, SUMS_NAME, Entry, Manifest
+from pokerdat_gen.release.index import Index
+from pokerdat_gen.release.manifest import MANIFEST_NAME, SIGNATURE_NAME, SUMS_NAME, Entry, Manifest
 from pokerdat_gen.release.versions import INDEX_NAME
 from pokerdat_gen.verify import check_sections
 
-from .base import Chunks, Upload, WritableStore, read_index
+from .base import Chunks, Missing, Upload, WritableStore
 
 
 class KeyedStore(WritableStore):
@@ -33,42 +31,7 @@ class KeyedStore(WritableStore):
     def stream(self, version: str, name: str) -> Chunks:
         return self.get(f"{version}/{name}")
 
-    def commit(self, manifest: Manifest, uploads: list[Upload], progress: Progress) -> bool:
-        """Whoever creates SHA256SUMS owns the version, so no loser can alter the winner's files."""
-        version, entries = manifest.version, []
-        for done, upload in enumerate(uploads):
-            progress(f"writing {upload.entry.name}", done / len(uploads))
-            entries.append(self._add_table(version, upload))
-        manifest = replace(manifest, tables=tuple(entries))
-
-        if not self._create(version, SUMS_NAME, manifest.sums()):
-            claimed = self.read(version, SUMS_NAME)
-            if claimed != manifest.sums():
-                for entry in entries:
-                    if entry.file.encode() not in claimed:
-                        with suppress(TableError):
-                            self.delete(f"{version}/{entry.file}")
-                raise ReleaseError(
-                    f"Another publisher has taken version {version} at {self.address}, with other "
-                    f"content. Use a new version or, if that publish was abandoned before its "
-                    f"{MANIFEST_NAME}, delete {self.place(version, '')}."
-                )
-        return self._create(version, MANIFEST_NAME, manifest.encode())
-
-    def announced(self) -> list[str]:
-        return read_index(self, partial(self.get, INDEX_NAME))
-
-    def announce(self, versions: list[str]) -> None:
-        with suppress(ReleaseError):
-            if self.announced() == versions:
-                return
-        index = json.dumps({"latest": versions[-1], "versions": versions}, indent=2) + "\n"
-        self.patience.retry(partial(self.put, INDEX_NAME, index.encode()))
-
-    def _create(self, version: str, name: str, data: bytes) -> bool:
-        return self.patience.retry(partial(self.create, f"{version}/{name}", data))
-
-    def _add_table(self, version: str, upload: Upload) -> Entry:
+    def add_table(self, version: str, upload: Upload) -> Entry:
         """Keep an intact file that an earlier attempt left, though another zstd packed it."""
         entry = upload.entry
         if self._create(version, entry.file, upload.data):
@@ -79,5 +42,57 @@ class KeyedStore(WritableStore):
             check_sections(table)
             if table.info.digest == entry.digest:
                 return Entry.of(table, present)
-        self.patience.retry(partial(self.put, f"{version}/{entry.file}", upload.data))
+        self.attach(version, entry.file, upload.data)
         return entry
+
+    def commit(self, manifest: Manifest, data: bytes, signature: bytes | None) -> bool:
+        version = manifest.version
+        self._claim(manifest)
+        if self.read_optional(version, MANIFEST_NAME) is not None:
+            return False
+        # First, so that a signed release is never seen unsigned.
+        if signature:
+            self.attach(version, SIGNATURE_NAME, signature)
+        elif self.read_optional(version, SIGNATURE_NAME) is not None:
+            self.patience.retry(partial(self.delete, f"{version}/{SIGNATURE_NAME}"))
+        return self._create(version, MANIFEST_NAME, data)
+
+    def attach(self, version: str, name: str, data: bytes) -> None:
+        self.patience.retry(partial(self.put, f"{version}/{name}", data))
+
+    def announced(self) -> list[str]:
+        try:
+            return self.index().everything
+        except Missing:
+            return []
+
+    def index(self) -> Index:
+        origin = f"{self.address}/{INDEX_NAME}"
+        return Index.decode(self.patience.read(partial(self.get, INDEX_NAME), origin), origin)
+
+    def announce(self, index: Index) -> None:
+        with suppress(ReleaseError):
+            if self.index() == index:
+                return
+        self.patience.retry(partial(self.put, INDEX_NAME, index.encode()))
+
+    def _create(self, version: str, name: str, data: bytes) -> bool:
+        return self.patience.retry(partial(self.create, f"{version}/{name}", data))
+
+    def _claim(self, manifest: Manifest) -> None:
+        """Whoever creates SHA256SUMS owns the version, so no loser can alter the winner's files."""
+        version = manifest.version
+        if self._create(version, SUMS_NAME, manifest.sums()):
+            return
+        claimed = self.read(version, SUMS_NAME)
+        if claimed == manifest.sums():
+            return
+        for entry in manifest.tables:
+            if entry.file.encode() not in claimed:
+                with suppress(TableError):
+                    self.delete(f"{version}/{entry.file}")
+        raise ReleaseError(
+            f"Another publisher has taken version {version} at {self.address}, with other "
+            f"content. Use a new version or, if that publish was abandoned before its "
+            f"{MANIFEST_NAME}, delete {self.place(version, '')}."
+        )

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import tempfile
+import warnings
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -12,14 +13,27 @@ from urllib.parse import SplitResult
 import oras.container
 
 from pokerdat_gen.errors import ReleaseError
-from pokerdat_gen.progress import Progress
-from pokerdat_gen.release.manifest import MANIFEST_NAME, SUMS_NAME, Manifest, decode_json
+from pokerdat_gen.release.index import Index
+from pokerdat_gen.release.manifest import (
+    MANIFEST_NAME,
+    SIGNATURE_NAME,
+    SUMS_NAME,
+    Entry,
+    Manifest,
+    decode_json,
+)
 from pokerdat_gen.release.versions import LATEST
+from pokerdat_gen.release.yanks import YANK_NAME
 
-from .base import CHUNK_BYTES, Chunks, Missing, Patience, Upload, WritableStore
+from .base import CHUNK_BYTES, Chunks, Denied, Missing, Patience, Rejected, Upload, WritableStore
+from .docker_login import api_host
 from .registry_client import RegistryClient
 
+Artifact = dict[str, Any]
+Layer = dict[str, Any]
+
 _RELEASE_TYPE = "application/vnd.pokerdat.release.v1+json"
+_YANK_TYPE = "application/vnd.pokerdat.yank.v1+json"
 _TABLE_TYPE = "application/vnd.pokerdat.table.v1"
 _ARTIFACT_TYPE = "application/vnd.oci.image.manifest.v1+json"
 # A registry answers 404 for a tag whose type is not accepted, and the tag would then seem free.
@@ -30,6 +44,7 @@ _ACCEPTED = (
     "application/vnd.docker.distribution.manifest.list.v2+json",
 )
 _TITLE = "org.opencontainers.image.title"
+_MAX_TAG_CHARACTERS = 128
 
 
 class OciStore(WritableStore):
@@ -41,19 +56,18 @@ class OciStore(WritableStore):
             raise ReleaseError(f"{self.address}: give a repository in lower case, with no tag.")
         is_local = url.scheme == "oci" and url.hostname in ("localhost", "127.0.0.1", "::1")
         is_plain_http = is_local or url.scheme == "oci+http"
-        self._client = RegistryClient(url.netloc, self.address, is_plain_http, patience.timeout)
+        host = api_host(url.netloc)
+        self._client = RegistryClient(host, self.address, is_plain_http, patience.timeout)
 
     def place(self, version: str, name: str) -> str:
         return f"{self.address}:{version}/{name}"
 
     def stream(self, version: str, name: str) -> Chunks:
-        for layer in self._artifact(version)["layers"]:
-            match layer:
-                case {"annotations": dict(notes), "digest": str(digest)} if notes.get(
-                    _TITLE
-                ) == name and re.fullmatch("sha256:[0-9a-f]{64}", digest):
-                    yield from self._get(self._reference(version).get_blob_url(digest))
-                    return
+        tag = _yank_tag(version) if name == YANK_NAME else version
+        for layer in self._artifact(tag)["layers"]:
+            if _title(layer) == name and re.fullmatch("sha256:[0-9a-f]{64}", layer["digest"]):
+                yield from self._get(self._reference(tag).get_blob_url(layer["digest"]))
+                return
         raise Missing(f"{self.place(version, name)}: it is missing.")
 
     def candidates(self) -> list[str]:
@@ -63,41 +77,55 @@ class OciStore(WritableStore):
 
         return self.patience.retry(list_tags)
 
-    def commit(self, manifest: Manifest, uploads: list[Upload], progress: Progress) -> bool:
-        files = [(upload.entry.file, _TABLE_TYPE, upload.data) for upload in uploads]
-        files.append((SUMS_NAME, "text/plain", manifest.sums()))
-        files.append((MANIFEST_NAME, "application/json", manifest.encode()))
-        layers = []
-        for done, (name, media_type, data) in enumerate(files):
-            progress(f"writing {name}", done / len(files))
-            layers.append(self._add_blob(media_type, data) | {"annotations": {_TITLE: name}})
-        # It holds no time, so the same files give the same artifact.
-        artifact = {
-            "schemaVersion": 2,
-            "mediaType": _ARTIFACT_TYPE,
-            "config": self._add_blob(_RELEASE_TYPE, b"{}"),
-            "layers": layers,
-        }
+    def add_table(self, version: str, upload: Upload) -> Entry:
+        self._add_blob(_TABLE_TYPE, upload.data)
+        return upload.entry
+
+    def commit(self, manifest: Manifest, data: bytes, signature: bytes | None) -> bool:
+        layers = [
+            _titled(_blob(_TABLE_TYPE, entry.file_sha256, entry.file_bytes), entry.file)
+            for entry in manifest.tables
+        ]
+        layers.append(self._add_file(SUMS_NAME, manifest.sums()))
+        layers.append(self._add_file(MANIFEST_NAME, data))
+        if signature:
+            layers.append(self._add_file(SIGNATURE_NAME, signature))
+        artifact = self._new_artifact(_RELEASE_TYPE, layers)
         # A registry cannot set a tag only if it is free, so look as late as possible.
         with suppress(Missing):
-            self.patience.retry(partial(self._artifact, manifest.version))
+            self._read_artifact(manifest.version)
             return False
         self._tag(manifest.version, artifact)
         return True
 
-    def announce(self, versions: list[str]) -> None:
-        highest = self.patience.retry(partial(self._artifact, versions[-1]))
+    def attach(self, version: str, name: str, data: bytes) -> None:
+        """A yank has a tag of its own, so that it needs no change to the release's."""
+        layer = self._add_file(name, data)
+        if name == YANK_NAME:
+            self._tag(_yank_tag(version), self._new_artifact(_YANK_TYPE, [layer]))
+            return
+        artifact = self._read_artifact(version)
+        others = [other for other in artifact["layers"] if _title(other) != name]
+        self._tag(version, artifact | {"layers": [*others, layer]})
+
+    def announce(self, index: Index) -> None:
+        # A tag can seldom be deleted, so where all is yanked `latest` names the highest's yank.
+        wanted = self._read_artifact(index.latest or _yank_tag(index.yanked[-1]))
         with suppress(Missing):
-            present = self.patience.retry(partial(self._artifact, LATEST))
-            if present == highest or not present["layers"]:
+            present = self._read_artifact(LATEST)
+            if present == wanted or not present["layers"]:
                 return
-        self._tag(LATEST, highest)
+        try:
+            self._tag(LATEST, wanted)
+        except Rejected as refusal:
+            harm = "tablegen does not read that tag, but other tools may find an older release"
+            warnings.warn(f"{refusal} All else is written: {harm}", stacklevel=1)
 
     def _reference(self, tag: str) -> Any:
         return oras.container.Container(f"{self._repository}:{tag}", self._client.hostname)
 
-    def _artifact(self, tag: str) -> dict[str, Any]:
-        """What the tag names. Anything but a release comes back without layers."""
+    def _artifact(self, tag: str) -> Artifact:
+        """What the tag names. Anything that is not ours comes back without layers."""
         origin = f"{self.address}:{tag}"
         chunks = self._get(self._reference(tag).manifest_url(), Accept=", ".join(_ACCEPTED))
         try:
@@ -105,9 +133,18 @@ class OciStore(WritableStore):
         except ValueError as error:
             raise ReleaseError(f"{origin}: {error}. Check the address.") from None
         match found:
-            case {"config": {"mediaType": kind}, "layers": list()} if kind == _RELEASE_TYPE:
-                return dict(found)
+            case {"config": {"mediaType": kind}, "layers": list()}:
+                if kind in (_RELEASE_TYPE, _YANK_TYPE):
+                    return dict(found)
         return {"layers": []}
+
+    def _read_artifact(self, tag: str) -> Artifact:
+        return self.patience.retry(partial(self._artifact, tag))
+
+    def _new_artifact(self, kind: str, layers: list[Layer]) -> Artifact:
+        """It holds no time, so the same files give the same artifact."""
+        config = self._add_blob(kind, b"{}")
+        return {"schemaVersion": 2, "mediaType": _ARTIFACT_TYPE, "config": config, "layers": layers}
 
     def _get(self, location: str, **headers: str) -> Chunks:
         client = self._client
@@ -115,9 +152,12 @@ class OciStore(WritableStore):
         with client.do_request(url, headers=headers, stream=True) as response, client.explained():
             yield from response.iter_content(CHUNK_BYTES)
 
-    def _add_blob(self, media_type: str, data: bytes) -> dict[str, Any]:
-        digest = f"sha256:{hashlib.sha256(data).hexdigest()}"
-        blob = {"mediaType": media_type, "digest": digest, "size": len(data)}
+    def _add_file(self, name: str, data: bytes) -> Layer:
+        media_type = "application/json" if name.endswith(".json") else "text/plain"
+        return _titled(self._add_blob(media_type, data), name)
+
+    def _add_blob(self, media_type: str, data: bytes) -> Layer:
+        blob = _blob(media_type, hashlib.sha256(data).hexdigest(), len(data))
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "blob")
             path.write_bytes(data)
@@ -125,5 +165,44 @@ class OciStore(WritableStore):
             self.patience.retry(partial(self._client.upload_blob, str(path), reference, blob))
         return blob
 
-    def _tag(self, tag: str, artifact: dict[str, Any]) -> None:
-        self.patience.retry(partial(self._client.upload_manifest, artifact, self._reference(tag)))
+    def _tag(self, tag: str, artifact: Artifact) -> None:
+        try:
+            reference = self._reference(tag)
+            self.patience.retry(partial(self._client.upload_manifest, artifact, reference))
+        # Registries have no one status for an immutable tag: 400, 403, 409 and 412 all occur.
+        except (Rejected, Denied) as refusal:
+            try:
+                present = self._read_artifact(tag)
+            except Missing:
+                raise refusal from None
+            # It may be that our own first try went through, and its answer was lost.
+            if present != artifact:
+                cause = f"The tag {tag} could not be moved, and is probably immutable"
+                raise Rejected(f"{refusal} {cause}.") from None
+
+
+def open_at(url: SplitResult, patience: Patience) -> OciStore:
+    return OciStore(url, patience)
+
+
+def _yank_tag(version: str) -> str:
+    """No version begins with an underscore."""
+    tag = f"_yank.{version}"
+    if len(tag) > _MAX_TAG_CHARACTERS:
+        return f"_yank.{hashlib.sha256(version.encode()).hexdigest()}"
+    return tag
+
+
+def _blob(media_type: str, sha256: str, size: int) -> Layer:
+    return {"mediaType": media_type, "digest": f"sha256:{sha256}", "size": size}
+
+
+def _titled(blob: Layer, name: str) -> Layer:
+    return blob | {"annotations": {_TITLE: name}}
+
+
+def _title(layer: object) -> object:
+    match layer:
+        case {"annotations": dict(notes), "digest": str()}:
+            return notes.get(_TITLE)
+    return None

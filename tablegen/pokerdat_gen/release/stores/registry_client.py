@@ -1,16 +1,22 @@
-"""The oras client, with time-outs, and with errors that name a cause and hide credentials."""
+"""The oras client, with time-outs, Docker's way of signing in, and errors that name a cause."""
 
-import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
 
-import oras.auth
 import oras.provider
 import requests
 
-from .base import connection_fault, status_fault
+from pokerdat_gen.errors import ReleaseError
+
+from .base import Missing
+from .docker_login import Login, find_login
+from .faults import connection_fault, status_fault
+
+_PARAMETER = re.compile(r'(\w+)=(?:"([^"]*)"|([^\s,]+))')
 
 
 class RegistryClient(oras.provider.Registry):  # type: ignore[misc]
@@ -18,8 +24,7 @@ class RegistryClient(oras.provider.Registry):  # type: ignore[misc]
         super().__init__(hostname=host, insecure=is_plain_http)
         self._origin = origin
         self._authorization: dict[str, str] = {}
-        for scheme in ("http://", "https://"):
-            self.session.mount(scheme, _TimedAdapter(timeout))
+        self.session = _Session(timeout)
 
     def do_request(
         self, url: str, method: str = "GET", headers: dict[str, str] | None = None, **options: Any
@@ -35,12 +40,13 @@ class RegistryClient(oras.provider.Registry):  # type: ignore[misc]
 
         with self.explained():
             response = send()
-            if response.status_code == 401 and is_registry and self._sign_in(response):
-                response.close()
+            # A first token may turn out too narrow, and the registry then challenges once more.
+            for _ in range(2):
+                if not self._sign_in(response):
+                    break
                 response = send()
         if not response.ok and (method, response.status_code) != ("HEAD", 404):
-            response.close()
-            raise status_fault(self._origin, response.status_code)
+            raise _fault(self._origin, response)
         return response
 
     @contextmanager
@@ -50,29 +56,81 @@ class RegistryClient(oras.provider.Registry):  # type: ignore[misc]
         except requests.RequestException as error:
             raise connection_fault(self._origin, error) from None
 
-    def _sign_in(self, challenge: requests.Response) -> bool:
-        """Start afresh each time: a token is good for one scope, and expires."""
-        asked = challenge.headers.get("WWW-Authenticate", "").lower()
-        if not asked.startswith(("basic", "bearer")) or "realm=" not in asked:
+    @cached_property
+    def _login(self) -> Login | None:
+        return find_login(self.hostname)
+
+    def _sign_in(self, response: requests.Response) -> bool:
+        """Answer the registry's own challenge, if this is one. Return whether to try again."""
+        if response.status_code not in (401, 403) or urlsplit(response.url).netloc != self.hostname:
             return False
-        kind = "basic" if asked.startswith("basic") else "token"
-        backend = oras.auth.get_auth_backend(kind, self.session, self.prefix == "http")
-        config = os.path.join(os.environ.get("DOCKER_CONFIG", "~/.docker"), "config.json")
-        configs = list(filter(os.path.exists, [os.path.expanduser(config)]))
-        backend.load_configs(self.get_container(f"{self.hostname}/any"), configs)
-        if os.environ.get("ORAS_USER") and os.environ.get("ORAS_PASS"):
-            backend.set_basic_auth(os.environ["ORAS_USER"], os.environ["ORAS_PASS"])
-        if kind == "basic" and not hasattr(backend, "_basic_auth"):
+        response.close()
+        scheme, _, rest = response.headers.get("WWW-Authenticate", "").partition(" ")
+        asked = {name.lower(): quoted or bare for name, quoted, bare in _PARAMETER.findall(rest)}
+        if response.status_code == 403 and asked.get("error") != "insufficient_scope":
             return False
-        self._authorization, is_answered = backend.authenticate_request(challenge, {})
-        return bool(is_answered)
+        if scheme.lower() == "bearer" and "realm" in asked:
+            # Afresh each time: a token is good for one scope, and expires.
+            answer = f"Bearer {self._token(asked)}"
+        elif scheme.lower() == "basic" and self._login:
+            answer = self._login.basic
+        else:
+            return False
+        self._authorization = {"Authorization": answer}
+        return answer != response.request.headers.get("Authorization")
+
+    def _token(self, asked: dict[str, str]) -> str:
+        origin = f"{self._origin}, at its token server"
+        realm, login = asked["realm"], self._login
+        if "://" not in realm:
+            realm = f"{self.prefix}://{realm}"
+        if login and urlsplit(realm).scheme not in ("https", self.prefix):
+            raise ReleaseError(f"{origin}: it is not on HTTPS, so the login is not sent.")
+        service, scope = asked.get("service"), asked.get("scope", "")
+        if login and login.identity_token:
+            form = {"service": service, "scope": scope, "client_id": "tablegen"}
+            form |= {"grant_type": "refresh_token", "refresh_token": login.identity_token}
+            response = self.session.post(realm, data=form, allow_redirects=False)
+        else:
+            headers = {"Authorization": login.basic} if login else {}
+            query = {"service": service, "scope": scope.split()}
+            response = self.session.get(realm, params=query, headers=headers)
+        if not response.ok:
+            fault = _fault(origin, response)
+            # It must not pass for a file's absence.
+            raise ReleaseError(str(fault)) if isinstance(fault, Missing) else fault
+        return _token_in(response, origin)
 
 
-class _TimedAdapter(requests.adapters.HTTPAdapter):
+def _token_in(response: requests.Response, origin: str) -> str:
+    try:
+        found = response.json()
+        token = found.get("token") or found.get("access_token")
+    except (ValueError, AttributeError):
+        token = None
+    if not isinstance(token, str):
+        raise ReleaseError(f"{origin}: the answer holds no token.")
+    return token
+
+
+def _fault(origin: str, response: requests.Response) -> ReleaseError:
+    response.close()
+    return status_fault(origin, response.status_code, response.headers.get("Retry-After"))
+
+
+class _Session(requests.Session):
+    """Left alone, requests waits for ever, and puts a password from .netrc over any other."""
+
     def __init__(self, timeout: float) -> None:
         super().__init__()
         self._timeout = timeout
+        self.auth = lambda request: request
 
-    def send(self, request: requests.PreparedRequest, *args: Any, **options: Any) -> Any:
+    def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
         options["timeout"] = self._timeout
-        return super().send(request, *args, **options)
+        return super().send(request, **options)
+
+    def rebuild_auth(self, prepared_request: Any, response: Any) -> None:
+        start, target = urlsplit(response.request.url), urlsplit(prepared_request.url)
+        if (start.scheme, start.netloc) != (target.scheme, target.netloc):
+            prepared_request.headers.pop("Authorization", None)

@@ -1,21 +1,30 @@
 """Releases in S3-compatible storage, through s3fs and its usual settings."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import warnings
+from collections.abc import Callable
+from typing import Any
 from urllib.parse import SplitResult
 
+import botocore
 import s3fs
 from botocore import exceptions
 
 from pokerdat_gen.errors import ReleaseError
 
-from .base import Chunks, Missing, Patience, Transient, connection_fault, status_fault
+from .base import Chunks, Denied, Missing, Patience, Result, Transient
+from .faults import connection_fault, status_fault
 from .keyed import KeyedStore
 
 _RANGE_BYTES = 4 << 20
+# Given an older one, s3fs drops If-None-Match without a word.
+_OLDEST_BOTOCORE = (1, 35, 2)
 
 
 class _Exists(ReleaseError):
+    pass
+
+
+class _NotImplemented(ReleaseError):
     pass
 
 
@@ -24,74 +33,115 @@ class S3Store(KeyedStore):
         self._root = url.netloc + url.path.rstrip("/")
         self.address = f"s3://{self._root}"
         self.patience = patience
-        # Retries are made in one place only, or their numbers would multiply.
-        settings = {
-            "connect_timeout": patience.timeout,
-            "read_timeout": patience.timeout,
-            "retries": {"total_max_attempts": 1},
-        }
-        self._files = s3fs.S3FileSystem(
-            config_kwargs=settings, use_listings_cache=False, skip_instance_cache=True
-        )
-        self._files.retries = 1
+        self._files = self._connect(anonymous=False)
+        self._has_conditions = True
 
     def get(self, key: str) -> Chunks:
-        with self._at(key) as path:
-            size = self._files.size(path)
-            for start in range(0, size, _RANGE_BYTES):
-                yield self._files.cat_file(path, start=start, end=min(start + _RANGE_BYTES, size))
+        size = self._call(key, lambda path: self._files.size(path))
+        for start in range(0, size, _RANGE_BYTES):
+            yield self._read_range(key, start, min(start + _RANGE_BYTES, size))
 
     def create(self, key: str, data: bytes) -> bool:
-        try:
-            with self._at(key) as path:
-                # For a store that ignores the condition, this at least keeps what is there.
-                if self._files.exists(path):
-                    return False
-                self._files.pipe_file(path, data, mode="create")
-        except _Exists:
+        _require_conditions_sent()
+        # For a service without the condition, this at least keeps what is there.
+        if self._call(key, lambda path: self._files.exists(path)):
             return False
+        if self._has_conditions:
+            try:
+                self._call(key, lambda path: self._files.pipe_file(path, data, mode="create"))
+                return True
+            except _Exists:
+                return False
+            except _NotImplemented:
+                self._has_conditions = False
+                cause = f"{self.address}: the service answers 501 to If-None-Match"
+                harm = "so it cannot stop two publishers of one version. Publish from one job"
+                warnings.warn(f"{cause}, {harm}", stacklevel=1)
+        self.put(key, data)
         return True
 
     def put(self, key: str, data: bytes) -> None:
-        with self._at(key) as path:
-            self._files.pipe_file(path, data)
+        self._call(key, lambda path: self._files.pipe_file(path, data))
 
     def delete(self, key: str) -> None:
-        with self._at(key) as path:
-            self._files.rm_file(path)
+        self._call(key, lambda path: self._files.rm_file(path))
 
     def candidates(self) -> list[str]:
-        def list_folders() -> list[str]:
-            with self._at("") as path:
-                found = self._files.ls(path, detail=True)
-            return [item["name"].split("/")[-1] for item in found if item["type"] == "directory"]
-
-        return self.patience.retry(list_folders)
-
-    @contextmanager
-    def _at(self, key: str) -> Iterator[str]:
-        origin = f"{self.address}/{key}"
         try:
-            yield f"{self._root}/{key}"
+            found = self.patience.retry(
+                lambda: self._call("", lambda path: self._files.ls(path, detail=True))
+            )
+        except Denied:
+            # A public bucket often lets anyone read, and nobody list.
+            return self.index().everything
+        return [item["name"].split("/")[-1] for item in found if item["type"] == "directory"]
+
+    def _read_range(self, key: str, start: int, end: int) -> bytes:
+        data: bytes = self._call(key, lambda path: self._files.cat_file(path, start=start, end=end))
+        return data
+
+    def _connect(self, anonymous: bool) -> Any:
+        # Retries are made in one place only, or their numbers would multiply.
+        settings = {
+            "connect_timeout": self.patience.timeout,
+            "read_timeout": self.patience.timeout,
+            "retries": {"total_max_attempts": 1},
+        }
+        files = s3fs.S3FileSystem(
+            config_kwargs=settings,
+            use_listings_cache=False,
+            skip_instance_cache=True,
+            **({"anon": True} if anonymous else {}),
+        )
+        files.retries = 1
+        return files
+
+    def _call(self, key: str, action: Callable[[str], Result]) -> Result:
+        """Act on a key's path. Where no credentials are found, go on without any."""
+        origin, path = f"{self.address}/{key}", f"{self._root}/{key}"
+        try:
+            try:
+                return action(path)
+            except exceptions.NoCredentialsError:
+                self._files = self._connect(anonymous=True)
+            return action(path)
         # s3fs lets through the errors of botocore, aiohttp and asyncio, which share no base.
         except Exception as error:
-            raise _explain(origin, error) from None
+            fault = _explain(origin, error)
+        if isinstance(fault, Denied) and self._files.anon:
+            cause = "it is absent or not public, and no credentials were found"
+            raise Denied(f"{origin}: {cause}. Set them as for the AWS CLI.")
+        raise fault
+
+
+def open_at(url: SplitResult, patience: Patience) -> S3Store:
+    return S3Store(url, patience)
+
+
+def _require_conditions_sent() -> None:
+    if tuple(map(int, botocore.__version__.split(".")[:3])) < _OLDEST_BOTOCORE:
+        cause = f"botocore {botocore.__version__} cannot write a file only if it is absent"
+        raise ReleaseError(f"{cause}. In pokerdat's clone: pip install '.[s3]'")
 
 
 def _explain(origin: str, error: Exception) -> ReleaseError:
     answer = error.__cause__ or error
     if isinstance(answer, exceptions.ClientError):
-        status = answer.response["ResponseMetadata"]["HTTPStatusCode"]
+        metadata = answer.response["ResponseMetadata"]
+        status = metadata["HTTPStatusCode"]
         code = str(answer.response["Error"].get("Code"))
         if status == 412:
             return _Exists(f"{origin}: it exists.")
+        if status == 501:
+            return _NotImplemented(f"{origin}: the server answered 501 Not Implemented.")
         if code in ("ConditionalRequestConflict", "RequestTimeout"):
             return Transient(f"{origin}: the server answered {status} {code}")
-        return status_fault(origin, status, code if code.isalpha() else "")
+        retry_after = metadata.get("HTTPHeaders", {}).get("retry-after")
+        return status_fault(origin, status, retry_after, code if code.isalpha() else "")
     if isinstance(error, FileNotFoundError):
         return Missing(f"{origin}: it is missing.")
-    if isinstance(error, (exceptions.NoCredentialsError, exceptions.PartialCredentialsError)):
-        return ReleaseError(f"{origin}: no credentials were found. Set them as for the AWS CLI.")
+    if isinstance(error, exceptions.PartialCredentialsError):
+        return ReleaseError(f"{origin}: the credentials are incomplete. See the AWS settings.")
     is_network = isinstance(error, (exceptions.ConnectionError, exceptions.HTTPClientError))
     is_network = is_network or isinstance(error, exceptions.IncompleteReadError)
     if isinstance(error, (exceptions.BotoCoreError, ValueError)) and not is_network:

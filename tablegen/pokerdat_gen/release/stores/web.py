@@ -1,18 +1,15 @@
-"""Releases on a static web server. They can only be read."""
+"""Releases on a static web server, or among GitHub's. They can only be read."""
 
-import base64
-import http.client
-import urllib.error
-import urllib.request
+from contextlib import suppress
 from functools import partial
-from typing import Any
-from urllib.parse import SplitResult, quote, unquote, urlsplit
+from urllib.parse import SplitResult, quote
 
-import pokerdat
-from pokerdat_gen.errors import ReleaseError
+from pokerdat_gen.release.index import Index
+from pokerdat_gen.release.manifest import MANIFEST_NAME, Manifest
 from pokerdat_gen.release.versions import INDEX_NAME
 
-from .base import CHUNK_BYTES, Chunks, Patience, Store, connection_fault, read_index, status_fault
+from .base import Chunks, Missing, Patience, Store
+from .web_client import WebClient
 
 
 class WebStore(Store):
@@ -20,44 +17,70 @@ class WebStore(Store):
         path = quote(url.path.rstrip("/"), safe="/%:+=,~")
         self.address = f"{url.scheme}://{url.netloc.rpartition('@')[2]}{path}"
         self.patience = patience
-        self._url = url
-        self._opener = urllib.request.build_opener(_SafeRedirects)
+        self._client = WebClient(url, patience.timeout)
 
     def stream(self, version: str, name: str) -> Chunks:
-        return self._get(f"{self.address}/{version}/{name}")
+        return self._client.get(self.place(version, name))
 
     def candidates(self) -> list[str]:
-        return read_index(self, partial(self._get, f"{self.address}/{INDEX_NAME}"))
+        return self._index_in(self.address)
 
-    def _get(self, origin: str) -> Chunks:
-        url = self._url
-        request = urllib.request.Request(f"{origin}?{url.query}" if url.query else origin)
-        request.add_header("User-Agent", f"tablegen/{pokerdat.__version__}")
-        if url.username is not None:
-            pair = f"{unquote(url.username)}:{unquote(url.password or '')}".encode()
-            # Not passed on to wherever a redirect leads.
-            request.add_unredirected_header(
-                "Authorization", f"Basic {base64.b64encode(pair).decode()}"
-            )
+    def announced(self) -> list[str]:
+        return self.candidates()
+
+    def read_optional(self, version: str, name: str) -> bytes | None:
+        data = super().read_optional(version, name)
+        # Some servers answer with their front page for whatever they lack.
+        return None if data and data.lstrip().startswith(b"<") else data
+
+    def _index_in(self, folder: str) -> list[str]:
+        origin = f"{folder}/{INDEX_NAME}"
+        return Index.decode(self._read_at(origin), origin).everything
+
+    def _read_at(self, origin: str) -> bytes:
+        return self.patience.read(partial(self._client.get, origin), origin)
+
+
+class GitHubStore(WebStore):
+    """A release's files are the assets of the tag VERSION or vVERSION."""
+
+    def __init__(self, url: SplitResult, patience: Patience) -> None:
+        super().__init__(url, patience)
+        self._tags: dict[str, str] = {}
+
+    def place(self, version: str, name: str) -> str:
+        return super().place(self._tags.get(version, version), name)
+
+    def stream(self, version: str, name: str) -> Chunks:
         try:
-            with self._opener.open(request, timeout=self.patience.timeout) as response:
-                while chunk := response.read1(CHUNK_BYTES):
-                    yield chunk
-                # Reading in parts does not notice that the server promised more.
-                if response.length:
-                    raise http.client.IncompleteRead(b"")
-        except urllib.error.HTTPError as error:
-            error.close()
-            raise status_fault(origin, error.code) from None
-        except (OSError, ValueError, http.client.HTTPException) as error:
-            raise connection_fault(origin, error) from None
+            yield from super().stream(version, name)
+        except Missing as absence:
+            if name != MANIFEST_NAME or not version[0].isdigit():
+                raise
+            try:
+                yield from super().stream(f"v{version}", name)
+            except Missing:
+                raise absence from None
+            self._tags[version] = f"v{version}"
+
+    def candidates(self) -> list[str]:
+        # Any server may have such a path, and then has its index in the usual place.
+        with suppress(Missing):
+            return super().candidates()
+        assets = f"{self.address.removesuffix('/download')}/latest/download"
+        origin = f"{assets}/{MANIFEST_NAME}"
+        latest = Manifest.decode(self._read_at(origin), origin).version
+        try:
+            return [latest, *self._index_in(assets)]
+        except Missing:
+            self.unlisted = f"only its latest release is listed, as that has no {INDEX_NAME}"
+            return [latest]
+
+    def announced(self) -> list[str]:
+        """An uploaded index may list releases that were not uploaded."""
+        return []
 
 
-class _SafeRedirects(urllib.request.HTTPRedirectHandler):
-    def redirect_request(self, request: urllib.request.Request, *details: Any) -> Any:
-        scheme = urlsplit(details[-1]).scheme
-        if scheme not in ("https", request.type):
-            details[0].close()
-            cause = f"{request.host} redirects from {request.type} to {scheme}"
-            raise ReleaseError(f"{cause}, which is not followed.")
-        return super().redirect_request(request, *details)
+def open_at(url: SplitResult, patience: Patience) -> Store:
+    is_github = url.path.rstrip("/").endswith("/releases/download")
+    return GitHubStore(url, patience) if is_github else WebStore(url, patience)

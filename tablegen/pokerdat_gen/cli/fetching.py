@@ -1,0 +1,137 @@
+"""The commands that read a store."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pokerdat import tablefile
+from pokerdat_gen.release import RETRIES, TIMEOUT_SECONDS
+from pokerdat_io.options import AsJson
+from pokerdat_io.text import printable
+
+from .display import print_columns, progress_bar
+from .options import ProjectPath, settings_for
+from .release_options import (
+    Keys,
+    NoKey,
+    Retries,
+    Source,
+    Stable,
+    Timeout,
+    store_at,
+    trust_for,
+    warn_if_unlisted,
+    warn_if_yanked,
+)
+
+if TYPE_CHECKING:
+    from pokerdat_gen.release.reading import Release
+
+
+def fetch(
+    source: Source,
+    version: Annotated[str, typer.Option(help="A release's name, or latest.")],
+    out: Annotated[
+        Path | None, typer.Option(help="The folder to write to.", show_default="the user's cache")
+    ] = None,
+    table: Annotated[
+        list[str] | None, typer.Option(help="Fetch only this table. May be repeated.")
+    ] = None,
+    digest: Annotated[
+        list[str] | None,
+        typer.Option(help="Pin the release's digest, or a table's to fetch only that."),
+    ] = None,
+    pin: Annotated[
+        bool, typer.Option("--pin", help="Also write pins into --out, as `embed` does.")
+    ] = False,
+    stable: Stable = False,
+    key: Keys = None,
+    no_key: NoKey = False,
+    project: ProjectPath = None,
+    max_bytes: Annotated[
+        int, typer.Option(min=0, help="The most to download.")
+    ] = tablefile.MAX_FILE_BYTES,
+    timeout: Timeout = TIMEOUT_SECONDS,
+    retries: Retries = RETRIES,
+    as_json: AsJson = False,
+) -> None:
+    """Download a release's tables, and put them in place once they are verified."""
+    from pokerdat_gen.project import embedding
+    from pokerdat_gen.release.fetch import fetch as fetch_tables
+    from pokerdat_gen.release.reading import find_release
+
+    if pin:
+        if out is None:
+            raise typer.BadParameter("--pin needs --out, the folder of your package's tables")
+        embedding.check_pins_folder(settings_for(project), out)
+    trust = trust_for(key, no_key, project)
+    release = find_release(store_at(source, timeout, retries), version, stable)
+    manifest, signer = release.manifest, trust.check(release)
+    warn_if_yanked(release)
+    with progress_bar() as progress:
+        fetched = fetch_tables(
+            release,
+            out,
+            tables=table or (),
+            digests=digest or (),
+            max_bytes=max_bytes,
+            progress=progress,
+        )
+    if pin and out:
+        embedding.pin_fetched(out, [path for _, path, _ in fetched], len(manifest.tables))
+    files = [
+        {"name": entry.name, "digest": entry.digest, "path": str(path), "fetched": is_new}
+        for entry, path, is_new in fetched
+    ]
+    if as_json:
+        identity = {"version": manifest.version, "digest": manifest.digest}
+        standing = {"signed_by": signer, "yanked": release.yanked}
+        print(json.dumps({**identity, **standing, "tables": files}, indent=2))
+        return
+    signed = f", signed by {signer}" if signer else ""
+    print(f"release {manifest.version}, digest {manifest.digest}{signed}")
+    for file in files:
+        print(f"{file['path']}: {'fetched' if file['fetched'] else 'already valid'}")
+
+
+def releases(
+    source: Source,
+    stable: Stable = False,
+    timeout: Timeout = TIMEOUT_SECONDS,
+    retries: Retries = RETRIES,
+    as_json: AsJson = False,
+) -> None:
+    """List the releases, the highest first."""
+    from pokerdat_gen.release.reading import releases as list_releases
+
+    store = store_at(source, timeout, retries)
+    found = list(list_releases(store, stable))
+    warn_if_unlisted(store)
+    if as_json:
+        listed = [
+            release.manifest.as_dict()
+            | {"signed": bool(release.signature), "yanked": release.yanked}
+            for release in found
+        ]
+        print(json.dumps(listed, indent=2))
+        return
+    if not found:
+        print(f"{store.address}: no releases")
+        return
+    latest = next((release.version for release in found if not release.yanked), None)
+    print(f"{store.address}: " + (f"the latest is {latest}" if latest else "all are yanked"))
+    print_columns(["version", "tables", "bytes", "digest", "state"], list(map(_row, found)))
+    for release in found:
+        if release.yanked:
+            print(printable(f"{release.version} is yanked: {release.yanked}"))
+
+
+def _row(release: "Release") -> list[object]:
+    tables = release.manifest.tables
+    file_bytes = sum(entry.file_bytes for entry in tables)
+    state = "signed" if release.signature else "unsigned"
+    if release.yanked:
+        state += ", yanked"
+    return [release.version, len(tables), file_bytes, release.manifest.digest, state]

@@ -1,0 +1,139 @@
+"""The command that checks tables, and the releases that hold them."""
+
+import json
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from pokerdat import Table
+from pokerdat_gen.errors import ReleaseError
+from pokerdat_gen.release import RETRIES, TIMEOUT_SECONDS
+from pokerdat_io.options import AsJson
+from pokerdat_io.text import printable
+
+from .display import progress_bar
+from .options import LockPath, ProjectPath, RulesFiles, ValuesFiles, recipes_in, settings_for
+from .reading import read_table
+from .release_options import Keys, NoKey, Retries, Timeout, store_at, trust_for, warn_if_yanked
+
+if TYPE_CHECKING:
+    from pokerdat_gen.project.checking import Checker
+    from pokerdat_gen.release.reading import Release
+    from pokerdat_gen.release.trust import Trust
+
+
+def verify(
+    path: Annotated[
+        str | None,
+        typer.Argument(
+            help="A table file, - for stdin, a folder of tables, a release, or a store's address.",
+            show_default="the project's out",
+        ),
+    ] = None,
+    version: Annotated[
+        str | None, typer.Option(help="Only this release of a store.", show_default="all")
+    ] = None,
+    exhaustive: Annotated[
+        bool, typer.Option("--exhaustive", help="Check every hand and every transition.")
+    ] = False,
+    rebuild: Annotated[
+        bool, typer.Option("--rebuild", help="Build the tables again, and compare the digests.")
+    ] = False,
+    key: Keys = None,
+    no_key: NoKey = False,
+    rules: RulesFiles = None,
+    values: ValuesFiles = None,
+    lock: LockPath = None,
+    project: ProjectPath = None,
+    timeout: Timeout = TIMEOUT_SECONDS,
+    retries: Retries = RETRIES,
+    as_json: AsJson = False,
+) -> None:
+    """Check checksums, scores against the rules, and a release's manifest and signature."""
+    from pokerdat_gen.project.checking import Checker
+    from pokerdat_gen.project.rebuilding import rebuilt
+    from pokerdat_gen.release.auditing import releases_to_check
+    from pokerdat_gen.release.versions import LATEST
+
+    settings = settings_for(project, lock)
+    address = path or str(settings.out)
+    store, run = store_at(address, timeout, retries), _Run(as_json)
+    # The project as it stands can give only one release, so that is not asked of them all.
+    releases = releases_to_check(store, version, LATEST if rebuild else None)
+    if not releases and (key or version):
+        raise ReleaseError(f"{address}: it is no release, so it has no signature and no version.")
+    if releases:
+        run.check_signatures(releases, trust_for(key, no_key, project))
+    tables = run.tables_of(releases) if releases else _loose_tables(Path(store.address))
+
+    with progress_bar() as progress, ExitStack() as held:
+        given = recipes_in(settings, rules, values)
+        if rebuild:
+            read = list(tables)
+            tables = iter(read)
+            digests = {table.info.name: table.info.digest for table, _ in read}
+            provenance = releases[0].manifest.provenance if releases else {}
+            settings = held.enter_context(rebuilt(settings, given, digests, provenance, progress))
+            run.say(f"ok  rebuild: the same digests for {', '.join(digests)}")
+        checker = Checker(settings, given, exhaustive, progress=progress, on_pass=run.passed)
+        results = [run.check(checker, *table) for table in tables]
+    checker.require_all_used(store.address)
+    if as_json:
+        found = {"path": store.address, "ok": True, "tables": results, "releases": run.releases}
+        is_one_file = not releases and not Path(store.address).is_dir()
+        print(json.dumps((results[0] if is_one_file else found) | {"rebuilt": rebuild}, indent=2))
+
+
+class _Run:
+    """Does the checks, and tells of each as it passes."""
+
+    def __init__(self, is_silent: bool) -> None:
+        self._is_silent = is_silent
+        self.releases: list[dict[str, Any]] = []
+
+    def say(self, line: str) -> None:
+        if not self._is_silent:
+            print(printable(line), flush=True)
+
+    def passed(self, line: str) -> None:
+        self.say(f"ok  {line}")
+
+    def check_signatures(self, releases: "list[Release]", trust: "Trust") -> None:
+        for release in releases:
+            if trust.has_keys:
+                release.require_fitting_name()
+            signer = trust.check(release)
+            if signer:
+                self.passed(f"signature: release {release.version}, by the key {signer}")
+            elif release.signature:
+                self.say(f"not checked  signature of release {release.version}: give --key")
+            warn_if_yanked(release)
+            summary = {"version": release.version, "signed_by": signer, "yanked": release.yanked}
+            self.releases.append(summary)
+
+    def tables_of(self, releases: "list[Release]") -> Iterator[tuple[Table, int]]:
+        from pokerdat_gen.release.reading import checked_tables
+
+        for release in releases:
+            yield from checked_tables(release)
+            self.say(f"release {release.version}: the manifest, SHA256SUMS and the files agree")
+
+    def check(self, checker: "Checker", table: Table, file_bytes: int) -> dict[str, Any]:
+        started = time.perf_counter()
+        report = checker.check(table, file_bytes)
+        seconds = time.perf_counter() - started
+        for line in report.unchecked:
+            self.say(f"not checked  {line}")
+        self.say(f"{table.origin}: verified in {seconds:.1f} s")
+        identity = {"path": table.origin, "name": table.info.name, "digest": table.info.digest}
+        return {**identity, "ok": True, **report._asdict(), "seconds": seconds}
+
+
+def _loose_tables(path: Path) -> Iterator[tuple[Table, int]]:
+    from pokerdat_gen.release.publish import table_files
+
+    return map(read_table, table_files(path) if path.is_dir() else [path])

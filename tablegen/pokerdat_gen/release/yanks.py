@@ -1,0 +1,42 @@
+"""The record, beside a release's manifest, that withdraws it or takes that back."""
+
+import json
+from typing import NamedTuple
+
+from pokerdat_gen.errors import ReleaseError
+from pokerdat_io.text import decode
+
+YANK_NAME = "yanked.json"
+MAX_REASON_CHARACTERS = 1000
+
+
+class Yank(NamedTuple):
+    """Undoing leaves a record too, so that a mirror can tell it from "never yanked"."""
+
+    reason: str | None
+    """None if the yank was undone."""
+
+    @classmethod
+    def because(cls, reason: str) -> "Yank":
+        reason = " ".join(reason.split())
+        if not 0 < len(reason) <= MAX_REASON_CHARACTERS:
+            raise ReleaseError(f"Give a reason of 1 to {MAX_REASON_CHARACTERS:,} characters.")
+        return cls(reason)
+
+    def encode(self) -> bytes:
+        record = {"yanked": self.reason is not None, "reason": self.reason}
+        return json.dumps(record, indent=2).encode() + b"\n"
+
+    @classmethod
+    def decode(cls, data: bytes) -> "Yank":
+        """A record that cannot be understood still withdraws its release."""
+        try:
+            record = json.loads(decode(data))
+        except (ValueError, RecursionError):
+            record = None
+        match record:
+            case {"yanked": False}:
+                return cls(None)
+            case {"reason": str(reason)} if reason.strip():
+                return cls(" ".join(reason.split())[:MAX_REASON_CHARACTERS])
+        return cls(f"its {YANK_NAME} gives no reason that can be read")
