@@ -1,22 +1,52 @@
-from typing import Any
+"""Every argument is checked, and a ValueError names the one at fault. Arrays are contiguous."""
+
+from collections.abc import Callable
+from typing import Any, TypedDict, type_check_only
 
 from numpy.typing import NDArray
 
 _Array = NDArray[Any]
-_Fields = tuple[object, ...]
+_Solver = Callable[[bytes, int, int], int]
 
-# Each returns the deals done, the attempts made, and the node that failed or else -1.
+@type_check_only
+class Outcome(TypedDict):
+    done: int
+    attempts: int
+    failed_node: int | None
+    met_unofficial_imps: bool
+
+# These two check their arrays once, and return a capsule that holds a copy.
+def program(
+    *, nodes: _Array, counts: _Array, shape_sets: bytes, shape_numbers: _Array, imp_steps: _Array
+) -> object: ...
+def plan(
+    *,
+    held: _Array,
+    order: _Array,
+    shaped: int,
+    first_items: _Array,
+    first_totals: _Array,
+    items: _Array,
+    totals: _Array,
+    starts: _Array,
+    holdings: _Array,
+    class_starts: _Array,
+    shapes: _Array,
+) -> object: ...
 def deal(
-    program: _Fields,
+    *,
+    program: object,
     root: int,
-    plan: _Fields,
+    tricks: _Solver,
+    random: _Array,
+    plan: object,
     swaps: int,
-    state: _Array,
-    out: _Array,
+    turn: int,
+    shuffled: _Array,
     attempts: int,
-    /,
-) -> tuple[int, int, int]: ...
+    deals: _Array,
+) -> Outcome: ...
 def evaluate(
-    program: _Fields, root: int, state: _Array, deals: _Array, out: _Array, /
-) -> tuple[int, int, int]: ...
-def to_card_masks(hands: _Array, /) -> None: ...
+    *, program: object, root: int, tricks: _Solver, random: _Array, deals: _Array, values: _Array
+) -> Outcome: ...
+def to_card_masks(*, deals: _Array) -> None: ...

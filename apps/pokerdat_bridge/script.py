@@ -15,6 +15,7 @@ from pokerdat_io.text import Unreadable, read_text
 from .dealer import DEFAULT_ATTEMPTS, Engine, Run
 from .deals import Deal, make_deal
 from .errors import ImpossibleError, ScriptError, ScriptWarning
+from .extension import loops
 from .language.statements import MAX_DEALS, read_script
 from .language.tokens import MAX_CHARACTERS
 from .planning import probability
@@ -78,7 +79,7 @@ class Script:
         self, count: int | None = None, *, seed: int | None = None, generate: int | None = None
     ) -> Iterator[NDArray[np.uint64]]:
         """The same deals as `sample` gives them, in arrays of a few thousand."""
-        return map(self._card_masks, self._batches(count, seed, generate))
+        return map(_card_masks, self._batches(count, seed, generate))
 
     def sample(
         self, count: int | None = None, *, seed: int | None = None, generate: int | None = None
@@ -138,9 +139,10 @@ class Script:
             Run(self._engine, seed), self._wanted(count), generate or self._program.generate
         )
 
-    def _card_masks(self, deals: Deals) -> NDArray[np.uint64]:
-        self._engine.native.to_card_masks(deals)
-        return deals
+
+def _card_masks(deals: Deals) -> NDArray[np.uint64]:
+    loops.to_card_masks(deals=deals)
+    return deals
 
 
 def _stream(run: Run, wanted: int, most_attempts: int | None) -> Iterator[Deals]:

@@ -1,23 +1,58 @@
-/* Deal bridge hands and evaluate a script's expressions. Python has built and checked every array.
+/* Deal bridge hands and evaluate a script's expressions. None of it needs the GIL.
  *
  * A hand is four 16-bit lanes of ranks: spades, hearts, diamonds and clubs, from the lowest bits.
+ * A program and a plan never change, and read_program.c and read_plan.c have bounded every index
+ * in them.
  */
 #ifndef BRIDGE_DEALER_H
 #define BRIDGE_DEALER_H
 
-#include "pokerdat.h"
+#include "random.h"
 
-enum { SHAPES = 560, HOLDINGS = 1 << 13, IMP_STEPS = 24 };
+enum { SHAPES = 560, HOLDINGS = 1 << 13, IMP_STEPS = 24, MAX_SWAPS = 6 };
+enum { ALL_SEATS = 15 }; /* with a bit for each */
 
 #define ALL_CARDS UINT64_C(0x1FFF1FFF1FFF1FFF)
+
+PD_INLINE size_t holding(uint64_t hand, int suit)
+{
+    return (size_t)(hand >> 16 * suit & 0x1FFF);
+}
+
+PD_INLINE int count_cards(uint64_t set)
+{
+    /* Count in pairs of bits, then in fours and in bytes. The product adds the bytes up. */
+    set -= set >> 1 & UINT64_C(0x5555555555555555);
+    set = (set & UINT64_C(0x3333333333333333)) + (set >> 2 & UINT64_C(0x3333333333333333));
+    set = (set + (set >> 4)) & UINT64_C(0x0F0F0F0F0F0F0F0F);
+    return (int)(set * UINT64_C(0x0101010101010101) >> 56);
+}
 
 /* In the order of `Op` in language/expressions.py. */
 enum { NUMBER, COUNT, SHAPE, TRICKS, NOT, AND, OR, CHOICE, LESS, AT_MOST, EQUAL, UNEQUAL,
        ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER, RANDOM, IMPS, SCORE };
 
-/* The first arguments are other nodes, and the rest are the operation's own numbers. */
+enum { ALL_SUITS = -1 };
+
 typedef struct {
-    int32_t op, is_shared, arguments[5];
+    int32_t op;
+    int32_t is_shared; /* It has several users, and one value for each deal. */
+    union {
+        int32_t operands[3]; /* earlier nodes */
+        int32_t number;
+        struct {
+            int32_t seat, function, suit;
+        } count;
+        struct {
+            int32_t seat, set;
+        } shape;
+        struct {
+            int32_t declarer, strain;
+        } tricks;
+        struct {
+            int32_t operand, needed, each_down, contract, each_over;
+        } score;
+    };
 } node;
 
 typedef struct {
@@ -27,74 +62,79 @@ typedef struct {
     const uint8_t *shape_sets; /* SHAPES flags for each */
     const int16_t *shape_numbers; /* by the first three lengths, in base 14 */
     const int32_t *imp_steps;
-    /* Return the tricks, or -1 after a failure. */
-    int (*tricks)(void *solver, const uint64_t *hands, int declarer, int strain);
-    void *solver;
 } program;
 
-/* planning/plan.py explains these. */
+/* planning/draws.py explains the groups, and what the two numbers of an item mean. */
 typedef struct {
-    const uint64_t *held;
-    const int32_t *order;
-    int shaped;
-    const uint64_t *first_totals; /* running, as a low and a high word each */
-    const int32_t *first_groups;
+    int32_t first, second;
+} item;
+
+typedef struct {
+    uint64_t held[4];
+    int32_t order[4];
+    int shaped; /* how many seats, in that order, have their shape drawn */
+
+    /* The first seat's shapes. Their weights count whole deals, and need 96 bits. */
+    const item *first_items;
+    const wide *first_totals;
     size_t first_count;
-    const int32_t *starts, *items;
+    wide last_fair_draw;
+
+    /* The other groups, side by side. Each has running totals of its own. */
+    const int32_t *starts;
+    const item *items;
     const uint64_t *totals;
+
     const int32_t *class_starts;
     const uint16_t *holdings;
-    const uint8_t *shapes;
+    const uint8_t *shapes; /* four lengths each */
 } plan;
 
-/* What lasts from one call to the next. */
-typedef struct {
-    uint64_t random[4], shuffled[4], swaps_done, unofficial_imps;
-} progress;
-
+/* One deal, as far as it has come. */
 typedef struct {
     const plan *plan;
-    uint64_t random[4], hands[4], free;
+    uint64_t random[4], hands[4], undealt;
     unsigned dealt; /* a bit for each seat */
     const uint8_t *lengths[4]; /* by place in the order, for the seats whose shape is drawn */
+    int has_misfit; /* The plan has asked for cards that were not there. */
 } table;
-
-/* xoshiro256++, by Blackman and Vigna. */
-PD_INLINE uint64_t random_bits(uint64_t *s)
-{
-    const uint64_t sum = s[0] + s[3], bits = (sum << 23 | sum >> 41) + s[0], shifted = s[1] << 17;
-    s[2] ^= s[0];
-    s[3] ^= s[1];
-    s[1] ^= s[2];
-    s[0] ^= s[3];
-    s[2] ^= shifted;
-    s[3] = s[3] << 45 | s[3] >> 19;
-    return bits;
-}
-
-typedef unsigned __int128 wide;
-
-/* Just as likely to be any number under the limit, by Lemire's method. */
-PD_INLINE uint64_t random_below(uint64_t *s, uint64_t limit)
-{
-    wide product;
-    do
-        product = (wide)random_bits(s) * limit;
-    while ((uint64_t)product < limit && (uint64_t)product < -limit % limit);
-    return (uint64_t)(product >> 64);
-}
 
 /* cards.c */
 void start_deal(table *t);
 void deal_seat(table *t, int seat);
 
-/* evaluate.c. `fault` is 0, or one more than the node that failed, or -1 if memory ran out. */
+/* evaluate.c */
 typedef struct {
-    int64_t done, attempts, fault;
+    /* Return the tricks, or -1 after a failure. */
+    int (*tricks)(void *solver, const uint64_t *hands, int declarer, int strain);
+    void *solver;
+} double_dummy;
+
+/* What every run has. */
+typedef struct {
+    const program *program;
+    int32_t root;
+    double_dummy double_dummy;
+    uint64_t *random; /* lasts from one call to the next */
+} question;
+
+typedef struct {
+    const plan *plan;
+    /* With `swaps`, so many deals come from each shuffle, and `turn` of them have been made. */
+    int swaps, turn;
+    uint64_t *shuffled; /* lasts from one call to the next */
+    int64_t attempts;
+} search;
+
+typedef struct {
+    int64_t done, attempts;
+    int32_t failed_node; /* or NO_NODE */
+    int met_unofficial_imps, has_misfit, lacks_memory;
 } outcome;
-outcome find_deals(const program *p, int root, const plan *how, int swaps, progress *state,
-                   uint64_t *out, int64_t wanted, int64_t attempts);
-outcome evaluate_deals(const program *p, int root, progress *state, const uint64_t *deals,
-                       int64_t count, int32_t *out);
+
+enum { NO_NODE = -1 };
+
+outcome find_deals(const question *q, search how, uint64_t *deals, int64_t wanted);
+outcome evaluate_deals(const question *q, const uint64_t *deals, int64_t count, int32_t *values);
 
 #endif

@@ -1,9 +1,14 @@
-/* Evaluate expressions, dealing a seat only when one looks at it. */
+/* Evaluate expressions, dealing a seat only when one looks at it.
+ *
+ * Every value fits in 32 bits, so no one operation can overflow 64. A node that fails is noted and
+ * counts as 0, and the run ends with that deal.
+ */
+#include "dealer.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "dealer.h"
-
+/* A shared node's value, and the deal, counting from 1, for which it holds. */
 typedef struct {
     int64_t deal, value;
 } memo;
@@ -11,8 +16,11 @@ typedef struct {
 typedef struct {
     table t;
     program p;
-    memo *memos; /* of the nodes that several others use */
-    int64_t deal, fault, unofficial_imps;
+    double_dummy double_dummy;
+    memo *memos; /* by node */
+    int64_t deal;
+    int32_t failed_node;
+    int met_unofficial_imps;
 } context;
 
 static int64_t work_out(context *c, const node *n);
@@ -24,162 +32,202 @@ PD_INLINE uint64_t hand_of(context *c, int seat)
     return c->t.hands[seat];
 }
 
-PD_INLINE int64_t count(context *c, const int32_t *a)
+PD_INLINE int64_t count_of(context *c, const node *n)
 {
-    const uint64_t hand = hand_of(c, a[0]);
-    const int16_t *values = c->p.counts + (size_t)a[1] * HOLDINGS;
-    if (a[2] >= 0)
-        return values[hand >> 16 * a[2] & 0x1FFF];
-    return values[hand & 0x1FFF] + values[hand >> 16 & 0x1FFF] + values[hand >> 32 & 0x1FFF] +
-           values[hand >> 48 & 0x1FFF];
+    const uint64_t hand = hand_of(c, n->count.seat);
+    const int16_t *values = c->p.counts + (size_t)n->count.function * HOLDINGS;
+    if (n->count.suit != ALL_SUITS)
+        return values[holding(hand, n->count.suit)];
+    return values[holding(hand, 0)] + values[holding(hand, 1)] + values[holding(hand, 2)] +
+           values[holding(hand, 3)];
 }
 
+/* Most nodes are numbers and counts, which cost less than a call or a memo would. */
 PD_INLINE int64_t value_of(context *c, int32_t index)
 {
     const node *n = &c->p.nodes[index];
     if (n->op == NUMBER)
-        return n->arguments[0];
+        return n->number;
     if (n->op == COUNT)
-        return count(c, n->arguments);
+        return count_of(c, n);
     if (!n->is_shared)
         return work_out(c, n);
     memo *m = &c->memos[index];
-    if (m->deal != c->deal)
-        *m = (memo){c->deal, work_out(c, n)};
+    if (m->deal != c->deal) {
+        m->value = work_out(c, n);
+        m->deal = c->deal;
+    }
     return m->value;
 }
 
 static int64_t fail(context *c, const node *n)
 {
-    if (!c->fault)
-        c->fault = n - c->p.nodes + 1;
+    if (c->failed_node == NO_NODE)
+        c->failed_node = (int32_t)(n - c->p.nodes);
     return 0;
 }
 
-static int64_t apply(context *c, const node *n, int64_t x)
+PD_INLINE int64_t within_limit(context *c, const node *n, int64_t result)
 {
-    const int32_t *a = n->arguments;
-    if (n->op == SCORE) /* the tricks needed; each one down; the contract; each one over */
-        return x < a[1] ? (x - a[1]) * a[2] : a[3] + (x - a[1]) * a[4];
-    int64_t size = 0;
-    if (n->op == RANDOM && x)
-        size = (int64_t)random_below(c->t.random, (uint64_t)llabs(x));
-    while (n->op == IMPS && size < IMP_STEPS && llabs(x) > c->p.imp_steps[size])
-        size++;
-    if (n->op == IMPS && ((size == 10 && llabs(x) <= 420) || (size == 16 && llabs(x) <= 1290)))
-        c->unofficial_imps = 1;
-    return x < 0 ? -size : size;
-}
-
-static int64_t work_out(context *c, const node *n)
-{
-    const int32_t *a = n->arguments;
-    if (n->op == SHAPE) {
-        const uint64_t hand = hand_of(c, a[0]);
-        const int16_t *length = c->p.counts;
-        const int lengths =
-            196 * length[hand & 0x1FFF] + 14 * length[hand >> 16 & 0x1FFF] + length[hand >> 32 & 0x1FFF];
-        return c->p.shape_sets[a[1] * SHAPES + c->p.shape_numbers[lengths]];
-    }
-    if (n->op == TRICKS) {
-        for (int seat = 0; seat < 4; seat++)
-            hand_of(c, seat);
-        const int tricks = c->fault ? 0 : c->p.tricks(c->p.solver, c->t.hands, a[0], a[1]);
-        return tricks < 0 ? fail(c, n) : tricks;
-    }
-
-    const int64_t x = value_of(c, a[0]);
-    int64_t result;
-    if (n->op == NOT)
-        return !x;
-    if (n->op == AND || n->op == OR)
-        return !x == (n->op == AND) ? !!x : !!value_of(c, a[1]);
-    if (n->op == CHOICE)
-        return value_of(c, a[x ? 1 : 2]);
-    if (n->op >= RANDOM) {
-        result = apply(c, n, x);
-    } else {
-        const int64_t y = value_of(c, a[1]);
-        switch (n->op) {
-        case LESS: return x < y;
-        case AT_MOST: return x <= y;
-        case EQUAL: return x == y;
-        case UNEQUAL: return x != y;
-        case ADD: result = x + y; break;
-        case SUBTRACT: result = x - y; break;
-        case MULTIPLY: result = x * y; break;
-        default:
-            if (!y)
-                return fail(c, n);
-            result = n->op == DIVIDE ? x / y : x % y;
-        }
-    }
     return llabs(result) > INT32_MAX ? fail(c, n) : result;
 }
 
-static int open_context(context *c, const program *p, const plan *how, const progress *state)
+PD_INLINE int64_t has_shape(context *c, const node *n)
 {
-    *c = (context){.t.plan = how, .p = *p, .memos = calloc(p->node_count, sizeof(memo))};
-    memcpy(c->t.random, state->random, sizeof state->random);
+    const uint64_t hand = hand_of(c, n->shape.seat);
+    const int16_t *length = c->p.counts;
+    const int spades = length[holding(hand, 0)];
+    const int hearts = length[holding(hand, 1)];
+    const int diamonds = length[holding(hand, 2)];
+    const int shape = c->p.shape_numbers[(spades * 14 + hearts) * 14 + diamonds];
+    return c->p.shape_sets[(size_t)n->shape.set * SHAPES + (size_t)shape];
+}
+
+static int64_t tricks_of(context *c, const node *n)
+{
+    for (int seat = 0; seat < 4; seat++)
+        hand_of(c, seat);
+    /* The solver may have left an exception, and must not be asked again on top of it. */
+    if (c->failed_node != NO_NODE)
+        return 0;
+    const double_dummy *d = &c->double_dummy;
+    const int tricks = d->tricks(d->solver, c->t.hands, n->tricks.declarer, n->tricks.strain);
+    return tricks < 0 ? fail(c, n) : tricks;
+}
+
+static int64_t score_of(const node *n, int64_t tricks)
+{
+    const int64_t over = tricks - n->score.needed;
+    if (over < 0)
+        return over * n->score.each_down;
+    return n->score.contract + over * n->score.each_over;
+}
+
+/* From 0 toward the limit, which it never reaches. */
+static int64_t random_up_to(context *c, int64_t limit)
+{
+    if (!limit)
+        return 0;
+    const int64_t size = (int64_t)random_below(c->t.random, (uint64_t)llabs(limit));
+    return limit < 0 ? -size : size;
+}
+
+static int64_t imps_of(context *c, int64_t difference)
+{
+    const int64_t points = llabs(difference);
+    int64_t imps = 0;
+    while (imps < IMP_STEPS && points > c->p.imp_steps[imps])
+        imps++;
+    /* Two of dealer's steps come sooner than the official ones. */
+    if ((imps == 10 && points <= 420) || (imps == 16 && points <= 1290))
+        c->met_unofficial_imps = 1;
+    return difference < 0 ? -imps : imps;
+}
+
+PD_INLINE int64_t combine(context *c, const node *n, int64_t left, int64_t right)
+{
+    switch (n->op) {
+    case LESS: return left < right;
+    case AT_MOST: return left <= right;
+    case EQUAL: return left == right;
+    case UNEQUAL: return left != right;
+    case ADD: return within_limit(c, n, left + right);
+    case SUBTRACT: return within_limit(c, n, left - right);
+    case MULTIPLY: return within_limit(c, n, left * right);
+    case DIVIDE: return right ? within_limit(c, n, left / right) : fail(c, n);
+    default: return right ? left % right : fail(c, n);
+    }
+}
+
+/* Any node but a number or a count. An operand that cannot matter is not evaluated. */
+static int64_t work_out(context *c, const node *n)
+{
+    if (n->op == SHAPE)
+        return has_shape(c, n);
+    if (n->op == TRICKS)
+        return tricks_of(c, n);
+
+    const int64_t first = value_of(c, n->operands[0]);
+    switch (n->op) {
+    case NOT: return !first;
+    case AND: return first && value_of(c, n->operands[1]);
+    case OR: return first || value_of(c, n->operands[1]);
+    case CHOICE: return value_of(c, first ? n->operands[1] : n->operands[2]);
+    case RANDOM: return random_up_to(c, first);
+    case IMPS: return imps_of(c, first);
+    case SCORE: return within_limit(c, n, score_of(n, first));
+    default: return combine(c, n, first, value_of(c, n->operands[1]));
+    }
+}
+
+/* Return 0 if memory ran out. */
+static int open_context(context *c, const question *q)
+{
+    *c = (context){.p = *q->program, .double_dummy = q->double_dummy, .failed_node = NO_NODE};
+    memcpy(c->t.random, q->random, sizeof c->t.random);
+    c->memos = calloc(c->p.node_count, sizeof *c->memos);
     return c->memos != NULL;
 }
 
-static outcome close_context(context *c, progress *state, int64_t done)
+static outcome close_context(context *c, const question *q, int64_t done)
 {
-    memcpy(state->random, c->t.random, sizeof state->random);
-    state->unofficial_imps |= (uint64_t)c->unofficial_imps;
+    memcpy(q->random, c->t.random, sizeof c->t.random);
     free(c->memos);
-    return (outcome){done, c->deal, c->fault};
+    return (outcome){.done = done, .attempts = c->deal, .failed_node = c->failed_node,
+                     .met_unofficial_imps = c->met_unofficial_imps, .has_misfit = c->t.has_misfit};
 }
 
 /* Each shuffle serves several deals, with East, South and West changing hands. */
-static void swap_or_shuffle(context *c, progress *state, int swaps)
+static void swap_or_shuffle(context *c, search *how)
 {
-    static const uint8_t sources[6][4] = {{0, 1, 2, 3}, {0, 3, 2, 1}, {0, 3, 1, 2},
-                                          {0, 1, 3, 2}, {0, 2, 3, 1}, {0, 2, 1, 3}};
-    const uint64_t turn = state->swaps_done++ % (uint64_t)swaps;
-    if (!turn) {
+    static const uint8_t sources[MAX_SWAPS][4] = {{0, 1, 2, 3}, {0, 3, 2, 1}, {0, 3, 1, 2},
+                                                  {0, 1, 3, 2}, {0, 2, 3, 1}, {0, 2, 1, 3}};
+    if (how->turn == 0) {
         start_deal(&c->t);
         for (int seat = 0; seat < 4; seat++)
-            state->shuffled[seat] = hand_of(c, seat);
+            how->shuffled[seat] = hand_of(c, seat);
     }
     for (int seat = 0; seat < 4; seat++)
-        c->t.hands[seat] = state->shuffled[sources[turn][seat]];
-    c->t.dealt = 15;
+        c->t.hands[seat] = how->shuffled[sources[how->turn][seat]];
+    c->t.dealt = ALL_SEATS;
+    how->turn = (how->turn + 1) % how->swaps;
 }
 
-outcome find_deals(const program *p, int root, const plan *how, int swaps, progress *state,
-                   uint64_t *out, int64_t wanted, int64_t attempts)
+outcome find_deals(const question *q, search how, uint64_t *deals, int64_t wanted)
 {
     context c;
-    if (!open_context(&c, p, how, state))
-        return (outcome){.fault = -1};
+    if (!open_context(&c, q))
+        return (outcome){.lacks_memory = 1};
+    c.t.plan = how.plan;
     int64_t found = 0;
-    while (found < wanted && c.deal < attempts && !c.fault) {
+    while (found < wanted && c.deal < how.attempts) {
         c.deal++;
-        if (swaps)
-            swap_or_shuffle(&c, state, swaps);
+        if (how.swaps)
+            swap_or_shuffle(&c, &how);
         else
             start_deal(&c.t);
-        if (value_of(&c, root) && !c.fault) {
-            for (int seat = 0; seat < 4; seat++)
-                *out++ = hand_of(&c, seat);
-            found++;
-        }
+        const int is_met = value_of(&c, q->root) != 0;
+        if (c.failed_node != NO_NODE)
+            break;
+        if (!is_met)
+            continue;
+        for (int seat = 0; seat < 4; seat++)
+            deals[4 * found + seat] = hand_of(&c, seat);
+        found++;
     }
-    return close_context(&c, state, found);
+    return close_context(&c, q, found);
 }
 
-outcome evaluate_deals(const program *p, int root, progress *state, const uint64_t *deals,
-                       int64_t count, int32_t *out)
+outcome evaluate_deals(const question *q, const uint64_t *deals, int64_t count, int32_t *values)
 {
     context c;
-    if (!open_context(&c, p, NULL, state))
-        return (outcome){.fault = -1};
-    c.t.dealt = 15;
-    while (c.deal < count && !c.fault) {
-        memcpy(c.t.hands, deals + 4 * c.deal++, sizeof c.t.hands);
-        *out++ = (int32_t)value_of(&c, root);
+    if (!open_context(&c, q))
+        return (outcome){.lacks_memory = 1};
+    c.t.dealt = ALL_SEATS;
+    for (int64_t row = 0; row < count && c.failed_node == NO_NODE; row++) {
+        c.deal++;
+        memcpy(c.t.hands, deals + 4 * row, sizeof c.t.hands);
+        values[row] = (int32_t)value_of(&c, q->root);
     }
-    return close_context(&c, state, c.deal);
+    return close_context(&c, q, c.deal);
 }

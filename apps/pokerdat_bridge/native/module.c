@@ -1,116 +1,157 @@
-/* The Python face of the dealer. It is private: callers pass checked bytes, and arrays to fill. */
-#define PY_SSIZE_T_CLEAN
-#include <Python.h>
+/* The module, and the calls that run a checked program. */
+#include "bindings.h"
 
-#include "dealer.h"
+/* Only the import writes to it. */
+typedef struct {
+    uint64_t spread[HOLDINGS]; /* each holding, with bit r moved to bit 4 * r */
+} module_state;
 
-/* Bytes never change, and the caller's tuple keeps them alive. */
-static int read_bytes(PyObject *bytes, const void **data)
+/* The function `tricks`, and the state of the thread that has let go of the GIL for this run. */
+typedef struct {
+    PyObject *function;
+    PyThreadState *thread;
+} solver;
+
+static int call_solver(PyObject *function, const uint64_t *hands, int declarer, int strain)
 {
-    return (*data = PyBytes_AsString(bytes)) != NULL;
+    const Py_ssize_t bytes = 4 * sizeof *hands;
+    PyObject *answer = PyObject_CallFunction(function, "y#ii", (const char *)hands, bytes, declarer, strain);
+    if (!answer)
+        return -1;
+    const long tricks = PyLong_AsLong(answer);
+    Py_DECREF(answer);
+    if (tricks >= 0 && tricks <= 13)
+        return (int)tricks;
+    if (!PyErr_Occurred())
+        PyErr_SetString(PyExc_ValueError, "`tricks` must return a number from 0 to 13");
+    return -1;
 }
 
-static int ask_solver(void *solver, const uint64_t *hands, int declarer, int strain)
+static int ask_solver(void *data, const uint64_t *hands, int declarer, int strain)
 {
-    const PyGILState_STATE gil = PyGILState_Ensure();
-    PyObject *answer = PyObject_CallFunction(solver, "y#ii", hands, (Py_ssize_t)32, declarer, strain);
-    const int tricks = answer ? (int)PyLong_AsLong(answer) : -1;
-    Py_XDECREF(answer);
-    PyGILState_Release(gil);
+    solver *s = data;
+    PyEval_RestoreThread(s->thread);
+    const int tricks = call_solver(s->function, hands, declarer, strain);
+    s->thread = PyEval_SaveThread();
     return tricks;
 }
 
-static int read_program(PyObject *fields, program *p)
+static void read_question(fields *f, question *q, solver *s)
 {
-    p->tricks = ask_solver;
-    return PyArg_ParseTuple(fields, "O&nO&O&O&O&O", read_bytes, &p->nodes, &p->node_count, read_bytes,
-                            &p->counts, read_bytes, &p->shape_sets, read_bytes, &p->shape_numbers,
-                            read_bytes, &p->imp_steps, &p->solver);
+    q->program = read_capsule(f, "program", PROGRAM_CAPSULE);
+    q->root = (int32_t)read_whole(f, "root", 0, q->program ? q->program->node_count - 1 : 0);
+    s->function = read_object(f, "tricks");
+    q->double_dummy = (double_dummy){.tricks = ask_solver, .solver = s};
+    q->random = writable_array(f, "random", ITEM_64, 4, 1);
+    /* From there the generator gives only zeros, and a draw might never end. */
+    const uint64_t *words = q->random;
+    require(f, words && (words[0] | words[1] | words[2] | words[3]), "random", "must not be all 0");
 }
 
-static int read_plan(PyObject *fields, plan *p)
+static PyObject *close_with_outcome(fields *f, outcome result)
 {
-    return PyArg_ParseTuple(fields, "O&O&iO&O&nO&O&O&O&O&O&", read_bytes, &p->held, read_bytes,
-                            &p->order, &p->shaped, read_bytes, &p->first_totals, read_bytes,
-                            &p->first_groups, &p->first_count, read_bytes, &p->starts, read_bytes,
-                            &p->items, read_bytes, &p->totals, read_bytes, &p->class_starts,
-                            read_bytes, &p->holdings, read_bytes, &p->shapes);
-}
-
-static PyObject *report(outcome result, Py_buffer *state, Py_buffer *out)
-{
-    PyBuffer_Release(state);
-    PyBuffer_Release(out);
-    if (PyErr_Occurred())
+    if (PyErr_Occurred()) /* in the solver */
+        f->failed = 1;
+    require_memory(f, !result.lacks_memory);
+    require(f, !result.has_misfit, "plan", "draws shapes that the cards cannot fill");
+    if (!close_fields(f))
         return NULL;
-    if (result.fault < 0)
-        return PyErr_NoMemory();
-    return Py_BuildValue("LLL", (long long)result.done, (long long)result.attempts,
-                         (long long)result.fault - 1);
+    PyObject *failed_node =
+        result.failed_node == NO_NODE ? Py_NewRef(Py_None) : PyLong_FromLong(result.failed_node);
+    return Py_BuildValue("{s:L, s:L, s:N, s:O}",
+                         "done", (long long)result.done,
+                         "attempts", (long long)result.attempts,
+                         "failed_node", failed_node,
+                         "met_unofficial_imps", result.met_unofficial_imps ? Py_True : Py_False);
 }
 
-static PyObject *deal(PyObject *Py_UNUSED(module), PyObject *args)
+static PyObject *bind_deal(PyObject *Py_UNUSED(module), FIELD_PARAMETERS)
 {
-    program p;
-    plan how;
-    int root, swaps;
-    long long attempts;
-    Py_buffer state, out;
-    outcome result;
-    if (!PyArg_ParseTuple(args, "O&iO&iw*w*L", read_program, &p, &root, read_plan, &how, &swaps,
-                          &state, &out, &attempts))
-        return NULL;
-    Py_BEGIN_ALLOW_THREADS
-    result = find_deals(&p, root, &how, swaps, state.buf, out.buf, out.len / 32, attempts);
-    Py_END_ALLOW_THREADS
-    return report(result, &state, &out);
+    fields f;
+    question q;
+    solver s;
+    search how;
+    size_t wanted;
+    open_fields(&f, values, unnamed, names);
+    read_question(&f, &q, &s);
+    how.plan = read_capsule(&f, "plan", PLAN_CAPSULE);
+    how.swaps = (int)read_whole(&f, "swaps", 0, MAX_SWAPS);
+    how.turn = (int)read_whole(&f, "turn", 0, how.swaps ? (uint64_t)how.swaps - 1 : 0);
+    how.shuffled = writable_array(&f, "shuffled", ITEM_64, 4, 1);
+    how.attempts = (int64_t)read_whole(&f, "attempts", 0, INT64_MAX);
+    uint64_t *deals = writable_rows(&f, "deals", ITEM_64, 4, &wanted);
+
+    outcome result = {.done = 0};
+    if (all_fields_read(&f)) {
+        s.thread = PyEval_SaveThread();
+        result = find_deals(&q, how, deals, (int64_t)wanted);
+        PyEval_RestoreThread(s.thread);
+    }
+    return close_with_outcome(&f, result);
 }
 
-static PyObject *evaluate(PyObject *Py_UNUSED(module), PyObject *args)
+static PyObject *bind_evaluate(PyObject *Py_UNUSED(module), FIELD_PARAMETERS)
 {
-    program p;
-    int root;
-    Py_buffer state, deals, out;
-    outcome result;
-    if (!PyArg_ParseTuple(args, "O&iw*y*w*", read_program, &p, &root, &state, &deals, &out))
-        return NULL;
-    const int64_t count = Py_MIN(deals.len / 32, out.len / 4);
-    Py_BEGIN_ALLOW_THREADS
-    result = evaluate_deals(&p, root, state.buf, deals.buf, count, out.buf);
-    Py_END_ALLOW_THREADS
-    PyBuffer_Release(&deals);
-    return report(result, &state, &out);
+    fields f;
+    question q;
+    solver s;
+    size_t count;
+    open_fields(&f, values, unnamed, names);
+    read_question(&f, &q, &s);
+    const uint64_t *deals = read_rows(&f, "deals", ITEM_64, 4, &count);
+    int32_t *found = writable_array(&f, "values", ITEM_32, count, 1);
+
+    outcome result = {.done = 0};
+    if (all_fields_read(&f)) {
+        s.thread = PyEval_SaveThread();
+        result = evaluate_deals(&q, deals, (int64_t)count, found);
+        PyEval_RestoreThread(s.thread);
+    }
+    return close_with_outcome(&f, result);
 }
 
-/* Each holding with bit r moved to bit 4 * r. */
-static uint64_t spread[HOLDINGS];
-
-static PyObject *to_card_masks(PyObject *Py_UNUSED(module), PyObject *array)
+static PyObject *bind_to_card_masks(PyObject *module, FIELD_PARAMETERS)
 {
-    Py_buffer view;
-    if (PyObject_GetBuffer(array, &view, PyBUF_WRITABLE) < 0)
-        return NULL;
-    uint64_t *hands = view.buf;
-    for (Py_ssize_t i = 0, count = view.len / 8; i < count; i++)
-        hands[i] = spread[hands[i] & 0x1FFF] << 3 | spread[hands[i] >> 16 & 0x1FFF] << 2 |
-                   spread[hands[i] >> 32 & 0x1FFF] << 1 | spread[hands[i] >> 48 & 0x1FFF];
-    PyBuffer_Release(&view);
-    Py_RETURN_NONE;
+    const module_state *state = PyModule_GetState(module);
+    const uint64_t *spread = state->spread;
+    fields f;
+    size_t count;
+    open_fields(&f, values, unnamed, names);
+    uint64_t *hands = writable_rows(&f, "deals", ITEM_64, 4, &count);
+    const size_t hand_count = all_fields_read(&f) ? 4 * count : 0;
+    for (size_t i = 0; i < hand_count; i++) {
+        /* Spades are the first lane, but the highest suit of a card's number. */
+        const uint64_t hand = hands[i];
+        hands[i] = spread[holding(hand, 0)] << 3 | spread[holding(hand, 1)] << 2 |
+                   spread[holding(hand, 2)] << 1 | spread[holding(hand, 3)];
+    }
+    return close_with_none(&f);
 }
 
 static PyMethodDef functions[] = {
-    {"deal", deal, METH_VARARGS, NULL},
-    {"evaluate", evaluate, METH_VARARGS, NULL},
-    {"to_card_masks", to_card_masks, METH_O, NULL},
-    {0},
+    FIELD_FUNCTION("program", bind_program),
+    FIELD_FUNCTION("plan", bind_plan),
+    FIELD_FUNCTION("deal", bind_deal),
+    FIELD_FUNCTION("evaluate", bind_evaluate),
+    FIELD_FUNCTION("to_card_masks", bind_to_card_masks),
+    {NULL, NULL, 0, NULL},
 };
 
-static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "pokerdat_bridge._native",
-                                 .m_methods = functions};
+static PyModuleDef definition = {
+    .m_base = PyModuleDef_HEAD_INIT,
+    .m_name = "pokerdat_bridge._native",
+    .m_size = sizeof(module_state),
+    .m_methods = functions,
+};
 
 PyMODINIT_FUNC PyInit__native(void)
 {
-    for (unsigned holding = 1; holding < HOLDINGS; holding++)
-        spread[holding] = spread[holding / 2] << 4 | holding % 2;
-    return PyModule_Create(&definition);
+    PyObject *module = create_module_without_gil(&definition);
+    if (!module)
+        return NULL;
+    module_state *state = PyModule_GetState(module);
+    state->spread[0] = 0;
+    for (unsigned ranks = 1; ranks < HOLDINGS; ranks++)
+        state->spread[ranks] = state->spread[ranks / 2] << 4 | ranks % 2;
+    return module;
 }

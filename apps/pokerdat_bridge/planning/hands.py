@@ -61,8 +61,9 @@ class Cells:
             raise TooManyCells
         self._units = np.cumprod(self._spans) // self._spans
 
+        # A cell's weight may pass 32 bits, which is all that NumPy's own integers may have.
         self.suits = [
-            _classify(self._units @ (by_holding - low[:, None]), np.ones_like(held), held)
+            _classify(self._units @ (by_holding - low[:, None]), np.ones(len(held), np.int64), held)
             for by_holding, low, held in zip(values, least, holdings, strict=True)
         ]
         self.halves = [self._join(0, 1), self._join(2, 3)]
