@@ -1,36 +1,75 @@
-from typing import Any
+"""Every argument is checked, and a ValueError names the one at fault. Arrays are contiguous."""
+
+from typing import Any, TypedDict, Unpack, type_check_only
 
 from numpy.typing import NDArray
 
 _Array = NDArray[Any]
 
+@type_check_only
+class Setting(TypedDict):
+    high: object
+    low: object | None
+    players: int
+    hole_size: int
+    board_size: int
+    deck: bytes
+    board: bytes
+
 def enumerate(
-    setting: tuple[object, ...],
+    *,
     sums: _Array,
     by_score: _Array | None,
     by_combo: _Array | None,
-    hands: list[_Array],
-    weights: list[_Array],
+    hands: tuple[_Array, ...],
+    weights: tuple[_Array, ...],
     by_classes: bool,
-    /,
-) -> int: ...
+    **setting: Unpack[Setting],
+) -> None: ...
 def sample(
-    setting: tuple[object, ...],
+    *,
     sums: _Array,
     by_score: _Array | None,
     by_combo: _Array | None,
-    places: bytes,
-    plan: tuple[_Array, ...],
+    known: tuple[bytes, ...],
+    seats: _Array,
+    first_groups: _Array,
+    group_masks: _Array,
+    group_weights: _Array,
+    first_combos: _Array,
+    combos: _Array,
+    cumulative: _Array,
+    guides: _Array,
+    ways: _Array,
     seed: int,
     trials: int,
     attempts: int,
-    /,
-) -> int: ...
-def score(tables: object, combos: _Array, boards: _Array, size: int, rows: _Array, /) -> int: ...
-def duel(boards: int, heroes: _Array, villains: _Array, wins: _Array, ties: _Array, /) -> int: ...
-def weigh(hero: _Array, rows: _Array, weights: _Array, points: _Array, met: _Array, /) -> int: ...
-def sweep(
-    rows: _Array, combos: _Array, weights: _Array, by_board: bool, first: _Array, second: _Array, /
-) -> int: ...
-def index(fields: tuple[object, ...], cards: _Array, indexes: _Array, /) -> int: ...
-def unindex(fields: tuple[object, ...], indexes: _Array, as_cards: bool, out: _Array, /) -> int: ...
+    **setting: Unpack[Setting],
+) -> None: ...
+def score(
+    *, tables: object, combos: _Array, board_size: int, boards: _Array, rows: _Array
+) -> None: ...
+def duel(
+    *,
+    board_count: int,
+    hero_count: int,
+    villain_count: int,
+    heroes: _Array,
+    villains: _Array,
+    wins: _Array,
+    ties: _Array,
+) -> None: ...
+def weigh(
+    *, hero: _Array, weights: _Array, villains: _Array, points: _Array, met: _Array
+) -> None: ...
+def sweep(*, combos: _Array, weights: _Array, rows: _Array, wins: _Array, ties: _Array) -> None: ...
+def sweep_each(
+    *, combos: _Array, weights: _Array, rows: _Array, points: _Array, met: _Array
+) -> None: ...
+
+# The capsule that this returns is the `configured` of the other three, which return how many rows
+# came before a bad one.
+def configure(*, rounds: bytes, patterns: bytes, length: int) -> object: ...
+def index(*, configured: object, cards: _Array, indexes: _Array) -> int: ...
+def unindex(*, configured: object, indexes: _Array, cards: _Array) -> int: ...
+def multiplicity(*, configured: object, indexes: _Array, multiplicities: _Array) -> int: ...

@@ -10,8 +10,6 @@ from .extension import loops, tables_of
 
 Rows = NDArray[np.int16]
 
-BLOCKED = np.iinfo(np.int16).max
-"""The score of a hand that shares a card with the board."""
 MAX_DUEL_BOARDS = np.iinfo(np.uint16).max
 
 
@@ -30,30 +28,51 @@ def run_outs(board: Sequence[int], deck: Sequence[int], size: int) -> Hands:
 def score_rows(capsule: object, combos: Numbers, boards: Hands) -> Rows:
     """The score of each combo on each board, by a hold'em evaluator's `capsule`."""
     rows = np.empty((len(boards), len(combos)), dtype=np.int16)
-    loops.score(tables_of(capsule), CARDS.take(combos, axis=0), boards, boards.shape[1], rows)
+    loops.score(
+        tables=tables_of(capsule),
+        combos=CARDS.take(combos, axis=0),
+        board_size=boards.shape[1],
+        boards=boards,
+        rows=rows,
+    )
     return rows
 
 
 def duels(heroes: Rows, villains: Rows) -> NDArray[np.uint16]:
     """(2, heroes, villains): the boards won, and tied. Hands that share a card are counted too."""
-    counts = np.zeros((2, heroes.shape[1], villains.shape[1]), dtype=np.uint16)
-    loops.duel(len(heroes), heroes, villains, *counts)
+    board_count, hero_count = heroes.shape
+    villain_count = villains.shape[1]
+    counts = np.zeros((2, hero_count, villain_count), dtype=np.uint16)
+    loops.duel(
+        board_count=board_count,
+        hero_count=hero_count,
+        villain_count=villain_count,
+        heroes=heroes,
+        villains=villains,
+        wins=counts[0],
+        ties=counts[1],
+    )
     return counts
 
 
 def sweep(rows: Rows, combos: Numbers, weights: Floats) -> Floats:
     """(2, hands): the weight of the others that each hand beats, and ties, over all boards."""
     sums = np.zeros((2, len(combos)))
-    wins, ties = sums
-    loops.sweep(rows, CARDS[combos], weights, False, wins, ties)
+    loops.sweep(combos=CARDS[combos], weights=weights, rows=rows, wins=sums[0], ties=sums[1])
     return sums
 
 
 def points_against_any(rows: Rows, combos: Numbers) -> Floats:
     """For each board and hand: 2 for each of the others that it beats, and 1 for each it ties."""
-    points, met = np.zeros((2, *rows.shape))
-    loops.sweep(rows, CARDS[combos], np.ones(len(combos)), True, points, met)
-    return points  # type: ignore[no-any-return]
+    points: Floats = _sweep_each(rows, combos, np.ones(len(combos)))[0]
+    return points
+
+
+def _sweep_each(rows: Rows, combos: Numbers, weights: Floats) -> Floats:
+    """(2, boards, hands): twice the weight beaten plus the weight tied, and the weight met."""
+    sums = np.zeros((2, *rows.shape))
+    loops.sweep_each(combos=CARDS[combos], weights=weights, rows=rows, points=sums[0], met=sums[1])
+    return sums
 
 
 def standings(rows: Rows, combos: Numbers, weights: Floats) -> tuple[Floats, Floats]:
@@ -64,8 +83,7 @@ def standings(rows: Rows, combos: Numbers, weights: Floats) -> tuple[Floats, Flo
     orders = np.frexp(weights / weights.max())[1] // -20
     for order in np.unique(orders[weights > 0]):
         part = np.where(orders == order, weights, 0)
-        found = np.zeros((2, *rows.shape))
-        loops.sweep(rows, CARDS[combos], part, True, found[0], found[1])
+        found = _sweep_each(rows, combos, part)
         found[found < part[part > 0].min() / 2] = 0
         points += found[0]
         met += found[1]
@@ -75,5 +93,5 @@ def standings(rows: Rows, combos: Numbers, weights: Floats) -> tuple[Floats, Flo
 def standings_of_one(hero: Rows, villains: Rows, weights: Floats) -> tuple[Floats, Floats]:
     """The same for one hand, against villains that avoid its cards. Sorted weights are quicker."""
     points, met = np.empty((2, len(hero), 1))
-    loops.weigh(hero, villains, weights, points, met)
+    loops.weigh(hero=hero, weights=weights, villains=villains, points=points, met=met)
     return points / 2, met

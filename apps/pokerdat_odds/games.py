@@ -7,8 +7,7 @@ from typing import Any
 import pokerdat
 from pokerdat import CardError, format_cards, parse_cards
 
-from .boards import BLOCKED
-from .tables import kept
+from .tables import BLOCKED, kept
 
 Judge = pokerdat.Evaluator | pokerdat.Omaha
 
@@ -45,14 +44,13 @@ class Game:
 
     @property
     def judges(self) -> list[Judge]:
-        """The evaluator for the high half and then, if there is one, that for the low."""
+        """The evaluator for the high half and then, if there is one, that for the low.
+
+        Which they are depends on the environment, so a piece of work asks once and keeps them.
+        """
         if self.own:
             return [self.own]
         return [_load(name) for name in (self.high, self.low) if name]
-
-    @property
-    def categories(self) -> tuple[list[str], list[int]]:
-        return categories_of(self.judges[0])
 
 
 GAMES = {
@@ -96,9 +94,11 @@ def game_judged_by(judge: Judge, hole_size: int, board_size: int) -> Game:
     return Game(name, name, hole_sizes, board_size, flush_size=1, own=judge)
 
 
-def read_cards(places: dict[str, Any], game: Game) -> list[tuple[int, ...]]:
-    """Read the cards in each named place. All must be in the deck, and none in two places."""
-    deck, holders, found = game.judges[0].deck, dict[int, str](), []
+def read_cards(places: dict[str, Any], game: Game, judge: Judge) -> list[tuple[int, ...]]:
+    """Read the cards in each named place. All must be in the judge's deck, and in one place."""
+    deck = judge.deck
+    holders: dict[int, str] = {}
+    found = []
     for place, cards in places.items():
         try:
             found.append(() if cards is None else parse_cards(cards))

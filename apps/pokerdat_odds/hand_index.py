@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import groupby, islice, product
 from math import comb, factorial, prod
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -24,9 +24,11 @@ MAX_CONFIGURATIONS = 100_000
 Pattern = tuple[int, ...]
 """How many cards one suit has in each round, from the last round back."""
 
-# The `configuration` of loops.h.
-_SUIT = np.dtype([("unit", "u8"), ("alike", "u8"), ("sizes", "u1", MAX_ROUNDS)])
-_CONFIGURATION = np.dtype([("key", "u8"), ("first", "u8"), ("suits", _SUIT, 4)])
+
+class _Layout(NamedTuple):
+    patterns: bytes
+    """(configurations, suits, rounds): each way to share the rounds among the suits."""
+    length: int
 
 
 class HandIndex:
@@ -43,8 +45,7 @@ class HandIndex:
         self.rounds = tuple(whole_number("the cards of a round", size, 1, 52) for size in sizes)
         if not 1 <= len(self.rounds) <= MAX_ROUNDS or sum(self.rounds) > 52:
             raise ValueError(f"an index has 1 to {MAX_ROUNDS} rounds, and at most 52 cards")
-        configurations, self._length = _configure(self.rounds)
-        self._fields = bytes(self.rounds), sum(self.rounds), configurations, self._length
+        self._length = _lay_out(self.rounds).length
 
     def __len__(self) -> int:
         return self._length
@@ -65,7 +66,7 @@ class HandIndex:
         indexes = np.empty(len(rows), dtype=np.int64)
         for part in short_runs(len(rows)):
             hands = _as_bytes(rows[part])
-            done = loops.index(self._fields, hands, indexes[part])
+            done = loops.index(configured=self._configured, cards=hands, indexes=indexes[part])
             if done < len(hands):
                 raise _illegal_row(rows, part.start + done)
         return indexes.reshape(given.shape[:-1])[()]
@@ -82,18 +83,28 @@ class HandIndex:
         """How many hands have each number: 1 to 24."""
         return self._read(indexes, as_cards=False, dtype=np.int64)[()]
 
+    @cached_property
+    def _configured(self) -> object:
+        """Only on first use, since an index has a length without the C extension too."""
+        return _configure(self.rounds)
+
     def _read(self, indexes: ArrayLike, as_cards: bool, dtype: DTypeLike) -> NDArray[Any]:
         given = _integers(indexes, ValueError, "indexes")
         row_shape = (sum(self.rounds),) if as_cards else ()
         found = np.empty((given.size, *row_shape), dtype=dtype)
-        flat = given.reshape(-1)
+        flat, configured = given.reshape(-1), self._configured
         for part in short_runs(given.size):
             numbers = np.ascontiguousarray(flat[part], dtype=np.int64)
             rows = np.empty((len(numbers), *row_shape), dtype=np.uint8)
-            done = loops.unindex(self._fields, numbers, as_cards, rows.reshape(-1))
+            if as_cards:
+                done = loops.unindex(configured=configured, indexes=numbers, cards=rows)
+            else:
+                done = loops.multiplicity(
+                    configured=configured, indexes=numbers, multiplicities=rows
+                )
             if done < len(numbers):
                 row = part.start + done
-                raise ValueError(f"row {row}: {flat[row]} is not from 0 to {len(self) - 1:,}")
+                raise ValueError(f"row {row}: {flat[row]} is not from 0 to {self._length - 1:,}")
             found[part] = rows
         return found.reshape(given.shape + row_shape)
 
@@ -131,31 +142,38 @@ def _integers(values: Any, error: type[ValueError], name: str) -> NDArray[Any]:
 
 
 @lru_cache(32)
-def _configure(rounds: tuple[int, ...]) -> tuple[bytes, int]:
-    """Each way to share the rounds among the suits, with its first number; and the last's end."""
-    hands = factorial(52) // prod(map(factorial, [*rounds, 52 - sum(rounds)]))
-    found = (
-        []
-        if hands > 24 * MAX_CLASSES
-        else list(islice(_share(rounds[::-1]), MAX_CONFIGURATIONS + 1))
-    )
-    rows, length = [], 0
-    for patterns in found:
-        suits, unit = [], 1
-        for pattern, same in groupby(reversed(patterns)):
-            alike, sizes = len(list(same)), (*pattern[::-1], *[0] * (MAX_ROUNDS - len(rounds)))
-            holdings = factorial(13) // prod(map(factorial, [*pattern, 13 - sum(pattern)]))
-            suits += [(unit, place + 1, sizes) for place in range(alike)]
-            unit *= comb(holdings + alike - 1, alike)
-        codes = [np.ravel_multi_index(p, [size + 1 for size in rounds[::-1]]) for p in patterns]
-        rows.append((codes[0] << 40 | codes[1] << 20 | codes[2], length, suits[::-1]))
-        length += unit
+def _configure(rounds: tuple[int, ...]) -> object:
+    layout = _lay_out(rounds)
+    return loops.configure(rounds=bytes(rounds), patterns=layout.patterns, length=layout.length)
+
+
+@lru_cache(32)
+def _lay_out(rounds: tuple[int, ...]) -> _Layout:
+    hands = _ways_to_deal(52, rounds)
+    found = []
+    if hands <= 24 * MAX_CLASSES:
+        found = list(islice(_share(rounds[::-1]), MAX_CONFIGURATIONS + 1))
+    length = sum(map(_count_classes, found))
     if not 0 < length <= MAX_CLASSES or len(found) > MAX_CONFIGURATIONS:
         raise ValueError(
             f"rounds of {rounds} cards make about {hands / 24:.1e} classes. The limits are 2**58 "
             f"classes, and {MAX_CONFIGURATIONS:,} ways to share the rounds among the suits."
         )
-    return np.array(rows, dtype=_CONFIGURATION).tobytes(), length
+    patterns = b"".join(bytes(pattern[::-1]) for suits in found for pattern in suits)
+    return _Layout(patterns, length)
+
+
+def _ways_to_deal(cards: int, sizes: tuple[int, ...]) -> int:
+    return factorial(cards) // prod(map(factorial, [*sizes, cards - sum(sizes)]))
+
+
+def _count_classes(suits: tuple[Pattern, ...]) -> int:
+    """Suits with one pattern can be renamed, so their holdings count as a multiset."""
+    classes = 1
+    for pattern, same in groupby(suits):
+        alike = len(list(same))
+        classes *= comb(_ways_to_deal(13, pattern) + alike - 1, alike)
+    return classes
 
 
 def _share(left: Pattern, most: Pattern = (14,), suits: int = 4) -> Iterator[tuple[Pattern, ...]]:

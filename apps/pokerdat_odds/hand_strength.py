@@ -91,11 +91,13 @@ class _Spot:
         if not game.has_ranges:
             raise ValueError(f"strength needs a game with two hole cards, which {name} is not")
         places = {"the hand": hand, "the board": board, "the dead cards": dead}
-        self.hand, self.board, _ = shown = read_cards(places, game)
+        judge = game.judges[0]
+        shown = read_cards(places, game, judge)
+        self.hand, self.board, _ = shown
         if not 3 <= len(self.board) <= 5:
             raise CardError(f"the board needs 3 to 5 cards, not {len(self.board)}")
-        self.capsule = game.judges[0].capsule
-        self.deck = sorted(set(game.judges[0].deck).difference(*shown))
+        self.capsule = judge.capsule
+        self.deck = sorted(set(judge.deck).difference(*shown))
         if len(self.deck) + len(self.hand) + len(self.board) < 9:
             raise CardError("too few cards are left to finish the deal")
         self.free = np.flatnonzero(within(self.deck))
@@ -109,7 +111,8 @@ class _Spot:
             raise RangeError("the opponent: every hand in the range needs a card that is gone")
 
     def measure(self, heroes: Numbers, ahead: int | None, bins: int) -> Strength[Floats]:
-        to_come, bins = 5 - len(self.board), whole_number("bins", bins, 1, MAX_BINS)
+        to_come = 5 - len(self.board)
+        bins = whole_number("bins", bins, 1, MAX_BINS)
         ahead = to_come if ahead is None else whole_number("ahead", ahead, 1, 2)
         if ahead > to_come:
             raise ValueError(f"cannot look {ahead} ahead on a board of {len(self.board)} cards")

@@ -44,15 +44,19 @@ def showdown(
     places: dict[str, Any] = {f"hand {n}": h for n, h in zip(range(1, 54), hands, strict=False)}
     # An evaluator's game is known only once the cards are read, and reading needs only its deck.
     rules = Game(game.info.name, "", (), own=game) if isinstance(game, Judge) else find_game(game)
-    shared, *holes = read_cards({"the board": board, **places}, rules)
+    judges = rules.judges
+    shared, *holes = read_cards({"the board": board, **places}, rules, judges[0])
     if rules.own and holes:
         rules = game_judged_by(rules.own, len(holes[0]), len(shared))
     _check_sizes(rules, dict(zip(places, holes, strict=True)), len(shared))
 
-    high, *low = ([_made(judge, hole, shared) for hole in holes] for judge in rules.judges)
-    halves = [_shares(high), *(_shares(half) for half in low if any(made.score for made in half))]
+    highs = tuple(_made(judges[0], hole, shared) for hole in holes)
+    lows = tuple(_made(judges[1], hole, shared) for hole in holes) if rules.low else ()
+    halves = [_shares(highs)]
+    if any(made.score for made in lows):
+        halves.append(_shares(lows))
     shares = tuple(sum(parts) / len(halves) for parts in zip(*halves, strict=True))
-    return Showdown(shares, tuple(high), tuple(*low))
+    return Showdown(shares, highs, lows)
 
 
 def winners(
@@ -83,6 +87,6 @@ def _made(judge: Judge, hole: tuple[int, ...], board: tuple[int, ...]) -> Made:
     return Made(score, judge.describe(score), cards)
 
 
-def _shares(half: list[Made]) -> list[float]:
+def _shares(half: tuple[Made, ...]) -> list[float]:
     scores = [made.score for made in half]
     return [(score == max(scores)) / scores.count(max(scores)) for score in scores]

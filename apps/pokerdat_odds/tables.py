@@ -1,13 +1,19 @@
 """Load each table once."""
 
+from __future__ import annotations
+
 import functools
 import os
 from collections.abc import Callable
-from typing import Any, ParamSpec, TypeVar
-
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 import pokerdat
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+BLOCKED = 2**15 - 1
+"""The score of a hand that shares a card with the board. A table's own scores are under it."""
 
 _Arguments = ParamSpec("_Arguments")
 _Loaded = TypeVar("_Loaded")
@@ -20,9 +26,10 @@ def kept(load: Callable[_Arguments, _Loaded]) -> Callable[_Arguments, _Loaded]:
     @functools.wraps(load)
     def load_once(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Loaded:
         key = args, *kwargs.items(), os.getenv("POKERDAT_PATH"), os.getenv("POKERDAT_KERNEL")
-        if key not in loaded:
-            loaded[key] = load(*args, **kwargs)
-        return loaded[key]
+        if key in loaded:
+            return loaded[key]
+        # Two threads may both load it. The first to finish is kept, and both are given that.
+        return loaded.setdefault(key, load(*args, **kwargs))
 
     return load_once
 

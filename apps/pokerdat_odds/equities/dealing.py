@@ -28,7 +28,7 @@ _LOWEST_RATE = 1e-5
 
 
 class Plan(NamedTuple):
-    """The arrays of `range_plan` in loops.h. Each `first_` array has one item past the end."""
+    """The arrays of `range_plan` in equity.h. Each `first_` array has one item past the end."""
 
     seats: NDArray[np.uint8]
     first_groups: NDArray[np.int32]

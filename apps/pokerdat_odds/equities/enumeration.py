@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 from math import comb, prod
+from operator import getitem
 
 import numpy as np
 
@@ -24,7 +25,7 @@ class Enumeration:
         self._spot = spot
         self._by_classes = spot.to_come in _CLASS_SECONDS if by_classes is None else by_classes
         self._counts = [self._count_hands(player) for player in range(len(spot.seats))]
-        look_ups = len(spot.seats) * len(spot.game.judges) * max(1, comb(spot.hole_size, 2) / 4)
+        look_ups = len(spot.seats) * len(spot.judges) * max(1, comb(spot.hole_size, 2) / 4)
         if self._by_classes:
             self._seconds_each = _CLASS_SECONDS.get(spot.to_come, 1e-6) * (1 + look_ups) / 3
         else:
@@ -45,17 +46,24 @@ class Enumeration:
     def _run(self, workers: Workers, detailed: bool) -> Tally:
         spot = self._spot
         setting = spot.setting(spot.deck)
-        lists = [self._list_hands(player) for player in range(len(spot.seats))]
-        lists[0] = lists[0][0], lists[0][1] * HEADROOM
+        hands, weights = zip(*map(self._list_hands, range(len(spot.seats))), strict=True)
+        weights = (weights[0] * HEADROOM, *weights[1:])
 
         def work(parts: tuple[slice, ...]) -> Tally:
             tally = Tally(spot, detailed)
-            hands = [cards[part] for (cards, _), part in zip(lists, parts, strict=True)]
-            weights = [weights[part] for (_, weights), part in zip(lists, parts, strict=True)]
-            loops.enumerate(setting, *tally.arrays, hands, weights, self._by_classes)
+            loops.enumerate(
+                **setting,
+                sums=tally.sums,
+                by_score=tally.by_score,
+                by_combo=tally.by_combo,
+                hands=tuple(map(getitem, hands, parts)),
+                weights=tuple(map(getitem, weights, parts)),
+                by_classes=self._by_classes,
+            )
             return tally
 
-        slices, total = list(self._slices())[::-1], Tally(spot, detailed)
+        slices = list(self._slices())[::-1]
+        total = Tally(spot, detailed)
         for done, tally in enumerate(workers.in_order(work, product(*slices)), start=1):
             total.all += tally.all
             workers.report(done / prod(map(len, slices)))

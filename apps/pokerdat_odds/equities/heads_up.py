@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from pokerdat_odds import boards
 from pokerdat_odds.combos import CARDS, COMBOS, HEADROOM, Floats, Hands, compatible
 from pokerdat_odds.preflop import preflop
+from pokerdat_odds.tables import BLOCKED
 from pokerdat_odds.work import TASK_SECONDS, Workers
 
 from .spot import Spot
@@ -85,11 +86,12 @@ class _ByBoards(_HeadsUp, ABC):
 
         def work(some_boards: Hands) -> Tally:
             tally, rows = Tally(spot, True), self._score(combos, some_boards)
-            scores = np.where(rows == boards.BLOCKED, 0, rows).ravel()
+            by_combo, by_score = tally.detail_sums
+            scores = np.where(rows == BLOCKED, 0, rows).ravel()
             for player, (ours, theirs) in enumerate([weights, weights[::-1]]):
                 shares, met = (sums * ours for sums in boards.standings(rows, combos, theirs))
-                tally.by_combo[player, combos, :2] = np.stack([met.sum(0), shares.sum(0)], axis=1)
-                tally.by_score[player] = np.bincount(scores, met.ravel(), tally.by_score.shape[1])
+                by_combo[player, combos, :2] = np.stack([met.sum(0), shares.sum(0)], axis=1)
+                by_score[player] = np.bincount(scores, met.ravel(), by_score.shape[1])
             return tally
 
         total = Tally(spot, True)
@@ -98,7 +100,7 @@ class _ByBoards(_HeadsUp, ABC):
         return total.details()
 
     def _score(self, combos: NDArray[np.intp], some_boards: Hands) -> boards.Rows:
-        return boards.score_rows(self._spot.game.judges[0].capsule, combos, some_boards)
+        return boards.score_rows(self._spot.judges[0].capsule, combos, some_boards)
 
     def _over_boards(self, work: Callable[[Hands], Result], workers: Workers) -> Iterator[Result]:
         every = boards.run_outs(self._spot.board, self._spot.unseen, self._spot.board_size)
@@ -122,14 +124,17 @@ class Duels(_ByBoards):
     def totals(self, workers: Workers) -> Totals:
         # The loop runs along the second list, so that should be the longer.
         is_swapped = len(self._heroes) > len(self._villains)
-        first, second = (self._heroes, self._villains)[:: -1 if is_swapped else 1]
+        first, second = self._heroes, self._villains
+        if is_swapped:
+            first, second = second, first
 
         def work(some_boards: Hands) -> NDArray[np.uint16]:
             return boards.duels(self._score(first, some_boards), self._score(second, some_boards))
 
-        wins, ties = counts = np.zeros((2, len(first), len(second)), dtype=np.int32)
+        counts = np.zeros((2, len(first), len(second)), dtype=np.int32)
         for found in self._over_boards(work, workers):
             counts += found
+        wins, ties = counts
         if is_swapped:
             wins, ties = (self._spot.boards - wins - ties).T, ties.T
         return self._from_counts(wins, ties)

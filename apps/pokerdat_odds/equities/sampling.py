@@ -11,7 +11,7 @@ from pokerdat_odds.extension import loops
 from pokerdat_odds.work import Workers
 
 from .dealing import Plan, best_plan
-from .spot import BOARD_SEAT, SEAT_BYTES, Spot
+from .spot import Spot
 from .totals import Details, Tally, Totals
 
 DEFAULT_TRIALS = 10**6
@@ -70,20 +70,22 @@ class _Dealer:
     def __init__(self, spot: Spot) -> None:
         self._spot = spot
         self._setting = spot.setting(spot.unseen)
-        ranges = dict(self._true_ranges())
-        places = [
-            SEAT_BYTES * player + place
-            for player, seat in enumerate(spot.seats)
-            if player not in ranges
-            for place in range(len(seat.known), spot.hole_size)
-        ]
-        places += [SEAT_BYTES * BOARD_SEAT + i for i in range(len(spot.board), spot.board_size)]
-        self._places = bytes(places)
-        self.plan, self.success_rate = best_plan(ranges, self._pilot)
+        self._known = tuple(bytes(seat.known) for seat in spot.seats)
+        self.plan, self.success_rate = best_plan(dict(self._true_ranges()), self._pilot)
 
     def deal(self, plan: Plan, seed: int, trials: int, attempts: int, detailed: bool) -> Tally:
         tally = Tally(self._spot, detailed)
-        loops.sample(self._setting, *tally.arrays, self._places, plan, seed, trials, attempts)
+        loops.sample(
+            **self._setting,
+            sums=tally.sums,
+            by_score=tally.by_score,
+            by_combo=tally.by_combo,
+            known=self._known,
+            **plan._asdict(),
+            seed=seed,
+            trials=trials,
+            attempts=attempts,
+        )
         return tally
 
     def _pilot(self, plan: Plan, attempts: int) -> float:

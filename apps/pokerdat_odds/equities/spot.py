@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import comb
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -15,9 +15,10 @@ from pokerdat_odds.extension import tables_of
 from pokerdat_odds.games import Game, Judge, find_game, game_judged_by, read_cards
 from pokerdat_odds.ranges import Range, RangeError, weights_in
 
+if TYPE_CHECKING:
+    from pokerdat_odds._native import Setting
+
 MAX_PLAYERS = 10
-BOARD_SEAT, SEAT_BYTES = MAX_PLAYERS, 8
-"""A deal in C has a row of cards for each player, and then one for the board."""
 
 _ANY_HAND = ("random", "any", "xx", "*", "100%")
 _MAX_HAND_CHARACTERS = 200
@@ -34,17 +35,26 @@ class Seat(NamedTuple):
 @dataclass(frozen=True)
 class Spot:
     game: Game
+    judges: list[Judge]
+    """The game's, looked up once."""
     seats: tuple[Seat, ...]
     hole_size: int
     board: tuple[int, ...]
     board_size: int
     dead: tuple[int, ...]
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The game finds its tables again, so a pickle need not hold them."""
+        return {name: value for name, value in vars(self).items() if name != "judges"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, judges=state["game"].judges)
+
     @cached_property
     def deck(self) -> list[int]:
         """The cards that are neither on the board nor dead."""
         gone = {*self.board, *self.dead}
-        return [card for card in self.game.judges[0].deck if card not in gone]
+        return [card for card in self.judges[0].deck if card not in gone]
 
     @cached_property
     def unseen(self) -> list[int]:
@@ -80,15 +90,17 @@ class Spot:
         """The spot as if the hand ended on this board."""
         return replace(self, board=board, board_size=len(board))
 
-    def setting(self, deck: Iterable[int]) -> tuple[object, ...]:
+    def setting(self, deck: list[int]) -> "Setting":
         """The spot as the C loops take it, to be dealt from these cards."""
-        high, low, *_ = *(tables_of(judge.capsule) for judge in self.game.judges), None
-        rows = [seat.known for seat in self.seats]
-        rows += [()] * (BOARD_SEAT - len(rows)) + [self.board]
-        deal = b"".join(bytes(row).ljust(SEAT_BYTES, b"\0") for row in rows)
-        lanes = sum(1 << 16 * (card % 4) + card // 4 for card in deck)
-        sizes = len(self.seats), self.hole_size, self.board_size, len(self.board)
-        return high, low, *sizes, lanes, deal
+        return {
+            "high": tables_of(self.judges[0].capsule),
+            "low": tables_of(self.judges[1].capsule) if self.game.low else None,
+            "players": len(self.seats),
+            "hole_size": self.hole_size,
+            "board_size": self.board_size,
+            "deck": bytes(deck),
+            "board": bytes(self.board),
+        }
 
 
 def read_spot(
@@ -119,9 +131,10 @@ def read_spot(
         raise CardError(f"all hands must have the same number of cards, but {counts}")
 
     hands = {f"player {number}": seat.known for number, seat in enumerate(seats, start=1)}
-    shown = read_cards({"the board": board, "the dead cards": dead, **hands}, game)
+    judges = game.judges
+    shown = read_cards({"the board": board, "the dead cards": dead, **hands}, game, judges[0])
     hole_size = min(sizes or game.hole_sizes)
-    spot = Spot(game, tuple(seats), hole_size, shown[0], game.board_size, shown[1])
+    spot = Spot(game, judges, tuple(seats), hole_size, shown[0], game.board_size, shown[1])
     if spot.to_come < 0:
         most = f"at most {game.board_size}" if game.board_size else "no"
         raise CardError(f"{game.name} has {most} board cards, not {len(spot.board)}")
@@ -144,7 +157,7 @@ def _game_for(judge: Judge, players: list[Any], board: Any, board_size: int | No
         raise CardError(f"the board: {error}") from None
     hole_size = max(map(_cards_named, players))
     if not hole_size:
-        hole_size = most - board_size if board_size is not None else 2 if most == 7 else most
+        hole_size = _usual_hole_size(most, board_size)
 
     if board_size is None:
         if (hole_size, most) == (2, 7):
@@ -157,6 +170,13 @@ def _game_for(judge: Judge, players: list[Any], board: Any, board_size: int | No
                 "Write * for each unknown card, or give board_size, the number of shared cards"
             )
     return game_judged_by(judge, hole_size, board_size)
+
+
+def _usual_hole_size(most: int, board_size: int | None) -> int:
+    """Where no hand shows its size: all that the board leaves, and in seven cards as in hold'em."""
+    if board_size is not None:
+        return most - board_size
+    return 2 if most == 7 else most
 
 
 def _cards_named(player: Any) -> int:

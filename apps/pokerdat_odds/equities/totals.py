@@ -6,11 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from pokerdat_odds.combos import COMBOS, Floats
+from pokerdat_odds.games import categories_of
 from pokerdat_odds.ranges import RangeError
 
 from .spot import MAX_PLAYERS, Spot
 
 COMBO_SUMS = 3
+# The `totals` of showdown.h: four sums for each seat, and then the weight and the deals.
+_PLAYER_SUMS = 4
+_SUMS = _PLAYER_SUMS * MAX_PLAYERS + 2
 
 # Counted from HEADROOM, this is 1e-500. Far below it, sums lose digits and then vanish.
 _LEAST_WEIGHT = 1e-229
@@ -65,30 +69,41 @@ class Tally:
 
     def __init__(self, spot: Spot, detailed: bool) -> None:
         self._spot = spot
-        players, first = len(spot.seats), 4 * MAX_PLAYERS + 2
-        last = first + players * COMBOS * COMBO_SUMS * detailed
-        self.all = np.zeros(last + players * (spot.game.judges[0].top_score + 1) * detailed)
-        self.sums = self.all[:first]
-        self.by_combo = self.all[first:last].reshape(players, -1, COMBO_SUMS)
-        self.by_score = self.all[last:].reshape(players, -1)
-        self.arrays: tuple[Floats, Floats | None, Floats | None] = (
-            (self.sums, self.by_score, self.by_combo) if detailed else (self.sums, None, None)
-        )
+        self.by_combo: Floats | None = None
+        self.by_score: Floats | None = None
+        if not detailed:
+            self.all = self.sums = np.zeros(_SUMS)
+            return
+        players = len(spot.seats)
+        scores_start = _SUMS + players * COMBOS * COMBO_SUMS
+        self.all = np.zeros(scores_start + players * (spot.judges[0].top_score + 1))
+        self.sums = self.all[:_SUMS]
+        self.by_combo = self.all[_SUMS:scores_start].reshape(players, COMBOS, COMBO_SUMS)
+        self.by_score = self.all[scores_start:].reshape(players, -1)
+
+    @property
+    def detail_sums(self) -> tuple[Floats, Floats]:
+        """`by_combo` and `by_score`, which only a detailed tally has."""
+        if self.by_combo is None or self.by_score is None:
+            raise TypeError("this tally has no details")
+        return self.by_combo, self.by_score
 
     def totals(self, boards_a_deal: int = 1) -> Totals:
-        wins, ties, shares, squares = self.sums[: 4 * len(self._spot.seats)].reshape(-1, 4).T
+        by_player = self.sums[: _PLAYER_SUMS * len(self._spot.seats)].reshape(-1, _PLAYER_SUMS)
+        wins, ties, shares, squares = by_player.T
         weight, deals = self.sums[-2:].tolist()
         return Totals(wins, ties, shares, squares, weight, int(deals) * boards_a_deal)
 
     def details(self) -> Details:
-        names, by_score = self._spot.game.categories
-        sums = [np.bincount(by_score, weights[1:]).tolist() for weights in self.by_score]
+        by_combo, by_score = self.detail_sums
+        names, places = categories_of(self._spot.judges[0])
+        sums = [np.bincount(places, weights[1:]).tolist() for weights in by_score]
         categories = [dict(zip(names, found, strict=True)) for found in sums]
-        judge, unqualified = self._spot.game.own, self.by_score[:, 0].tolist()
+        judge, unqualified = self._spot.game.own, by_score[:, 0].tolist()
         if judge and any(unqualified):
             no_hand = judge.category(0)
             categories = [
                 {no_hand: 0.0} | found | {no_hand: weight + found.get(no_hand, 0)}
                 for found, weight in zip(categories, unqualified, strict=True)
             ]
-        return Details(categories, self.by_combo)
+        return Details(categories, by_combo)

@@ -1,17 +1,17 @@
 /* Exact equity: every way to give each player one of their hands, on every board. */
-#include <stdlib.h>
-#include <string.h>
+#include "equity.h"
+#include "scoring.h"
 
-#include "loops.h"
+#include <string.h>
 
 typedef struct {
     const game *g;
     deal *d;
     const hand_list *lists;
     class_scratch *scratch;
-    double boards;
+    double boards; /* for each set of hands */
     totals *t;
-    const details *more;
+    details *more;
 } walk;
 
 /* Add the showdowns of one set of hands to the totals, each with this weight. */
@@ -34,14 +34,26 @@ static void add_showdowns(const walk *w, const totals *found, double weight)
     }
 }
 
-PD_INLINE unsigned judge(const walk *w, const pd_tables *t, int hole_size, uint16_t *scores)
+PD_INLINE void score_hands(const walk *w, const pd_tables *t, scoring way, int hole_size,
+                           uint16_t *scores)
 {
     const game *g = w->g;
-    const shared_cards board = share_cards(t, w->d->cards[BOARD], g->board_size);
-    uint16_t top;
+    const shared_cards board = share_cards(t, way, w->d->cards[BOARD], g->board_size);
     for (int p = 0; p < g->players; p++)
-        scores[p] = score_hand(t, board, g->board_size, w->d->cards[p], hole_size);
-    return best_of(scores, g->players, &top);
+        scores[p] = score_hand(t, way, board, g->board_size, w->d->cards[p], hole_size);
+}
+
+/* Score each hand by one table, and return its winners. */
+PD_INLINE unsigned judge(const walk *w, const pd_tables *t, int hole_size, uint16_t *scores)
+{
+    if (scoring_of(t) == BY_HASH)
+        score_hands(w, t, BY_HASH, hole_size, scores);
+    else if (scoring_of(t) == BY_OMAHA)
+        score_hands(w, t, BY_OMAHA, hole_size, scores);
+    else
+        score_hands(w, t, CARD_BY_CARD, hole_size, scores);
+    uint16_t top;
+    return best_of(scores, w->g->players, &top);
 }
 
 /* Settle a complete deal. `weight` goes only into the details, since `found` counts deals. */
@@ -51,11 +63,14 @@ PD_INLINE void show_down(const walk *w, int hole_size, double weight, totals *fo
     const unsigned low = w->g->low ? judge(w, w->g->low, hole_size, scores) : 0;
     const unsigned high = judge(w, w->g->high, hole_size, scores);
     /* If nobody has a qualifying high hand, all tie for it. */
-    settle(found, high ? high : (1u << w->g->players) - 1, low, 1);
+    const unsigned everyone = (1u << w->g->players) - 1;
+    settle(found, high ? high : everyone, low, 1);
     for (int p = 0; w->more && p < w->g->players; p++)
-        w->more->by_score[(size_t)p * w->more->scale + scores[p]] += weight;
+        record_score(w->more, p, scores[p], weight);
 }
 
+/* Fill the board from `place` on. `deck` has only cards above the last one dealt, so each board
+ * comes once. */
 static void deal_board(const walk *w, int place, uint64_t deck, double weight, totals *found)
 {
     const game *g = w->g;
@@ -72,6 +87,7 @@ static void deal_board(const walk *w, int place, uint64_t deck, double weight, t
     }
 }
 
+/* The earlier players have hands, whose weights multiply to `weight` and which leave `deck`. */
 static void deal_hands(const walk *w, int player, uint64_t deck, double weight)
 {
     const game *g = w->g;
@@ -97,16 +113,16 @@ static void deal_hands(const walk *w, int player, uint64_t deck, double weight)
     }
 }
 
-int enumerate_deals(const game *g, deal *d, const hand_list *lists, int by_classes, totals *t,
-                    const details *more)
+void enumerate_deals(const game *g, deal *d, const hand_list *lists, class_scratch *scratch,
+                     totals *t, details *more)
 {
-    walk w = {g, d, lists, by_classes ? new_class_scratch() : NULL, 1, t, more};
-    if (by_classes && !w.scratch)
-        return 0;
+    /* After each step this is a binomial coefficient, so every division is exact. */
     const int left = count_bits(g->deck) - g->players * g->hole_size;
+    double boards = 1;
     for (int i = 0; i < g->board_size - g->board_known; i++)
-        w.boards = w.boards * (left - i) / (i + 1);
+        boards = boards * (left - i) / (i + 1);
+
+    const walk w = {.g = g, .d = d, .lists = lists, .scratch = scratch, .boards = boards, .t = t,
+                    .more = more};
     deal_hands(&w, 0, g->deck, 1);
-    free(w.scratch);
-    return 1;
 }

@@ -1,40 +1,18 @@
-/* Number hands up to suit symmetry. docs/large-tables.md defines the numbering. */
+/* From hands to their numbers and back. Both go a block at a time, in short loops whose hands do
+ * not wait for each other. */
+#include "hand_index.h"
+
 #include <math.h>
 
-#include "loops.h"
-
 enum { BLOCK = 64 };
-enum { PATTERN_SHIFT = 40 }; /* A suit's pattern sorts above its own number. */
 
-static uint64_t card_bits[256];
-/* By a card's bit: the card, and the bits of its suit from it upwards. */
-static uint8_t bit_cards[64];
-static uint64_t lane_upwards[64];
-static uint8_t bit_counts[1 << 13];
-static uint32_t choose[14][16];
-/* The sets of so many ranks, in ascending order, from `first_sets` on; and each set's place. */
-static uint16_t rank_sets[1 << 13], first_sets[15], set_numbers[1 << 13];
+/* A suit's *word* has its pattern from this bit up, and under it the number of its holding. So
+ * words sort by pattern first. */
+enum { PATTERN_SHIFT = 40 };
 
-void list_rank_sets(void)
-{
-    for (int n = 0; n < 14; n++)
-        for (int k = 0; k <= n; k++)
-            choose[n][k] = k ? choose[n - 1][k - 1] + choose[n - 1][k] : 1;
-    for (int size = 0, next = 0; size <= 13; first_sets[++size] = (uint16_t)next)
-        for (uint16_t set = 0; set < 1 << 13; set++)
-            if ((bit_counts[set] = (uint8_t)count_bits(set)) == size) {
-                set_numbers[set] = (uint16_t)(next - first_sets[size]);
-                rank_sets[next++] = set;
-            }
-    for (int card = 0; card < 256; card++)
-        card_bits[card] = card < 52 ? UINT64_C(1) << (16 * (card % 4) + card / 4) : PD_NOT_A_CARD;
-    for (int bit = 0; bit < 64; bit++) {
-        bit_cards[bit] = lowest_card(UINT64_C(1) << bit);
-        lane_upwards[bit] = UINT64_C(0x1FFF) << (bit & 48) & UINT64_MAX << bit;
-    }
-}
+typedef enum { BY_KEY, BY_FIRST } search;
 
-/* How many multisets of `size` numbers have none as high as `n`. */
+/* How many multisets of `size` numbers, from 1 to 4, have none as high as `n`. */
 PD_INLINE uint64_t multisets(uint64_t n, uint64_t size)
 {
     const uint64_t two = n * (n + 1), three = two * (n + 2);
@@ -42,28 +20,43 @@ PD_INLINE uint64_t multisets(uint64_t n, uint64_t size)
     return by_size[size - 1];
 }
 
-/* For each value, the last configuration whose field at this offset is no greater. */
-PD_INLINE void find_configurations(const hand_index *h, size_t field, const uint64_t *values,
+/* For each value, the last configuration whose key, or first number, is no greater. It is always
+ * among the `count` from found[row] on. All rows halve in step, with a mask in place of a branch. */
+PD_INLINE void find_configurations(const hand_index *h, search by, const uint64_t *values,
                                    size_t rows, const configuration **found)
 {
     for (size_t row = 0; row < rows; row++)
         found[row] = h->configurations;
     for (size_t count = h->count; count > 1; count -= count / 2)
         for (size_t row = 0; row < rows; row++) {
-            const uint64_t middle = *(const uint64_t *)((const char *)(found[row] + count / 2) + field);
-            found[row] += count / 2 & -(size_t)(middle <= values[row]);
+            const configuration *middle = found[row] + count / 2;
+            const size_t is_reached = (by == BY_KEY ? middle->key : middle->first) <= values[row];
+            found[row] += count / 2 & (0 - is_reached);
         }
 }
 
 PD_INLINE void put_in_order(uint64_t *high, uint64_t *low)
 {
-    const uint64_t change = (*high ^ *low) & -(uint64_t)(*high < *low);
+    const uint64_t must_swap = *high < *low;
+    const uint64_t change = (*high ^ *low) & (0 - must_swap);
     *high ^= change;
     *low ^= change;
 }
 
-/* Give each suit its pattern and its number. Return 0 if a card is repeated or is none. */
-PD_INLINE int number_suits(const hand_index *h, const uint8_t *cards, uint64_t *suits)
+PD_INLINE void sort_descending(uint64_t *words)
+{
+    put_in_order(&words[0], &words[1]);
+    put_in_order(&words[2], &words[3]);
+    put_in_order(&words[0], &words[2]);
+    put_in_order(&words[1], &words[3]);
+    put_in_order(&words[1], &words[2]);
+}
+
+/* Add up each suit's word, from 0. Return 0 if a card is repeated or is none.
+ *
+ * Each round is one digit of the pattern and one of the holding. Before a round, `units` counts a
+ * suit's holdings so far, and `left` the ranks that it has not used. */
+PD_INLINE int number_suits(const hand_index *h, const uint8_t *cards, uint64_t *words)
 {
     uint64_t used = 0, repeated = 0, pattern_unit = UINT64_C(1) << PATTERN_SHIFT;
     uint32_t units[4] = {1, 1, 1, 1}, left[4] = {13, 13, 13, 13};
@@ -72,19 +65,22 @@ PD_INLINE int number_suits(const hand_index *h, const uint8_t *cards, uint64_t *
         uint64_t set = 0, places = 0;
         for (const uint8_t *end = cards + h->sizes[round]; cards < end; cards++) {
             const uint8_t card = *cards;
-            const uint64_t bit = card_bits[card];
+            const uint64_t bit = h->card_bits[card];
+            const unsigned used_under = ranks_in_suit(used & (bit - 1), card % 4);
             repeated |= set & bit;
             set |= bit;
-            places |= bit >> bit_counts[(used & (bit - 1)) >> 16 * (card % 4) & 0x1FFF];
+            places |= bit >> h->set_sizes[used_under];
         }
         if (repeated || set & (used | PD_NOT_A_CARD))
             return 0;
         used |= set;
-#pragma GCC unroll 4
+
+        UNROLL_SUITS
         for (int suit = 0; suit < 4; suit++) {
-            const unsigned ranks = places >> 16 * suit & 0x1FFF, count = bit_counts[ranks];
-            suits[suit] += (uint64_t)units[suit] * set_numbers[ranks] + count * pattern_unit;
-            units[suit] *= choose[left[suit]][count];
+            const unsigned ranks = ranks_in_suit(places, suit);
+            const unsigned count = h->set_sizes[ranks];
+            words[suit] += (uint64_t)units[suit] * h->set_numbers[ranks] + count * pattern_unit;
+            units[suit] *= h->choose[left[suit]][count];
             left[suit] -= count;
         }
         pattern_unit *= h->sizes[round] + 1u;
@@ -92,114 +88,147 @@ PD_INLINE int number_suits(const hand_index *h, const uint8_t *cards, uint64_t *
     return 1;
 }
 
-/* A block at a time, in short loops whose hands do not wait for each other. */
-int64_t index_hands(const hand_index *h, const uint8_t *cards, size_t count, int64_t *indexes)
+size_t index_hands(const hand_index *h, const uint8_t *cards, size_t count, int64_t *indexes)
 {
     for (size_t start = 0; start < count; start += BLOCK) {
         const size_t rows = count - start < BLOCK ? count - start : BLOCK;
-        uint64_t suits[BLOCK][4], keys[BLOCK];
-        const configuration *found[BLOCK];
+        uint64_t holdings[BLOCK][4], keys[BLOCK];
         for (size_t row = 0; row < rows; row++, cards += h->cards) {
-            uint64_t s[4] = {0, 0, 0, 0};
-            if (!number_suits(h, cards, s))
-                return (int64_t)(start + row);
-            put_in_order(&s[0], &s[1]);
-            put_in_order(&s[2], &s[3]);
-            put_in_order(&s[0], &s[2]);
-            put_in_order(&s[1], &s[3]);
-            put_in_order(&s[1], &s[2]);
-            keys[row] = s[0] >> PATTERN_SHIFT << 40 | s[1] >> PATTERN_SHIFT << 20 | s[2] >> PATTERN_SHIFT;
-            for (int i = 0; i < 4; i++)
-                suits[row][i] = s[i] & ((UINT64_C(1) << PATTERN_SHIFT) - 1);
+            uint64_t words[4] = {0, 0, 0, 0};
+            if (!number_suits(h, cards, words))
+                return start + row;
+            sort_descending(words);
+            uint64_t key = 0;
+            for (int suit = 0; suit < 3; suit++)
+                key = key << PATTERN_BITS | words[suit] >> PATTERN_SHIFT;
+            keys[row] = key;
+            for (int suit = 0; suit < 4; suit++)
+                holdings[row][suit] = words[suit] & ((UINT64_C(1) << PATTERN_SHIFT) - 1);
         }
-        find_configurations(h, offsetof(configuration, key), keys, rows, found);
+
+        const configuration *found[BLOCK];
+        find_configurations(h, BY_KEY, keys, rows, found);
         for (size_t row = 0; row < rows; row++) {
             const configuration *c = found[row];
-            uint64_t index = c->first + suits[row][3];
-            for (int i = 0; i < 3; i++)
-                index += c->suits[i].unit * multisets(suits[row][i], c->suits[i].alike);
+            /* The last suit's unit is 1, and no later suit is like it. */
+            uint64_t index = c->first + holdings[row][3];
+            for (int suit = 0; suit < 3; suit++)
+                index += c->suits[suit].unit * multisets(holdings[row][suit], c->suits[suit].alike);
             indexes[start + row] = (int64_t)index;
         }
     }
-    return (int64_t)count;
+    return count;
 }
 
-/* The greatest n for which multisets(n, size) is at most the number. */
+/* About the n for which n^size / size! is the number. */
+PD_INLINE double rough_top(double number, uint64_t size)
+{
+    if (size == 2)
+        return sqrt(2 * number);
+    if (size == 3)
+        return cbrt(6 * number);
+    return sqrt(sqrt(24 * number));
+}
+
+/* The greatest n for which multisets(n, size) is at most the number. The exact root is not under
+ * that n, and integers have the last word, so how a library rounds its roots cannot matter. */
 PD_INLINE uint64_t top_of_multiset(uint64_t number, uint64_t size)
 {
     if (size == 1 || !number)
         return number;
-    const double x = (double)(int64_t)number;
-    uint64_t n = (uint64_t)(size == 2 ? sqrt(2 * x) : size == 3 ? cbrt(6 * x) : sqrt(sqrt(24 * x))) + 1;
+    uint64_t n = (uint64_t)(int64_t)rough_top((double)(int64_t)number, size) + 1;
     while (multisets(n, size) > number)
         n--;
     return n;
 }
 
-PD_INLINE void write_cards(const hand_index *h, const configuration *c, const uint64_t *numbers,
-                           uint8_t *restrict cards)
+PD_INLINE uint64_t rank_set(const hand_index *h, unsigned size, uint32_t number)
 {
-    /* Each round's cards, as places among the ranks that earlier rounds left. */
-    uint64_t sets[8] = {0};
+    return h->rank_sets[h->first_sets[size] + number];
+}
+
+PD_INLINE void write_cards(const hand_index *h, const configuration *c, const uint64_t *holdings,
+                           uint8_t *RESTRICT cards)
+{
+    /* Each round's cards, as places among the ranks that earlier rounds left. A holding's number
+     * has a digit for each round, the first round's lowest. */
+    uint64_t places[MAX_ROUNDS] = {0};
     const size_t last = h->rounds - 1;
-#pragma GCC unroll 4
-    for (int i = 0; i < 4; i++) {
-        const uint8_t *sizes = c->suits[i].sizes;
-        uint32_t number = (uint32_t)numbers[i], left = 13;
-        for (size_t round = 0; round < last; left -= sizes[round++]) {
-            const uint32_t ways = choose[left][sizes[round]];
-            sets[round] |= (uint64_t)rank_sets[first_sets[sizes[round]] + number % ways] << 16 * (3 - i);
+    UNROLL_SUITS
+    for (int suit = 0; suit < 4; suit++) {
+        const uint8_t *sizes = c->suits[suit].sizes;
+        const int lane = 16 * (3 - suit);
+        uint32_t number = (uint32_t)holdings[suit], left = 13;
+        for (size_t round = 0; round < last; round++) {
+            const uint32_t ways = h->choose[left][sizes[round]];
+            places[round] |= rank_set(h, sizes[round], number % ways) << lane;
             number /= ways;
+            left -= sizes[round];
         }
-        sets[last] |= (uint64_t)rank_sets[first_sets[sizes[last]] + number] << 16 * (3 - i);
+        places[last] |= rank_set(h, sizes[last], number) << lane;
     }
+
     uint64_t used = 0;
-    for (size_t round = 0; round <= last; cards += h->sizes[round++]) {
-        uint64_t set = sets[round];
-        /* Move the places up past the ranks of earlier rounds. */
-        for (uint64_t left = used; left; left &= left - 1)
-            set += set & lane_upwards[pd_lowest(left)];
+    for (size_t round = 0; round <= last; round++) {
+        /* For each earlier card, from the lowest, move up the places from it on: adding bits to
+         * themselves shifts them by one. */
+        uint64_t set = places[round];
+        for (uint64_t earlier = used; earlier; earlier &= earlier - 1)
+            set += set & h->lane_upwards[pd_lowest(earlier)];
         used |= set;
-        for (int i = h->sizes[round]; i-- > 0; set &= set - 1)
-            cards[i] = bit_cards[pd_lowest(set)];
+
+        const int size = h->sizes[round];
+        for (int i = size - 1; i >= 0; i--) {
+            cards[i] = h->bit_cards[pd_lowest(set)];
+            set &= set - 1;
+        }
+        cards += size;
     }
 }
 
-/* The renamings of the suits that leave the hand as it is. */
-PD_INLINE unsigned symmetries(const configuration *c, const uint64_t *numbers)
+/* The renamings of the suits that leave the hand as it is: n! for each run of n equal suits. */
+PD_INLINE unsigned symmetries(const configuration *c, const uint64_t *holdings)
 {
-    unsigned count = 1;
-    for (unsigned i = 1, run = 1; i < 4; i++) {
-        run = 1 + run * ((c->suits[i - 1].alike > 1) & (numbers[i] == numbers[i - 1]));
+    unsigned count = 1, run = 1;
+    for (int suit = 1; suit < 4; suit++) {
+        const unsigned has_same_pattern = c->suits[suit - 1].alike > 1;
+        const unsigned has_same_ranks = holdings[suit] == holdings[suit - 1];
+        run = 1 + run * (has_same_pattern & has_same_ranks);
         count *= run;
     }
     return count;
 }
 
-/* Either output may be NULL. */
-int64_t unindex_hands(const hand_index *h, const int64_t *indexes, size_t count, uint8_t *cards,
-                      uint8_t *multiplicities)
+size_t unindex_hands(const hand_index *h, const int64_t *indexes, size_t count, uint8_t *cards,
+                     uint8_t *multiplicities)
 {
     for (size_t start = 0; start < count; start += BLOCK) {
         const size_t rows = count - start < BLOCK ? count - start : BLOCK;
-        uint64_t left[BLOCK], numbers[BLOCK][4];
+        uint64_t left[BLOCK];
+        for (size_t row = 0; row < rows; row++) {
+            left[row] = (uint64_t)indexes[start + row];
+            if (left[row] >= h->length)
+                return start + row;
+        }
         const configuration *found[BLOCK];
-        for (size_t row = 0; row < rows; row++)
-            if ((left[row] = (uint64_t)indexes[start + row]) >= h->length)
-                return (int64_t)(start + row);
-        find_configurations(h, offsetof(configuration, first), left, rows, found);
-        for (int i = 0; i < 3; i++)
+        find_configurations(h, BY_FIRST, left, rows, found);
+
+        /* Each suit takes the greatest holding that fits, and leaves the rest to the later suits. */
+        uint64_t holdings[BLOCK][4];
+        for (int suit = 0; suit < 3; suit++)
             for (size_t row = 0; row < rows; row++) {
-                const uint64_t unit = found[row]->suits[i].unit, alike = found[row]->suits[i].alike;
-                numbers[row][i] = top_of_multiset((left[row] - found[row]->first) / unit, alike);
-                left[row] -= unit * multisets(numbers[row][i], alike);
+                const configuration *c = found[row];
+                const uint64_t unit = c->suits[suit].unit, alike = c->suits[suit].alike;
+                holdings[row][suit] = top_of_multiset((left[row] - c->first) / unit, alike);
+                left[row] -= unit * multisets(holdings[row][suit], alike);
             }
         for (size_t row = 0; row < rows; row++)
-            numbers[row][3] = left[row] - found[row]->first;
+            holdings[row][3] = left[row] - found[row]->first;
+
         for (size_t row = 0; multiplicities && row < rows; row++)
-            multiplicities[start + row] = (uint8_t)(24 / symmetries(found[row], numbers[row]));
+            multiplicities[start + row] = (uint8_t)(24 / symmetries(found[row], holdings[row]));
         for (size_t row = 0; cards && row < rows; row++)
-            write_cards(h, found[row], numbers[row], cards + (start + row) * h->cards);
+            write_cards(h, found[row], holdings[row], cards + (start + row) * h->cards);
     }
-    return (int64_t)count;
+    return count;
 }

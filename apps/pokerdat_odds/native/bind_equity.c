@@ -1,0 +1,245 @@
+/* Check a spot, and hand it to the loops of equity.h. */
+#include "bindings.h"
+#include "equity.h"
+
+/* What both loops take. */
+typedef struct {
+    game g;
+    uint8_t board[SEAT_CARDS];
+    uint64_t placed; /* the cards of the deck, and those known to lie elsewhere */
+    totals *sums;
+    details recorded, *more;
+} spot;
+
+static void require_table(fields *f, const char *name, const pd_tables *t, const game *g)
+{
+    if (f->failed)
+        return;
+    if (t->layout == PD_OMAHA)
+        require_fit(f, g->hole_size > 2 && g->board_size >= 3 && g->board_size <= 5, name);
+    else
+        require_fit(f, has_size(t, g->hole_size + g->board_size), name);
+}
+
+/* Take at most so many cards of the table's deck, none of them placed before. Return how many. */
+static int take_cards(fields *f, const char *name, PyObject *object, int most, spot *s, uint8_t *copy)
+{
+    size_t count;
+    const uint8_t *cards = take_items(f, name, object, 0, ITEM_8, &count);
+    if (!require(f, count <= (size_t)most, name, "has too many cards") ||
+        !require_cards(f, name, cards, count))
+        return 0;
+    uint64_t set;
+    const int is_legal = pd_collect(s->g.high, cards, (int)count, &set) && !(set & s->placed);
+    if (!require(f, is_legal, name, "has a card that is repeated, or that the table lacks"))
+        return 0;
+    s->placed |= set;
+    if (copy && count)
+        memcpy(copy, cards, count);
+    return (int)count;
+}
+
+static void read_game(fields *f, spot *s)
+{
+    game *g = &s->g;
+    g->high = read_capsule(f, "high", PD_CAPSULE);
+    PyObject *low = read_object(f, "low");
+    g->low = low == Py_None ? NULL : take_capsule(f, "low", low, PD_CAPSULE);
+    g->players = (int)read_whole(f, "players", 1, MAX_PLAYERS);
+    g->hole_size = (int)read_whole(f, "hole_size", 1, SEAT_CARDS);
+    g->board_size = (int)read_whole(f, "board_size", 0, SEAT_CARDS);
+    require_table(f, "high", g->high, g);
+    if (g->low)
+        require_table(f, "low", g->low, g);
+
+    take_cards(f, "deck", read_object(f, "deck"), CARDS, s, NULL);
+    g->deck = s->placed;
+    g->board_known = take_cards(f, "board", read_object(f, "board"), g->board_size, s, s->board);
+}
+
+static void read_tally(fields *f, spot *s)
+{
+    const size_t players = (size_t)s->g.players;
+    s->sums = writable_array(f, "sums", ITEM_DOUBLE, 1, sizeof(totals) / sizeof(double));
+    PyObject *by_score = read_object(f, "by_score");
+    PyObject *by_combo = read_object(f, "by_combo");
+    if (by_score == Py_None && by_combo == Py_None)
+        return;
+    s->more = &s->recorded;
+    s->more->by_score =
+        take_rows(f, "by_score", by_score, PyBUF_WRITABLE, ITEM_DOUBLE, players, &s->more->scale);
+    s->more->by_combo = take_array(f, "by_combo", by_combo, PyBUF_WRITABLE, ITEM_DOUBLE,
+                                   players * COMBOS, sizeof(combo_totals) / sizeof(double));
+}
+
+static void read_spot(fields *f, spot *s)
+{
+    memset(s, 0, sizeof *s);
+    read_game(f, s);
+    read_tally(f, s);
+}
+
+static PyObject *close_spot(fields *f, const spot *s)
+{
+    require(f, !s->recorded.is_past_scale, "by_score", "must have a place for every score");
+    return close_with_none(f);
+}
+
+/* A tuple cannot change, so its items last as long as the call. */
+static PyObject *read_by_player(fields *f, const char *name, const game *g)
+{
+    PyObject *items = read_object(f, name);
+    const int fits = items && PyTuple_Check(items) && PyTuple_Size(items) == g->players;
+    return require(f, fits, name, "must be a tuple with an item for each player") ? items : NULL;
+}
+
+static void require_deck(fields *f, const game *g, int for_players)
+{
+    const int needed = for_players + g->board_size - g->board_known;
+    require(f, needed <= count_bits(g->deck), "deck", "has too few cards for the deal");
+}
+
+static void read_hand_lists(fields *f, const game *g, hand_list *lists)
+{
+    const size_t size = (size_t)g->hole_size;
+    PyObject *hands = read_by_player(f, "hands", g);
+    PyObject *weights = read_by_player(f, "weights", g);
+    for (int p = 0; p < g->players && !f->failed; p++) {
+        hand_list *list = &lists[p];
+        list->cards = take_rows(f, "hands", PyTuple_GetItem(hands, p), 0, ITEM_8, size, &list->count);
+        list->weights =
+            take_array(f, "weights", PyTuple_GetItem(weights, p), 0, ITEM_DOUBLE, list->count, 1);
+        if (size == 2)
+            require_combos(f, "hands", list->cards, list->count);
+        else
+            require_cards(f, "hands", list->cards, list->count * size);
+    }
+    require_deck(f, g, g->players * g->hole_size);
+}
+
+/* Classes are known only for Omaha, and for two cards in the hash layout with no low. */
+static void require_classes(fields *f, const game *g)
+{
+    if (!require(f, g->board_size <= 5, "board_size", "must be at most 5 to count by classes"))
+        return;
+    const int is_omaha = g->high->layout == PD_OMAHA;
+    require_fit(f, is_omaha || (g->hole_size <= 2 && has_hashed_flushes(g->high)), "high");
+    require_fit(f, !g->low || (is_omaha && g->low->layout == PD_OMAHA), "low");
+}
+
+PyObject *bind_enumerate(PyObject *module, FIELD_PARAMETERS)
+{
+    fields f;
+    spot s;
+    hand_list lists[MAX_PLAYERS];
+    open_fields(&f, values, unnamed, names);
+    read_spot(&f, &s);
+    read_hand_lists(&f, &s.g, lists);
+
+    class_scratch *scratch = NULL;
+    if (read_flag(&f, "by_classes")) {
+        require_classes(&f, &s.g);
+        scratch = new_class_scratch(PyModule_GetState(module));
+        require_memory(&f, scratch != NULL);
+    }
+    if (all_fields_read(&f)) {
+        deal d = {{{0}}};
+        memcpy(d.cards[BOARD], s.board, sizeof s.board);
+        Py_BEGIN_ALLOW_THREADS
+        enumerate_deals(&s.g, &d, lists, scratch, s.sums, s.more);
+        Py_END_ALLOW_THREADS
+    }
+    free(scratch);
+    return close_spot(&f, &s);
+}
+
+static void read_known_cards(fields *f, spot *s, sampling *job)
+{
+    const game *g = &s->g;
+    PyObject *known = read_by_player(f, "known", g);
+    for (int p = 0; p < g->players && !f->failed; p++)
+        job->first_open[p] =
+            take_cards(f, "known", PyTuple_GetItem(known, p), g->hole_size, s, job->known.cards[p]);
+    memcpy(job->known.cards[BOARD], s->board, sizeof s->board);
+    job->first_open[BOARD] = g->board_known;
+
+    int unknown = 0;
+    for (int p = 0; p < g->players; p++)
+        unknown += g->hole_size - job->first_open[p];
+    require_deck(f, g, unknown);
+}
+
+/* A range fills a seat of two cards that has nothing else in it. */
+static void seat_ranges(fields *f, const game *g, sampling *job)
+{
+    for (size_t range = 0; range < job->ranges.count && !f->failed; range++) {
+        const int seat = job->ranges.seats[range];
+        const int is_free = g->hole_size == 2 && seat < g->players && job->first_open[seat] == 0;
+        if (require(f, is_free, "seats", "must name players with two unknown cards, each once"))
+            job->first_open[seat] = 2;
+    }
+}
+
+/* The bounds that draw_group and draw_combo rely on. */
+static void require_group(fields *f, const game *g, const range_plan *r, size_t group)
+{
+    const int32_t first = r->first_combos[group], end = r->first_combos[group + 1];
+    int is_guided = 1;
+    uint64_t cards = 0;
+    for (int32_t combo = first; combo < end; combo++) {
+        is_guided &= first <= r->guides[combo] && r->guides[combo] < end;
+        cards |= pd_sum_up(g->high, r->combos + 2 * (size_t)combo, 2).set;
+    }
+    const int32_t mask = r->group_masks[group];
+    require(f, mask >= 0 && (size_t)mask < r->states, "group_masks", "must lie within a row of `ways`");
+    require(f, is_guided, "guides", "must point into their own groups");
+    require(f, r->cumulative[end - 1] >= 1, "cumulative", "must reach 1 in each group");
+    require(f, !(cards & ~g->deck), "combos", "must hold only cards of `deck`");
+}
+
+static void read_ranges(fields *f, const game *g, range_plan *r)
+{
+    size_t groups, combos;
+    r->seats = read_rows(f, "seats", ITEM_8, 1, &r->count);
+    r->first_groups = read_array(f, "first_groups", ITEM_32, r->count + 1, 1);
+    r->group_masks = read_rows(f, "group_masks", ITEM_32, 1, &groups);
+    r->group_weights = read_array(f, "group_weights", ITEM_DOUBLE, groups, 1);
+    r->first_combos = read_array(f, "first_combos", ITEM_32, groups + 1, 1);
+    r->combos = read_rows(f, "combos", ITEM_8, 2, &combos);
+    r->cumulative = read_array(f, "cumulative", ITEM_DOUBLE, combos, 1);
+    r->guides = read_array(f, "guides", ITEM_32, combos, 1);
+    r->ways = read_rows(f, "ways", ITEM_DOUBLE, r->count + 1, &r->states);
+    if (f->failed)
+        return;
+
+    /* Only under a power of two does a union of masks stay under it too. */
+    require(f, count_bits(r->states) == 1, "ways", "must have rows whose length is a power of two");
+    require(f, offsets_cut(r->first_groups, r->count, groups, 1), "first_groups",
+            "must rise from 0 to the length of `group_masks`");
+    require(f, offsets_cut(r->first_combos, groups, combos, 1), "first_combos",
+            "must rise from 0 to the length of `combos`");
+    require_combos(f, "combos", r->combos, combos);
+    for (size_t group = 0; group < groups && !f->failed; group++)
+        require_group(f, g, r, group);
+}
+
+PyObject *bind_sample(PyObject *Py_UNUSED(module), FIELD_PARAMETERS)
+{
+    fields f;
+    spot s;
+    sampling job = {.seed = 0};
+    open_fields(&f, values, unnamed, names);
+    read_spot(&f, &s);
+    read_known_cards(&f, &s, &job);
+    read_ranges(&f, &s.g, &job.ranges);
+    seat_ranges(&f, &s.g, &job);
+    job.seed = read_whole(&f, "seed", 0, UINT64_MAX);
+    job.trials = (int64_t)read_whole(&f, "trials", 0, INT64_MAX);
+    job.attempts = (int64_t)read_whole(&f, "attempts", 0, INT64_MAX);
+    if (all_fields_read(&f)) {
+        Py_BEGIN_ALLOW_THREADS
+        sample_deals(&s.g, &job, s.sums, s.more);
+        Py_END_ALLOW_THREADS
+    }
+    return close_spot(&f, &s);
+}

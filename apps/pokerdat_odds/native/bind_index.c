@@ -1,0 +1,97 @@
+/* An index is checked once, into a capsule. Its loops check each card and number as they read it. */
+#include "bindings.h"
+#include "hand_index.h"
+
+#define INDEX_CAPSULE "pokerdat_odds.hand_index"
+
+enum { MAX_CONFIGURATIONS = 100000 };
+
+static hand_index *new_index(fields *f, const uint8_t *sizes, size_t rounds, size_t count)
+{
+    hand_index *h = calloc(1, sizeof *h + count * sizeof(configuration));
+    if (!require_memory(f, h != NULL))
+        return h;
+    h->rounds = rounds;
+    h->count = count;
+    for (size_t round = 0; round < rounds; round++) {
+        h->sizes[round] = sizes[round];
+        h->cards += h->sizes[round];
+        require(f, h->sizes[round] > 0, "rounds", "must have a card in each");
+    }
+    require(f, h->cards <= CARDS, "rounds", "must have at most 52 cards");
+    return h;
+}
+
+PyObject *bind_configure(PyObject *Py_UNUSED(module), FIELD_PARAMETERS)
+{
+    fields f;
+    open_fields(&f, values, unnamed, names);
+    size_t rounds, count;
+    const uint8_t *sizes = read_rows(&f, "rounds", ITEM_8, 1, &rounds);
+    require(&f, rounds >= 1 && rounds <= MAX_ROUNDS, "rounds", "must have 1 to 8 items");
+    const uint8_t *patterns = read_rows(&f, "patterns", ITEM_8, 4 * rounds, &count);
+    require(&f, count <= MAX_CONFIGURATIONS, "patterns", "must have at most 100,000 rows");
+    const uint64_t length = read_whole(&f, "length", 1, MAX_CLASSES);
+
+    hand_index *h = all_fields_read(&f) ? new_index(&f, sizes, rounds, count) : NULL;
+    if (!f.failed) {
+        const char *fault = configure_index(h, patterns);
+        if (fault)
+            require(&f, 0, "patterns", fault);
+        require(&f, h->length == length, "length", "must be the number of classes in `patterns`");
+    }
+    return close_with_capsule(&f, h, INDEX_CAPSULE);
+}
+
+static PyObject *close_with_rows(fields *f, size_t rows)
+{
+    return close_fields(f) ? PyLong_FromSize_t(rows) : NULL;
+}
+
+PyObject *bind_index(PyObject *Py_UNUSED(module), FIELD_PARAMETERS)
+{
+    fields f;
+    open_fields(&f, values, unnamed, names);
+    size_t count, done = 0;
+    const hand_index *h = read_capsule(&f, "configured", INDEX_CAPSULE);
+    const uint8_t *cards = read_rows(&f, "cards", ITEM_8, h ? h->cards : 0, &count);
+    int64_t *indexes = writable_array(&f, "indexes", ITEM_64, count, 1);
+    if (all_fields_read(&f)) {
+        Py_BEGIN_ALLOW_THREADS
+        done = index_hands(h, cards, count, indexes);
+        Py_END_ALLOW_THREADS
+    }
+    return close_with_rows(&f, done);
+}
+
+static PyObject *read_numbers(fields *f, int as_cards)
+{
+    size_t count, done = 0;
+    const hand_index *h = read_capsule(f, "configured", INDEX_CAPSULE);
+    const int64_t *indexes = read_rows(f, "indexes", ITEM_64, 1, &count);
+    uint8_t *cards = NULL, *multiplicities = NULL;
+    if (as_cards)
+        cards = writable_array(f, "cards", ITEM_8, count, h ? h->cards : 0);
+    else
+        multiplicities = writable_array(f, "multiplicities", ITEM_8, count, 1);
+    if (all_fields_read(f)) {
+        Py_BEGIN_ALLOW_THREADS
+        done = unindex_hands(h, indexes, count, cards, multiplicities);
+        Py_END_ALLOW_THREADS
+    }
+    return close_with_rows(f, done);
+}
+
+PyObject *bind_unindex(PyObject *Py_UNUSED(module), FIELD_PARAMETERS)
+{
+    fields f;
+    open_fields(&f, values, unnamed, names);
+    return read_numbers(&f, 1);
+}
+
+PyObject *bind_multiplicity(PyObject *Py_UNUSED(module), FIELD_PARAMETERS)
+{
+    fields f;
+    open_fields(&f, values, unnamed, names);
+    return read_numbers(&f, 0);
+}

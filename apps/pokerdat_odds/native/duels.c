@@ -1,0 +1,75 @@
+/* Compare hands pair by pair, in loops along the villains that become vectors. */
+#include "boards.h"
+
+/* A stretch of the villains' rows stays in the cache for all heroes, and a hero's counts are read
+ * and written once for each few boards. */
+enum { STRETCH = 64, FEW = 4 };
+
+/* It neither beats nor ties any score. A BLOCKED villain is above every hero that is left. */
+enum { ABSENT = -1 };
+
+PD_INLINE void duel_on_few(score_rows heroes, size_t hero, score_rows villains, size_t first_board,
+                           uint16_t *RESTRICT wins, uint16_t *RESTRICT ties)
+{
+    int16_t scores[FEW];
+    const int16_t *rows[FEW];
+    for (size_t i = 0; i < FEW; i++) {
+        const int is_past_end = first_board + i >= heroes.boards;
+        const size_t board = is_past_end ? first_board : first_board + i;
+        const int16_t score = heroes.scores[board * heroes.hands + hero];
+        scores[i] = is_past_end || score == BLOCKED ? (int16_t)ABSENT : score;
+        rows[i] = villains.scores + board * villains.hands;
+    }
+    for (size_t v = 0; v < villains.hands; v++) {
+        uint16_t won = wins[v], tied = ties[v];
+        for (size_t i = 0; i < FEW; i++) {
+            won = (uint16_t)(won + (scores[i] > rows[i][v]));
+            tied = (uint16_t)(tied + (scores[i] == rows[i][v]));
+        }
+        wins[v] = won;
+        ties[v] = tied;
+    }
+}
+
+void count_duels(score_rows heroes, score_rows villains, uint16_t *RESTRICT wins,
+                 uint16_t *RESTRICT ties)
+{
+    for (size_t start = 0; start < heroes.boards; start += STRETCH) {
+        const size_t end = start + STRETCH < heroes.boards ? start + STRETCH : heroes.boards;
+        for (size_t hero = 0; hero < heroes.hands; hero++) {
+            const size_t first = hero * villains.hands;
+            for (size_t board = start; board < end; board += FEW)
+                duel_on_few(heroes, hero, villains, board, wins + first, ties + first);
+        }
+    }
+}
+
+void weigh_boards(const int16_t *hero, score_rows villains, const double *weights, double *points,
+                  double *met)
+{
+    /* Within a run of equal weights, counting is enough. The run of `v` stops at run_ends[v] > v. */
+    const size_t hands = villains.hands;
+    uint16_t run_ends[COMBOS];
+    for (size_t v = hands; v-- > 0;) {
+        const int goes_on = v + 1 < hands && weights[v] == weights[v + 1];
+        run_ends[v] = goes_on ? run_ends[v + 1] : (uint16_t)(v + 1);
+    }
+
+    for (size_t b = 0; b < villains.boards; b++) {
+        const int16_t score = hero[b];
+        const int16_t *row = villains.scores + b * hands;
+        double board_points = 0, board_met = 0;
+        for (size_t start = 0; start < hands; start = run_ends[start]) {
+            const size_t end = run_ends[start];
+            uint16_t run_points = 0, run_met = 0;
+            for (size_t v = start; v < end; v++) {
+                run_points = (uint16_t)(run_points + (score > row[v]) + (score >= row[v]));
+                run_met = (uint16_t)(run_met + (row[v] != BLOCKED));
+            }
+            board_points += weights[start] * run_points;
+            board_met += weights[start] * run_met;
+        }
+        points[b] = board_points;
+        met[b] = board_met;
+    }
+}

@@ -1,0 +1,50 @@
+/* The loops that add up showdowns. None needs the GIL. */
+#ifndef ODDS_EQUITY_H
+#define ODDS_EQUITY_H
+
+#include "multisets.h"
+#include "showdown.h"
+
+/* classes.c: every board for known hands, counted by class. Free the scratch with `free`. */
+typedef struct class_scratch class_scratch;
+class_scratch *new_class_scratch(const multiset_numbers *numbers);
+void count_board_classes(const game *g, const deal *d, uint64_t deck, class_scratch *scratch,
+                         totals *t, details *more, double weight);
+
+/* enumerate.c: every way to give each player one of their hands. With a scratch, boards are
+ * counted by class. Without one, each is visited. */
+typedef struct {
+    const uint8_t *cards;
+    const double *weights;
+    size_t count;
+} hand_list;
+void enumerate_deals(const game *g, deal *d, const hand_list *lists, class_scratch *scratch,
+                     totals *t, details *more);
+
+/* sample.c. equities/dealing.py explains and builds these arrays. */
+typedef struct {
+    const uint8_t *seats, *combos;
+    const int32_t *first_groups, *group_masks, *first_combos, *guides;
+    const double *group_weights, *cumulative, *ways;
+    size_t count, states;
+} range_plan;
+
+typedef struct {
+    deal known;
+    /* By seat, the board included: the first place that is filled from the deck. */
+    int first_open[MAX_PLAYERS + 1];
+    range_plan ranges;
+    uint64_t seed;
+    int64_t trials, attempts; /* It stops at whichever runs out first. */
+} sampling;
+void sample_deals(const game *g, const sampling *job, totals *t, details *more);
+
+/* settle.c: a batch of deals, in which each card is a column with an item for each trial. */
+enum { BATCH = 128 };
+typedef struct {
+    const uint8_t *cards[MAX_PLAYERS + 1][SEAT_CARDS];
+} batch;
+/* All BATCH deals are scored, so all must be legal. Only the first `trials` count. */
+void settle_batch(const game *g, const batch *b, int trials, totals *t, details *more);
+
+#endif

@@ -1,0 +1,59 @@
+/* Score many hands on one board. The way and the sizes are arguments, so that a caller can choose
+ * them once and make them constants in its loop. */
+#ifndef ODDS_SCORING_H
+#define ODDS_SCORING_H
+
+#include "cards.h"
+
+typedef enum { BY_HASH, BY_OMAHA, CARD_BY_CARD } scoring;
+
+PD_INLINE scoring scoring_of(const pd_tables *t)
+{
+    if (t->layout == PD_HASH)
+        return BY_HASH;
+    return t->layout == PD_OMAHA ? BY_OMAHA : CARD_BY_CARD;
+}
+
+/* A board, prepared once for all the hands on it. */
+typedef struct {
+    pd_sum sum;
+    const uint16_t *omaha_row;
+} shared_cards;
+
+PD_INLINE shared_cards share_cards(const pd_tables *t, scoring way, const uint8_t *board, int size)
+{
+    const uint16_t *row = way == BY_OMAHA ? pd_omaha_row(t, board, size) : NULL;
+    return (shared_cards){pd_sum_up(t, board, size), row};
+}
+
+/* For the layouts that cannot sum a board up beforehand. */
+static inline uint16_t score_card_by_card(const pd_tables *t, uint64_t board, const uint8_t *hole,
+                                          int hole_size)
+{
+    uint8_t cards[PD_MAX_CARDS];
+    int count = 0;
+    for (; count < hole_size && count < PD_MAX_CARDS; count++)
+        cards[count] = hole[count];
+    for (; board && count < PD_MAX_CARDS; board &= board - 1)
+        cards[count++] = lowest_card(board);
+    return (uint16_t)pd_score(t, cards, count);
+}
+
+PD_INLINE uint16_t score_hand(const pd_tables *t, scoring way, shared_cards board, int board_size,
+                              const uint8_t *hole, int hole_size)
+{
+    if (way == BY_OMAHA)
+        return pd_omaha_score(t, board.omaha_row, board.sum, hole, hole_size);
+    if (way == CARD_BY_CARD && board_size)
+        return score_card_by_card(t, board.sum.set, hole, hole_size);
+    if (way == CARD_BY_CARD)
+        return (uint16_t)pd_score(t, hole, hole_size);
+
+    const pd_size *s = &t->sizes[hole_size + board_size];
+    const uint64_t key = board.sum.key + pd_key(t, hole, hole_size);
+    if (key & PD_FLUSH_BITS)
+        return pd_flush_score(s, key, board.sum.set | pd_sum_up(t, hole, hole_size).set);
+    return pd_rank_score(s, key);
+}
+
+#endif
