@@ -1,16 +1,21 @@
 """Ranges, equity and hand strength, on the pokerdat runtime."""
 
-from pokerdat_io.versions import require_numpy
+import sys as _sys
+import typing as _typing
+from importlib import import_module as _import_module
 
-require_numpy()
+from pokerdat_io.versions import require_numpy as _require_numpy
 
-from . import tablekit
-from .equities import Equity, equity
-from .hand_index import HandIndex
-from .hand_strength import Strength, strength, strengths
-from .hand_tables import HandTable
-from .ranges import Range, RangeError
-from .showdowns import Showdown, showdown, winners
+# Each name is imported on first use, since NumPy takes longer to import than a hand takes to score.
+# Type checkers and PyInstaller read these imports, and `_HOMES` says the same to `__getattr__`.
+if _typing.TYPE_CHECKING:
+    from . import tablekit
+    from .equities import Equity, equity
+    from .hand_index import HandIndex
+    from .hand_strength import Strength, strength, strengths
+    from .hand_tables import HandTable
+    from .ranges import Range, RangeError
+    from .showdowns import Showdown, showdown, winners
 
 __all__ = [
     "Equity",
@@ -27,3 +32,37 @@ __all__ = [
     "tablekit",
     "winners",
 ]
+
+_HOMES = {
+    "Equity": "equities",
+    "HandIndex": "hand_index",
+    "HandTable": "hand_tables",
+    "Range": "ranges",
+    "RangeError": "ranges",
+    "Showdown": "showdowns",
+    "Strength": "hand_strength",
+    "equity": "equities",
+    "showdown": "showdowns",
+    "strength": "hand_strength",
+    "strengths": "hand_strength",
+    "tablekit": "tablekit",
+    "winners": "showdowns",
+}
+
+# An old NumPy is refused now if it is at hand, and otherwise by `combos`, under all that uses it.
+if "numpy" in _sys.modules:
+    _require_numpy()
+
+# A type checker that saw this would let any misspelt name pass.
+if not _typing.TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        home = _import_module(f".{_HOMES[name]}", __name__)
+        found = home if name == _HOMES[name] else getattr(home, name)
+        globals()[name] = found
+        return found
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__} - {"__getattr__", "__dir__"})

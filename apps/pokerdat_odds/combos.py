@@ -9,6 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokerdat import format_cards
+from pokerdat_io.versions import require_numpy
+
+# Every module that computes with NumPy imports this one.
+require_numpy()
 
 Floats = NDArray[np.float64]
 Numbers = NDArray[np.intp]

@@ -1,15 +1,17 @@
-"""The `pokerodds` command."""
+"""The `pokerodds` command.
+
+Every run imports all the subcommands, so each imports what needs NumPy only as it runs.
+"""
 
 from typing import Annotated
-
-import typer
 
 from pokerdat_io import launch
 from pokerdat_io.options import version_option
 
 from . import equities, ranges, scores, strengths
+from .shortcut import App
 
-app = typer.Typer(
+app = App(
     help="Poker answers from precomputed tables.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,

@@ -2,18 +2,18 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-import numpy as np
 import typer
 
 import pokerdat
 from pokerdat import format_cards
 from pokerdat_io.options import AsJson
-from pokerdat_odds.combos import combo_name
-from pokerdat_odds.equities import Equity, equity
 
 from . import shared
+
+if TYPE_CHECKING:
+    from pokerdat_odds.equities import Equity
 
 _FIGURES = ("equity", "win", "tie")
 _ERRORS = ("stderr", "win_stderr", "tie_stderr")
@@ -49,6 +49,8 @@ def show_equity(
     as_json: AsJson = False,
 ) -> None:
     """Print each player's share of the pot, and how often they win and tie."""
+    from pokerdat_odds.equities import equity
+
     if table and game != "holdem":
         raise typer.BadParameter("give --game or --table, not both")
     judge = pokerdat.load(table) if table else None
@@ -64,7 +66,7 @@ def show_equity(
             trials=trials,
             target_error=target_error,
             seed=seed,
-            threads=os.cpu_count() or 1 if threads is None else threads,
+            threads=(os.cpu_count() or 1) if threads is None else threads,
             progress=progress,
         )
         records = [
@@ -93,8 +95,12 @@ def show_equity(
 
 
 def _record(
-    result: Equity, seat: int, name: str, categories: bool, outs: bool, combos: bool
+    result: "Equity", seat: int, name: str, categories: bool, outs: bool, combos: bool
 ) -> dict[str, Any]:
+    import numpy as np
+
+    from pokerdat_odds.combos import combo_name
+
     record: dict[str, Any] = {"hand": name}
     record |= {key: getattr(result, key)[seat] for key in (*_FIGURES, *_ERRORS)}
     if categories:

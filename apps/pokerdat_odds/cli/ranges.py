@@ -3,14 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
-import numpy as np
 import typer
 
 from pokerdat_io.options import AsJson
 from pokerdat_io.text import input_is_typed
-from pokerdat_odds.combos import CELL_NAMES
-from pokerdat_odds.equities import equity
-from pokerdat_odds.ranges import Range
 
 from . import shared
 
@@ -34,6 +30,10 @@ def show_range(
     as_json: AsJson = False,
 ) -> None:
     """Draw a range on the 13 x 13 grid, and print it in compact form."""
+    from pokerdat_odds.combos import CELL_NAMES
+    from pokerdat_odds.equities import equity
+    from pokerdat_odds.ranges import Range
+
     if text and file:
         raise typer.BadParameter("give a range or --file, not both")
     if not text and not file and input_is_typed():
@@ -51,8 +51,8 @@ def show_range(
 
     cells = [_cell(*pair) for pair in zip(CELL_NAMES, hands.grid().ravel().tolist(), strict=True)]
     width = max(3, *map(len, cells))
-    for row in np.reshape(cells, (13, 13)):
-        print(" ".join(cell.ljust(width) for cell in row).rstrip())
+    for start in range(0, len(cells), 13):
+        print(" ".join(cell.ljust(width) for cell in cells[start : start + 13]).rstrip())
     count = f"{len(hands):,} combo{'s' * (len(hands) != 1)}"
     print(f"\n{hands}\n{count}, weight {weight:,g}: {weight / every_hand:.1%} of all hands")
 

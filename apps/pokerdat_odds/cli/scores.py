@@ -3,7 +3,6 @@
 import json
 import sys
 from collections.abc import Iterator
-from fractions import Fraction
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,7 +13,6 @@ import pokerdat
 from pokerdat import CardError, Evaluator, format_cards, parse_cards
 from pokerdat_io.text import input_is_typed, printable
 from pokerdat_odds.games import GAMES
-from pokerdat_odds.hand_files import hands_in_table, read_hands
 from pokerdat_odds.scoring import Scored, score_hands
 from pokerdat_odds.showdowns import Made, showdown
 
@@ -95,6 +93,8 @@ def _print_showdown(
 
 
 def _print_pot(texts: list[str], board: str, game: str, as_json: bool) -> None:
+    from fractions import Fraction
+
     result, hands = showdown(texts, board, game), [format_cards(text) for text in texts]
 
     def described(made: Made) -> dict[str, Any]:
@@ -131,13 +131,24 @@ def _read_entries(
     hands: list[str], file: Path | None, columns: list[str]
 ) -> Iterator[tuple[str, str]]:
     """Each hand's place, for messages, and its text."""
-    if file or hands in ([], ["-"]):
-        yield from read_hands(file or "-", columns)
-    elif columns:
+    if columns and hands and hands != ["-"]:
+        from pokerdat_odds.hand_files import hands_in_table
+
         yield from hands_in_table(enumerate(hands, start=1), columns, "the arguments")
+    elif not hands or hands == ["-"]:
+        yield from _read_file(file or "-", columns)
     else:
         for number, text in enumerate(hands, start=1):
-            yield from read_hands("-") if text == "-" else [(f"hand {number}", text)]
+            if text == "-":
+                yield from _read_file("-", [])
+            else:
+                yield f"hand {number}", text
+
+
+def _read_file(path: Path | str, columns: list[str]) -> Iterator[tuple[str, str]]:
+    from pokerdat_odds.hand_files import read_hands
+
+    return read_hands(path, columns)
 
 
 def _record(poker: Evaluator, scored: Scored) -> dict[str, Any]:

@@ -7,13 +7,15 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from pokerdat_io.text import printable
 from pokerdat_odds.games import GAMES
-from pokerdat_odds.ranges import Range
+
+if TYPE_CHECKING:
+    from pokerdat_odds.ranges import Range
 
 Board = Annotated[str, typer.Option("--board", "-b", help="The shared cards so far.")]
 Dead = Annotated[str, typer.Option("--dead", "-d", help="Cards that are out of play.")]
@@ -22,7 +24,7 @@ RangeGame = Annotated[str, typer.Option("--game", "-g", help="Any with two hole 
 RANGE_HELP = "@FILE or @FILE:NAME reads a range from a file, and - from standard input."
 
 
-def text_or_file(argument: str) -> str | Range:
+def text_or_file(argument: str) -> "str | Range":
     if argument == "-" or argument.startswith("@"):
         return range_in_file(argument.removeprefix("@"))
     if len(argument) < 200 and Path(argument).suffix[1:].isalpha() and os.path.isfile(argument):
@@ -30,8 +32,10 @@ def text_or_file(argument: str) -> str | Range:
     return argument
 
 
-def range_in_file(words: str) -> Range:
+def range_in_file(words: str) -> "Range":
     """FILE or FILE:NAME. Either may hold colons, so the file is the longest start that exists."""
+    from pokerdat_odds.ranges import Range
+
     whole = os.path.expanduser(words)
     ends = [len(whole), *(at for at in reversed(range(len(whole))) if whole[at] == ":")]
     for end in ends:

@@ -3,14 +3,10 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-import numpy as np
 import typer
 
 from pokerdat import format_cards
 from pokerdat_io.options import AsJson
-from pokerdat_odds.combos import CARDS, by_cell, combo_name
-from pokerdat_odds.hand_strength import strength, strengths
-from pokerdat_odds.ranges import Range
 
 from . import shared
 
@@ -43,6 +39,12 @@ def show_strength(
     as_json: AsJson = False,
 ) -> None:
     """Print how a hand stands against an opponent now, and how that may change."""
+    import numpy as np
+
+    from pokerdat_odds.combos import CARDS, by_cell
+    from pokerdat_odds.hand_strength import strength, strengths
+    from pokerdat_odds.ranges import Range
+
     if cards and board:
         raise typer.BadParameter("give the board once")
     board, draw = cards or board, plot and shared.plots()
@@ -81,6 +83,10 @@ def show_strength(
 
 
 def _record(combo: int, figures: dict[str, Any]) -> dict[str, Any]:
+    import numpy as np
+
+    from pokerdat_odds.combos import combo_name
+
     return {"hand": combo_name(combo), **{key: np.array(v).tolist() for key, v in figures.items()}}
 
 
