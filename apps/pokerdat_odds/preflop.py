@@ -46,8 +46,9 @@ class Preflop:
     def cells_best_first(self) -> Numbers:
         """The 169 starting hands by their equity against a random hand."""
         examples = [combos[0] for combos in CELL_COMBOS]
-        leads = self.wins[examples].sum(axis=1) - self.wins[:, examples].sum(axis=0)
-        return np.argsort(-leads, kind="stable")
+        won = self.wins[examples].sum(axis=1, dtype=np.int64)
+        lost = self.wins[:, examples].sum(axis=0, dtype=np.int64)
+        return np.argsort(lost - won, kind="stable")
 
     def duels(self, heroes: Numbers, villains: Numbers) -> tuple[NDArray[Any], NDArray[Any]]:
         """The boards that each hero wins and ties against each villain."""

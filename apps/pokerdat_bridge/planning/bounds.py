@@ -44,11 +44,7 @@ def _apply(node: Node, *operands: Bounds) -> Bounds:
     if node.op == Op.TRICKS:
         return np.int64(0), np.int64(13)
     if node.op == Op.CHOICE:
-        (surely, maybe), (a, b), (c, d) = truth(operands[0]), *operands[1:]
-        return (
-            np.where(surely, a, np.where(maybe, np.minimum(a, c), c)),
-            np.where(surely, b, np.where(maybe, np.maximum(b, d), d)),
-        )
+        return _choice(*operands)
     if node.op <= Op.UNEQUAL:
         surely, maybe = _test(node.op, *operands)
         return surely.astype(np.int64), maybe.astype(np.int64)
@@ -61,48 +57,82 @@ def _apply(node: Node, *operands: Bounds) -> Bounds:
     )
 
 
+def _choice(test: Bounds, if_true: Bounds, if_false: Bounds) -> Bounds:
+    surely, maybe = truth(test)
+    lowest = np.minimum(if_true[0], if_false[0])
+    highest = np.maximum(if_true[1], if_false[1])
+    return (
+        np.where(surely, if_true[0], np.where(maybe, lowest, if_false[0])),
+        np.where(surely, if_true[1], np.where(maybe, highest, if_false[1])),
+    )
+
+
 def _test(op: Op, first: Bounds, second: Bounds = (0, 0)) -> Bounds:
     if op in (Op.AND, Op.OR):
         join = np.logical_and if op == Op.AND else np.logical_or
         surely, maybe = map(join, truth(first), truth(second))
         return surely, maybe
-    (a, b), (c, d) = first, second
+    low, high = first
+    other_low, other_high = second
     if op == Op.LESS:
-        return b < c, a < d
+        return high < other_low, low < other_high
     if op == Op.AT_MOST:
-        return b <= c, a <= d
-    surely, maybe = (a == d) & (b == c), (a <= d) & (c <= b)
-    return (~maybe, ~surely) if op == Op.UNEQUAL else (surely, maybe)
+        return high <= other_low, low <= other_high
+    surely_equal = (low == other_high) & (high == other_low)
+    maybe_equal = (low <= other_high) & (other_low <= high)
+    if op == Op.UNEQUAL:
+        return ~maybe_equal, ~surely_equal
+    return surely_equal, maybe_equal
 
 
 def _arithmetic(node: Node, first: Bounds, second: Bounds = (0, 0)) -> Bounds:
-    op, (a, b), (c, d) = node.op, first, second
+    op = node.op
+    low, high = first
+    other_low, other_high = second
     if op == Op.ADD:
-        return a + c, b + d
+        return low + other_low, high + other_high
     if op == Op.SUBTRACT:
-        return a - d, b - c
+        return low - other_high, high - other_low
     if op == Op.MULTIPLY:
-        return _extremes([a * c, a * d, b * c, b * d])
+        return _extremes([one * other for one in first for other in second])
     if op == Op.RANDOM:
-        return np.minimum(a + 1, 0), np.maximum(b - 1, 0)
+        return np.minimum(low + 1, 0), np.maximum(high - 1, 0)
     # These two never fall as their argument rises.
     if op == Op.IMPS:
-        low, high = (np.sign(x) * np.searchsorted(tables().imp_steps, abs(x)) for x in first)
-        return low, high
+        return _imps(low), _imps(high)
     if op == Op.SCORE:
-        needed, down, made, over = node.data
-        low, high = (np.where(x < 0, x * down, made + x * over) for x in (a - needed, b - needed))
-        return low, high
+        return _score(low, *node.data), _score(high, *node.data)
 
     is_safe = truth(second)[0]
-    c, d = np.where(is_safe, c, 1), np.where(is_safe, d, 1)
-    if op == Op.DIVIDE:
-        low, high = _extremes([(x - np.fmod(x, y)) // y for x in first for y in (c, d)])
-    else:
-        is_known, most = (a == b) & (c == d), np.maximum(abs(c), abs(d)) - 1
-        low = np.where(is_known, np.fmod(a, c), np.maximum(np.minimum(a, 0), -most))
-        high = np.where(is_known, np.fmod(a, c), np.minimum(np.maximum(b, 0), most))
+    divisor = np.where(is_safe, other_low, 1), np.where(is_safe, other_high, 1)
+    low, high = _quotient(first, divisor) if op == Op.DIVIDE else _remainder(first, divisor)
     return np.where(is_safe, low, -MAX_VALUE), np.where(is_safe, high, MAX_VALUE)
+
+
+def _imps(difference: Any) -> Any:
+    return np.sign(difference) * np.searchsorted(tables().imp_steps, abs(difference))
+
+
+def _score(tricks: Any, needed: int, each_down: int, contract: int, each_over: int) -> Any:
+    over = tricks - needed
+    return np.where(over < 0, over * each_down, contract + over * each_over)
+
+
+def _quotient(number: Bounds, divisor: Bounds) -> Bounds:
+    """Rounded toward 0, as in C. The divisor's bounds have one sign."""
+    return _extremes([(top - np.fmod(top, under)) // under for top in number for under in divisor])
+
+
+def _remainder(number: Bounds, divisor: Bounds) -> Bounds:
+    """It has the number's sign, and is no larger than the number and smaller than the divisor."""
+    low, high = number
+    is_known = (low == high) & (divisor[0] == divisor[1])
+    known = np.fmod(low, divisor[0])
+    most = np.maximum(abs(divisor[0]), abs(divisor[1])) - 1
+    return (
+        np.where(is_known, known, np.maximum(np.minimum(low, 0), -most)),
+        np.where(is_known, known, np.minimum(np.maximum(high, 0), most)),
+    )
 
 
 def _extremes(values: list[Any]) -> Bounds:

@@ -11,7 +11,7 @@ from pokerdat_bridge.language.expressions import Op
 from pokerdat_bridge.language.program import Program
 from pokerdat_bridge.tables import SHAPES, Flags, Integers
 
-from .analysis import Analysis, possible_shapes
+from .analysis import Analysis, Seat, possible_shapes
 from .bounds import evaluate, may_fail
 from .hands import Cells
 from .shapes import ShapeCounts
@@ -108,24 +108,26 @@ class Plan:
         drawn = [seat for seat in others if by_shape[seat] < _WORTH_DRAWING]
 
         for second in (seat for seat in others if seat in linked[first]):
-            pairs, counts = (
-                self.analysis.shape_pairs(first, second),
-                self.predeal_counts([first, second]),
-            )
-            chances = counts.first_ways[:, None] * counts.second_ways.astype(np.float64)
-            chances *= np.outer(seats[first].shapes, seats[second].shapes)[
-                np.ix_(*counts.shapes[:2])
-            ]
-            if (
-                chances * pairs[np.ix_(*counts.shapes[:2])]
-            ).sum() <= _WORTH_DRAWING * chances.sum():
-                self.pairs, drawn = pairs, [second, *(seat for seat in drawn if seat != second)]
+            pairs = self.analysis.shape_pairs(first, second)
+            if self._pairs_are_rare(seats, first, second, pairs):
+                self.pairs = pairs
+                drawn = [second, *(seat for seat in drawn if seat != second)]
                 break
         if not drawn and not self._fixed and seats[first].share() >= _WORTH_DRAWING:
             return []
         for seat in (first, *drawn):
             self._allowed[seat] = seats[seat].shapes
         return [first, *drawn]
+
+    def _pairs_are_rare(
+        self, seats: dict[int, Seat], first: int, second: int, pairs: Flags
+    ) -> bool:
+        """Among the deals in which each of two seats has one of its own shapes."""
+        counts = self.predeal_counts([first, second])
+        predealt = np.ix_(*counts.shapes[:2])
+        chances = counts.first_ways[:, None] * counts.second_ways.astype(np.float64)
+        chances *= np.outer(seats[first].shapes, seats[second].shapes)[predealt]
+        return bool((chances * pairs[predealt]).sum() <= _WORTH_DRAWING * chances.sum())
 
     def _linked_seats(self, analysis: Analysis) -> list[set[int]]:
         """For each seat, the others whose shapes some clause reads together with its own."""

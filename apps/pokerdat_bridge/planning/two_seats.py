@@ -42,14 +42,14 @@ def count_deals(analysis: Analysis, counts: ShapeCounts) -> int | None:
     splits = _Splits(program, seats, [values * (seat in points.values()) for seat in seats], shapes)
     rest = counts.last_two_ways[rows, columns].astype(object)
 
-    totals = [0, 0]
+    least = most = 0
     for pairs, (surely, maybe) in _allowed_points(analysis, shapes, points, splits.size):
         deals = splits.count(pairs, surely) @ rest[pairs]
-        totals[0] += deals
-        totals[1] += (
-            deals if np.array_equal(surely, maybe) else splits.count(pairs, maybe) @ rest[pairs]
-        )
-    return totals[0] if totals[0] == totals[1] else None
+        least += deals
+        if not np.array_equal(surely, maybe):
+            deals = splits.count(pairs, maybe) @ rest[pairs]
+        most += deals
+    return least if least == most else None
 
 
 def _allowed_points(
@@ -107,12 +107,14 @@ class _Splits:
         self._halves = [_join(suits[s], suits[s + 1], *codes.T[s : s + 2]) for s in (0, 2)]
 
     def count(self, pairs: Integers, passes: Flags) -> NDArray[Any]:
-        (majors, rows, (a, b)), (minors, columns, (c, d)) = self._halves
+        majors, rows, major_points = self._halves[0]
+        minors, columns, minor_points = self._halves[1]
+        first_points = major_points[0][:, None] + minor_points[0]
+        second_points = major_points[1][:, None] + minor_points[1]
         used, rows = np.unique(rows[pairs], return_inverse=True)
         # These sums stay under 2**53, so floats are exact, and much quicker.
-        with_minors = (majors[used] @ passes[a[:, None] + c, b[:, None] + d].astype(float)).astype(
-            int
-        )
+        passing = passes[first_points, second_points].astype(np.float64)
+        with_minors = (majors[used] @ passing).astype(np.int64)
         parts = [slice(start, start + 4096) for start in range(0, len(pairs), 4096)]
         ways = [
             (with_minors[rows[part]] * minors[columns[pairs[part]]]).sum(axis=1) for part in parts
@@ -139,7 +141,8 @@ def _join(
 ) -> tuple[Integers, Integers, tuple[Integers, ...]]:
     """The ways for two suits: a table, each pair's row in it, and the points of each column."""
     codes, rows = np.unique(196 * first_codes + second_codes, return_inverse=True)
-    first, second, (_, height, width) = first[codes // 196], second[codes % 196], first.shape
+    _, height, width = first.shape
+    first, second = first[codes // 196], second[codes % 196]
     ways = np.zeros((len(codes), 2 * height - 1, 2 * width - 1), dtype=np.int64)
     for a, b in np.argwhere(first.any(axis=0)):
         ways[:, a : a + height, b : b + width] += first[:, a, b, None, None] * second
