@@ -142,9 +142,10 @@ def test_a_long_index_call_returns_to_python_often(native, monkeypatch, method):
 
     class Watched:
         def __getattr__(self, name):
-            def call(fields, rows, *rest):
-                rows_a_call.append(len(rows))
-                return getattr(loops, name)(fields, rows, *rest)
+            def call(**fields):
+                if name == method:
+                    rows_a_call.append(len(fields["indexes"]))
+                return getattr(loops, name)(**fields)
 
             return call
 
