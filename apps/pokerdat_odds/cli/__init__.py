@@ -1,30 +1,8 @@
-"""The `pokerodds` command.
-
-Every run imports all the subcommands, so each imports what needs NumPy only as it runs.
-"""
-
-from typing import Annotated
+"""The `pokerodds` command."""
 
 from pokerdat_io import launch
-from pokerdat_io.options import version_option
 
-from . import equities, ranges, scores, strengths
 from .shortcut import App
 
-app = App(
-    help="Poker answers from precomputed tables.",
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-)
-app.command("score")(scores.score)
-app.command("equity")(equities.show_equity)
-app.command("range")(ranges.show_range)
-app.command("strength")(strengths.show_strength)
-
-
-@app.callback()
-def _options(version: Annotated[bool, version_option("pokerodds")] = False) -> None:
-    pass
-
-
+app = App()
 main = launch.pokerodds

@@ -1,14 +1,14 @@
-"""The everyday `pokerodds score`, without typer's parser.
+"""The everyday `pokerodds score`, without typer.
 
-To build its first command, typer may import pydantic, which takes longer than all else together.
+Importing typer takes longer than all else that it does, and building a command longer still.
 """
 
 import sys
 from typing import Any, NamedTuple
 
-import typer
+import pokerdat
 
-from .scores import score
+from .score_lines import print_scores
 
 
 class PlainScore(NamedTuple):
@@ -17,13 +17,22 @@ class PlainScore(NamedTuple):
     as_json: bool
 
 
-class App(typer.Typer):
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        reads_argv = not args and "args" not in kwargs
-        plain = read_plain_score(sys.argv[1:]) if reads_argv else None
+class App:
+    """Stands for the Typer of `commands`, which is imported only if it is needed."""
+
+    def __call__(self, **options: Any) -> None:
+        plain = read_plain_score(options.get("args", sys.argv[1:]))
         if plain is None:
-            return super().__call__(*args, **kwargs)
-        return score(plain.hands, board=plain.board, as_json=plain.as_json)
+            from .commands import app
+
+            app(**options)
+        else:
+            print_scores(pokerdat.load(), plain.hands, board=plain.board, as_json=plain.as_json)
+
+    def __getattr__(self, name: str) -> Any:
+        from .commands import app
+
+        return getattr(app, name)
 
 
 def read_plain_score(words: list[str]) -> PlainScore | None:

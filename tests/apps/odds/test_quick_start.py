@@ -36,7 +36,7 @@ def python(code):
 def test_a_plain_score_imports_nothing_heavy(arguments):
     modules = imported_by("pokerodds", "score", *arguments)
     assert "pokerdat_odds.scoring" in modules
-    assert not modules & {"numpy", "pydantic", "rich", "pokerdat_odds.hand_files"}
+    assert not modules & {"numpy", "typer", "rich", "pokerdat_odds.hand_files"}
 
 
 def test_a_pot_is_shared_without_numpy():

@@ -1,0 +1,27 @@
+"""The subcommands, for typer.
+
+A run of one imports them all, so each imports what needs NumPy only as it runs.
+"""
+
+from typing import Annotated
+
+import typer
+
+from pokerdat_io.options import version_option
+
+from . import equities, ranges, scores, strengths
+
+app = typer.Typer(
+    help="Poker answers from precomputed tables.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+app.command("score")(scores.score)
+app.command("equity")(equities.show_equity)
+app.command("range")(ranges.show_range)
+app.command("strength")(strengths.show_strength)
+
+
+@app.callback()
+def _options(version: Annotated[bool, version_option("pokerodds")] = False) -> None:
+    pass
