@@ -2,12 +2,13 @@
 
 import contextlib
 import dataclasses
+import importlib.util
 import os
-import pty
 import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
 from itertools import combinations
 from pathlib import Path
 
@@ -29,6 +30,10 @@ EMBEDDED = ROOT / "runtime/pokerdat/data/poker.dat"
 LOCK = ROOT / "artifacts/tables.lock"
 SCRIPTS = ROOT / "tests/fixtures/bridge"
 DEALER_EXAMPLES = Path("/usr/share/doc/dealer/examples")
+
+IS_WINDOWS = sys.platform == "win32"
+# `make cross` sets it to "qemu" or "wine".
+EMULATOR = os.environ.get("POKERDAT_TEST_EMULATOR")
 
 # 2 to 7 and the ace: every category occurs, and all 1,184,040 hands take a moment.
 SMALL_RULES = dataclasses.replace(STANDARD, name="small", ranks=(0, 1, 2, 3, 4, 5, 12))
@@ -98,12 +103,28 @@ def program(name):
     pytest.skip(f"{name} is not installed")
 
 
+def not_on_windows(reason):
+    return pytest.mark.skipif(IS_WINDOWS, reason=reason)
+
+
+def not_under(emulator, reason):
+    return pytest.mark.skipif(emulator == EMULATOR, reason=reason)
+
+
+def build_hook():
+    """The module hatch_build.py, which is in no package."""
+    spec = importlib.util.spec_from_file_location("hatch_build", ROOT / "hatch_build.py")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
 def command(name):
-    return str(Path(sys.executable).parent / name)
+    return sys.executable if name == "python" else str(Path(sysconfig.get_path("scripts"), name))
 
 
-def run(name, *arguments, stdin=b"", env=None, **options):
-    result = subprocess.run(
+def run_for_bytes(name, *arguments, stdin=b"", env=None, **options):
+    return subprocess.run(
         [command(name), *map(str, arguments)],
         input=stdin,
         capture_output=True,
@@ -111,14 +132,22 @@ def run(name, *arguments, stdin=b"", env=None, **options):
         timeout=300,
         **options,
     )
-    result.stdout, result.stderr = result.stdout.decode(), result.stderr.decode()
+
+
+def run(name, *arguments, **options):
+    """The output is text, with "\\n" for the platform's own line end."""
+    result = run_for_bytes(name, *arguments, **options)
+    result.stdout = result.stdout.decode().replace(os.linesep, "\n")
+    result.stderr = result.stderr.decode().replace(os.linesep, "\n")
     return result
 
 
 @contextlib.contextmanager
 def on_a_terminal(name, *arguments, env=None):
     """Start a command with a terminal as stderr. Also gives a way to read that up to some text."""
-    screen, terminal = pty.openpty()
+    if IS_WINDOWS:
+        pytest.skip("Windows has no pseudo-terminals")
+    screen, terminal = os.openpty()
 
     def read_until(text):
         shown = b""
@@ -151,14 +180,15 @@ def refusal(result):
 
 
 def files_in(folder):
-    return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+    paths = filter(Path.is_file, folder.rglob("*"))
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
 def made(source):
     """The content of a built-in table, or of the one that a file defines."""
     if isinstance(source, str):
         return make_content(Task(BUILT_IN[source]))
-    door = "values" if "HandValues" in source.read_text() else "rules"
+    door = "values" if "HandValues" in source.read_text(encoding="utf-8") else "rules"
     (recipe,) = given_recipes(None, **{door: [source]})
     return make_content(Task(recipe))
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import pokerdat
-from helpers import EMBEDDED, command, refusal, run
+from helpers import EMBEDDED, IS_WINDOWS, command, not_on_windows, refusal, run
 from pokerdat_odds import HandIndex, hand_index
 
 PRINTING = [
@@ -25,6 +25,8 @@ PRINTING = [
 
 @pytest.fixture
 def shell(monkeypatch, native):
+    if IS_WINDOWS:
+        pytest.skip("these lines are for a POSIX shell")
     monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     monkeypatch.setenv("PATH", command("") + os.pathsep + os.environ["PATH"])
 
@@ -35,6 +37,7 @@ def shell(monkeypatch, native):
 
 
 @pytest.mark.parametrize(("line", "status"), PRINTING)
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no /dev/full")
 def test_a_full_disk_is_one_message(shell, line, status):
     result = shell(f"{line} > /dev/full")
     assert result.returncode == status
@@ -117,6 +120,7 @@ def interrupt_soon(call):
         signal.signal(signal.SIGALRM, earlier)
 
 
+@not_on_windows("it sets a timer that sends a signal")
 @pytest.mark.parametrize("threads", [1, 2])
 def test_a_long_batch_stops_at_a_signal(native, threads):
     hands = np.broadcast_to(np.arange(7), (1 << 27, 7))

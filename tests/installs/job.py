@@ -4,7 +4,11 @@ import os
 import platform
 import subprocess
 import sys
+import sysconfig
+import tempfile
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import chdir
+from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
 
@@ -12,16 +16,19 @@ import pokerdat
 
 
 def run(command, *arguments, text="", **settings):
-    program = Path(sys.executable).with_name(command)
     result = subprocess.run(
-        [program, *arguments], input=text, capture_output=True, text=True, env=os.environ | settings
+        [Path(sysconfig.get_path("scripts"), command), *arguments],
+        input=text,
+        capture_output=True,
+        encoding="utf-8",
+        env=os.environ | settings,
     )
     assert "Traceback" not in result.stderr, result.stderr
     return result.stdout + result.stderr
 
 
 def main(has_c):
-    assert Path(pokerdat.__file__).is_relative_to(sys.prefix)
+    assert Path(pokerdat.__file__).resolve().is_relative_to(Path(sys.prefix).resolve())
     for package in ("pokerdat", "pokerdat_odds", "pokerdat_bridge", "pokerdat_gen"):
         assert (files(package) / "py.typed").is_file()
         assert (files(package) / "_native.pyi").is_file() == (package != "pokerdat_gen")
@@ -50,8 +57,15 @@ def main(has_c):
     assert "pokerdat[plot]" in run("pokerodds", "range", "AA", "--plot", "a.png")
     run("tablegen", "init", "team")
     assert "teen-patti" in run("tablegen", "build", "--project", "team")
+    if sysconfig.get_config_var("Py_GIL_DISABLED"):
+        for package in ("pokerdat", "pokerdat_odds", "pokerdat_bridge") if has_c else ():
+            import_module(f"{package}._native")
+        assert not sys._is_gil_enabled(), "an import has turned the GIL on"
     print(f"Python {platform.python_version()}, {poker.info.kernel} kernel")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1] == "c")
+    # The folder that it starts in may lie in a project, or hold an earlier run's files.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, chdir(folder):
+        os.environ["POKERDAT_CACHE"] = os.path.join(folder, "cache")
+        main(sys.argv[1] == "c")
