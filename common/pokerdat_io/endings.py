@@ -3,6 +3,7 @@
 import errno
 import io
 import os
+import stat
 import sys
 import warnings
 from collections.abc import Callable
@@ -32,14 +33,15 @@ def run_command(name: str, command: Callable[[], object], failure_status: int = 
         sys.stdout.flush()
     except KeyboardInterrupt:
         status = INTERRUPTED
-    except BrokenPipeError:
-        status = READER_GONE
     except (TableError, MissingPart, ImportError, ValueError, OSError) as error:
-        # Results first, so that the message is the last thing shown.
-        _flush_or_drop(sys.stdout)
-        with suppress(OSError):
-            sys.stderr.write(_line(name, _cause(error)))
-        status = failure_status
+        if _is_reader_gone(error):
+            status = READER_GONE
+        else:
+            # Results first, so that the message is the last thing shown.
+            _flush_or_drop(sys.stdout)
+            with suppress(OSError):
+                sys.stderr.write(_line(name, _cause(error)))
+            status = failure_status
     _flush_or_drop(sys.stdout)
     _flush_or_drop(sys.stderr)
     sys.exit(status)
@@ -51,8 +53,26 @@ def _prepare_streams() -> None:
         sys.stderr = open(os.devnull, "w")  # noqa: SIM115
     if sys.stdout is None:
         raise ValueError("standard output is closed")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    # Windows gives a file or a pipe an old code page, which has no suit signs.
+    is_utf8 = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8" if is_utf8 else None, errors="backslashreplace")
+
+
+def _is_reader_gone(error: Exception) -> bool:
+    if isinstance(error, BrokenPipeError):
+        return True
+    # Windows reports a write to a closed pipe as an invalid argument, and names no file.
+    is_invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
+    return sys.platform == "win32" and is_invalid and _is_pipe(sys.stdout)
+
+
+def _is_pipe(stream: TextIO) -> bool:
+    try:
+        return stat.S_ISFIFO(os.fstat(stream.fileno()).st_mode)
+    except OSError:
+        return False
 
 
 def _status_of(command: Callable[[], object]) -> str | int | None:

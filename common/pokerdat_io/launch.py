@@ -23,4 +23,8 @@ def bridgedeal() -> None:
 
 
 def _launch(name: str, module: str, failure_status: int = 1) -> None:
-    run_command(name, lambda: import_module(module).app(), failure_status)
+    def command() -> None:
+        # On Windows, typer would take the hand Ah* for a pattern of file names.
+        import_module(module).app(windows_expand_args=False)
+
+    run_command(name, command, failure_status)

@@ -32,6 +32,12 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
+def keep_line_ends() -> None:
+    """For a format that sets its own. Windows would print its "\\r\\n" as "\\r\\r\\n"."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(newline="\n")
+
+
 def input_is_typed() -> bool:
     return sys.stdin is not None and sys.stdin.isatty()
 

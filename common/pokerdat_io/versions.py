@@ -8,5 +8,5 @@ def require_numpy() -> None:
     if int(numpy.__version__.partition(".")[0]) < 2:
         raise ImportError(
             f"NumPy {numpy.__version__} is installed, but pokerdat needs 2.0 or later to give "
-            "right answers. Run: pip install 'numpy>=2'"
+            'right answers. Run: pip install "numpy>=2"'
         )

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pokerdat_bridge.dealer import Run
 from pokerdat_bridge.errors import ScriptError
 from pokerdat_bridge.language.program import Action, Program
+from pokerdat_io.text import keep_line_ends
 
 from . import Writer
 from .exports import Export
@@ -53,6 +54,8 @@ class Report:
     ) -> None:
         """`patience` is how many seconds to wait for the first deal."""
         run, started = self.run, time.perf_counter()
+        if self.form in EXPORTS:
+            keep_line_ends()
         with closing(KeptDeals()) as kept:
             deals_out, closing_writers = self._deal_writer(), self._closing_writers(kept)
             writers = [deals_out, *closing_writers] if self.prints_deals else closing_writers
