@@ -17,7 +17,8 @@ from pokerdat_gen.files import fingerprints
 # These are the same for every definition, wherever they are installed.
 _SHARED = ("__main__", "numpy", "zstandard")
 _OURS = ("pokerdat", "pokerdat_bridge", "pokerdat_gen", "pokerdat_io", "pokerdat_odds")
-_STANDARD_LIBRARY = os.path.dirname(os.__file__)
+# On Windows its compiled modules are in a folder apart.
+_STANDARD_LIBRARY = (os.path.dirname(os.__file__), os.path.join(sys.base_exec_prefix, "DLLs"))
 _INSTALLED = {"site-packages", "dist-packages"}
 
 
@@ -105,7 +106,7 @@ class Imports:
 
     def note_file(self, path: str) -> None:
         """Record a file that is read by its path, if it is the team's."""
-        is_ours = path.startswith(_our_folders())
+        is_ours = any(_is_within(path, folder) for folder in _our_folders())
         if path not in self.hashes and not is_ours and self._is_own("", path):
             self.hashes[path] = fingerprints.of_file(path)
 
@@ -176,15 +177,23 @@ def _modules_in(folder: str) -> Iterator[str]:
 def _our_folders() -> tuple[str, ...]:
     """A checkout of pokerdat may lie in the project. Its code counts as the generator's."""
     specs = filter(None, map(find_spec, _OURS))
-    return tuple(os.path.join(os.path.dirname(spec.origin or ""), "") for spec in specs)
+    return tuple(os.path.dirname(spec.origin or "") for spec in specs)
 
 
 def _lies_in(place: str, folder: str) -> bool:
     """But not in a Python or a virtual environment that is kept there."""
-    if not place.startswith(os.path.join(folder, "")):
+    if not _is_within(place, folder):
         return False
     return _is_library(folder) or not _is_library(place)
 
 
 def _is_library(place: str) -> bool:
-    return place.startswith(_STANDARD_LIBRARY) or not _INSTALLED.isdisjoint(place.split(os.sep))
+    if any(_is_within(place, folder) for folder in _STANDARD_LIBRARY):
+        return True
+    return not _INSTALLED.isdisjoint(os.path.normcase(place).split(os.sep))
+
+
+def _is_within(place: str, folder: str) -> bool:
+    """Or is that folder. On Windows the case of a path makes no difference."""
+    place, folder = (os.path.normcase(os.path.join(path, "")) for path in (place, folder))
+    return place.startswith(folder)

@@ -2,18 +2,36 @@
 
 import errno
 import os
+import sys
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pokerdat_gen.errors import BuildError
+
+# In seconds. A program that loads a table, or scans it for viruses, soon closes it.
+_WAITS_FOR_READERS = (0.01, 0.04, 0.15, 0.3, 0.5, 1.0, 1.0)
 
 
 def write_atomically(path: Path, data: bytes) -> None:
     """After a kill, a crash or a full disk, `path` holds the old content or the new."""
     with staged(path) as partial:
         write_durably(partial, [data])
+        put_in_place(partial, path)
+
+
+def put_in_place(partial: Path, path: Path) -> None:
+    """Windows replaces no file that is open, so there the readers are given time to finish."""
+    if sys.platform != "win32":
         partial.replace(path)
+        return
+    for seconds in (0, *_WAITS_FOR_READERS):
+        time.sleep(seconds)
+        with suppress(PermissionError):
+            partial.replace(path)
+            return
+    raise PermissionError(errno.EACCES, "another program has it open, or it is read-only")
 
 
 def write_if_changed(path: Path, data: bytes) -> None:
@@ -26,7 +44,8 @@ def create_atomically(path: Path, data: bytes) -> bool:
     with staged(path) as partial:
         write_durably(partial, [data])
         try:
-            os.link(partial, path)
+            # Windows renames over no file, and some of its disks have no hard links.
+            (os.rename if sys.platform == "win32" else os.link)(partial, path)
         except FileExistsError:
             return False
         except OSError as error:

@@ -37,5 +37,8 @@ def _of_package(name: str, suffixes: tuple[str, ...]) -> str:
             subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
             for file_name in sorted(name for name in names if name.endswith(suffixes)):
                 with open(os.path.join(folder, file_name), "rb", buffering=0) as file:
-                    checksum.update(file.read())
+                    content = file.read()
+                # Git on Windows changes line ends, and Python reads both kinds alike.
+                is_source = file_name.endswith(_SOURCE)
+                checksum.update(content.replace(b"\r\n", b"\n") if is_source else content)
     return checksum.hexdigest()

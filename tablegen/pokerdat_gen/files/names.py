@@ -14,7 +14,9 @@ _PLAIN_PREFIX = "strength-"
 @cache
 def packaged_pins() -> dict[str, dict[str, str]]:
     """The lock that pokerdat itself was released with; empty in a tree that has none yet."""
-    return tablefile.parse_lock(PACKAGED_LOCK.read_text()) if PACKAGED_LOCK.exists() else {}
+    if not PACKAGED_LOCK.exists():
+        return {}
+    return tablefile.parse_lock(PACKAGED_LOCK.read_text(encoding="utf-8"))
 
 
 def usual_name(table: str) -> str:

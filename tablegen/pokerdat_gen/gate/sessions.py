@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from pokerdat_gen.errors import GateError
+from pokerdat_io.processes import apart_from_ctrl_c
 
 from .subjects import Subject
 
@@ -56,7 +57,7 @@ class Session:
     ) -> None:
         """`settings` go into its environment, and `wrapper` is a command that runs it."""
         if not find_spec("pytest_benchmark"):
-            raise GateError("this needs pytest-benchmark: pip install 'pokerdat[bench]'")
+            raise GateError('this needs pytest-benchmark: pip install "pokerdat[bench]"')
         self._side = f" with the code of {subject.code}" if subject.code else ""
         self._log = tempfile.TemporaryFile("w+", errors="replace")  # noqa: SIM115
         steady = {"OPENBLAS_NUM_THREADS": "1", "POKERDAT_PATH": os.path.abspath(subject.folder)}
@@ -70,7 +71,7 @@ class Session:
             stdout=subprocess.PIPE,
             stderr=self._log,
             text=True,
-            start_new_session=True,
+            **apart_from_ctrl_c(),
         )
         self.answer(
             tests=list(map(os.path.abspath, subject.tests)),
@@ -87,7 +88,7 @@ class Session:
     def __exit__(self, error: object, *_: object) -> None:
         if error:
             self._process.kill()
-        with self._log, suppress(BrokenPipeError):
+        with self._log, suppress(OSError):
             self._process.communicate()
 
     def listen(self) -> Message:
@@ -102,8 +103,8 @@ class Session:
 
     def answer(self, **words: object) -> None:
         assert self._process.stdin is not None
-        # If it has died, the next `listen` says so.
-        with suppress(BrokenPipeError):
+        # If it has died, the next `listen` says so. Windows raises no BrokenPipeError for that.
+        with suppress(OSError):
             self._process.stdin.write(json.dumps(words) + "\n")
             self._process.stdin.flush()
 

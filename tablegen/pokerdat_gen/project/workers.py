@@ -18,6 +18,7 @@ from pokerdat import TableError
 from pokerdat_gen.errors import BuildError
 from pokerdat_gen.progress import Progress
 from pokerdat_io.endings import MissingPart
+from pokerdat_io.processes import apart_from_ctrl_c
 
 from .making import Made, Task, make_file
 
@@ -52,12 +53,11 @@ class Workers:
         if self._room == 1:
             self._messages.put((name, "made", make_file(task, self._progress)))
             return
-        # In a session of its own, it leaves Ctrl-C to this process.
         self._running[name] = subprocess.Popen(
             [sys.executable, "-c", _START, *map(os.path.abspath, sys.path)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            start_new_session=True,
+            **apart_from_ctrl_c(),
         )
         threading.Thread(target=self._talk, args=[name, task], daemon=True).start()
 

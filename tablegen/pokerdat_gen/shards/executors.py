@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -25,6 +26,8 @@ from pokerdat_gen.job import Sharding
 _CONNECT_SECONDS = 15
 _QUIET_SECONDS = 3
 _LEAST_IN_FLIGHT = 32
+# A pool there waits on all its processes in one call, which takes no more.
+_MOST_WORKERS_ON_WINDOWS = 61
 _RESUME = "Finished shards are kept: run the build again to go on."
 
 
@@ -73,6 +76,8 @@ def _tell_of_waiting(address: str | None) -> None:
 
 @contextmanager
 def _processes(count: int) -> Iterator[_Pool]:
+    if sys.platform == "win32":
+        count = min(count, _MOST_WORKERS_ON_WINDOWS)
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _follow_the_parent)
     try:
         yield _Pool(pool, lambda: count)
@@ -101,7 +106,7 @@ def _cluster(address: str) -> Iterator[_Pool]:
     try:
         import distributed
     except ImportError:
-        raise BuildError("--scheduler needs Dask: pip install 'pokerdat[dask]'") from None
+        raise BuildError('--scheduler needs Dask: pip install "pokerdat[dask]"') from None
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -22,6 +22,6 @@ class Channel:
         try:
             self._reports.write(json.dumps(words) + "\n")
             self._reports.flush()
-        except BrokenPipeError:
+        except OSError:
             os._exit(1)  # The gate was killed.
         return self.receive()

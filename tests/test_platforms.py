@@ -1,0 +1,151 @@
+"""What goes wrong only on Windows. These pass everywhere, and `make cross` runs them there."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from helpers import IS_WINDOWS, command, run, run_for_bytes
+from pokerdat_gen.definitions import Definition
+from pokerdat_gen.errors import BuildError
+from pokerdat_gen.files import atomic, fingerprints
+from pokerdat_gen.job import Sharding
+from pokerdat_gen.shards.executors import as_finished
+from pokerdat_io.processes import command_line
+
+on_windows = pytest.mark.skipif(not IS_WINDOWS, reason="only Windows behaves so")
+
+
+def test_every_line_of_pbn_ends_in_one_carriage_return(native):
+    pbn = run_for_bytes("bridgedeal", "-p", 16, "--format", "pbn", stdin=b"1").stdout
+    assert pbn.count(b"\r") == pbn.count(b"\r\n") == pbn.count(b"\n")
+    assert len(pbn.split(b"\r\n\r\n")) == pbn.count(b"[Deal ") == 16
+
+
+def test_a_star_in_a_hand_is_no_pattern_of_file_names(native, tmp_path):
+    arguments = ["equity", "Ah*", "QsQd", "--board", "2c7d9hJs3s"]
+    alone = run("pokerodds", *arguments, cwd=tmp_path)
+    (tmp_path / "AhKh").touch()
+    assert "Ah*" in alone.stdout
+    assert run("pokerodds", *arguments, cwd=tmp_path).stdout == alone.stdout
+
+
+@pytest.mark.parametrize("name", ["pokerodds", "bridgedeal", "tablegen"])
+def test_no_command_expands_its_arguments(native, name):
+    first = {"pokerodds": ["range"], "bridgedeal": [], "tablegen": ["inspect"]}[name]
+    result = run(name, *first, "%SOME%", env={"SOME": "AA"})
+    assert result.returncode == 1
+    assert "%SOME%" in result.stderr
+
+
+def test_suit_signs_survive_redirection(native):
+    printed = run("bridgedeal", "-p", 1, "-v", stdin='action printes("♠")'.encode())
+    assert printed.stdout == "♠"
+    assert "♠" in run("pokerodds", "score", "Z♠").stderr
+
+
+def test_an_encoding_that_is_asked_for_is_kept(native):
+    script, asked = 'action printes("é♠")'.encode(), {"PYTHONIOENCODING": "cp1252"}
+    printed = run_for_bytes("bridgedeal", "-p", 1, "-v", stdin=script, env=asked)
+    assert printed.stdout == b"\xe9\\u2660"
+
+
+@pytest.mark.parametrize("deals", [1, 9000])
+def test_a_reader_that_has_gone_is_no_error(native, deals):
+    reading, writing = os.pipe()
+    os.close(reading)
+    result = subprocess.run(
+        [command("bridgedeal"), "-p", str(deals)],
+        input=b"1",
+        stdout=writing,
+        stderr=subprocess.PIPE,
+    )
+    os.close(writing)
+    assert (result.returncode, result.stderr) == (141, b"")
+
+
+def test_more_workers_may_be_asked_for_than_windows_can_wait_on():
+    with closing(as_finished(bytes, [3], Sharding(workers=64))) as results:
+        assert list(results) == [(3, bytes(3))]
+
+
+def test_a_file_is_replaced_once_its_reader_is_done(tmp_path):
+    path = tmp_path / "poker.dat"
+    path.write_bytes(b"old")
+    with path.open("rb") as reader:
+        done = threading.Timer(0.3, reader.close)
+        done.start()
+        atomic.write_atomically(path, b"new")
+        done.join()
+    assert path.read_bytes() == b"new"
+
+
+@on_windows
+def test_a_file_that_stays_open_is_left_whole(tmp_path, monkeypatch):
+    monkeypatch.setattr(atomic, "_WAITS_FOR_READERS", (0.01,))
+    path = tmp_path / "poker.dat"
+    path.write_bytes(b"old")
+    with path.open("rb"), pytest.raises(BuildError, match="another program has it open"):
+        atomic.write_atomically(path, b"new")
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]
+
+
+@on_windows
+def test_a_file_is_created_on_a_disk_with_no_hard_links(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(0, "Incorrect function", None, 1)
+
+    monkeypatch.setattr(os, "link", refuse)
+    assert atomic.create_atomically(tmp_path / "a", b"first")
+    assert not atomic.create_atomically(tmp_path / "a", b"second")
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"first"]
+
+
+def test_line_ends_do_not_make_other_code(tmp_path, monkeypatch):
+    texts = {"unix": b"a = 1\n", "windows": b"a = 1\r\n", "other": b"a = 2\n"}
+    for name, text in texts.items():
+        (tmp_path / f"{name}_checkout").mkdir()
+        (tmp_path / f"{name}_checkout/__init__.py").write_bytes(text)
+    monkeypatch.syspath_prepend(tmp_path)
+    unix, windows, other = (fingerprints.of_code([f"{name}_checkout"]) for name in texts)
+    assert unix == windows != other
+
+
+RULES = """
+import dataclasses, pathlib, unicodedata
+from pokerdat_gen.rules.three_card import RULES
+"""
+
+
+def files_used(folder, more="", root=None):
+    from pokerdat_gen import Rules
+
+    (folder / "rules.py").write_text(RULES + more)
+    definition = Definition(folder / "rules.py", root)
+    definition.get("RULES", Rules)
+    return {Path(path).name.lower() for path, found in definition.hashes.items() if found}
+
+
+def test_a_python_kept_in_the_project_is_not_its_code(tmp_path):
+    assert files_used(tmp_path, root=Path(sys.base_prefix)) == {"rules.py"}
+
+
+@on_windows
+def test_a_file_is_the_projects_whatever_the_case_of_its_path(tmp_path):
+    (tmp_path / "more.py").touch()
+    reading = f"pathlib.Path({str(tmp_path).swapcase()!r}, 'more.py').read_bytes()"
+    assert files_used(tmp_path, reading) == {"rules.py", "more.py"}
+
+
+def test_a_recommended_command_works_as_printed(tmp_path):
+    (tmp_path / "echo.py").write_text("import json, sys; print(json.dumps(sys.argv[1:]))")
+    words = [os.path.join("my rules", "a.py"), os.path.join("b", "c.py"), "numpy>=2", "x&y", ""]
+    words.append(os.path.join("my tables", ""))
+    line = command_line([sys.executable, "echo.py", *words])
+    said = subprocess.run(line, shell=True, cwd=tmp_path, input=b"", capture_output=True)
+    assert json.loads(said.stdout) == words
