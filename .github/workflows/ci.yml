@@ -15,23 +15,50 @@ jobs:
       POKERDAT_REQUIRE_EXTENSION: "1"
       POKERDAT_REQUIRE_PROGRAMS: "1"
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
-      - uses: mamba-org/setup-micromamba@v2
-      - run: sudo apt-get update && xargs sudo apt-get install -y < .ci/apt-packages
+      - uses: mamba-org/setup-micromamba@v3
+      - run: sudo apt-get update && cat .ci/apt-packages tests/cross/apt-packages | xargs sudo apt-get install -y
       - run: make tools
       - run: make lint tables test test-slow
       - run: make fuzz FUZZ_SECONDS=20
       - run: make bench bench-growth dist-check
 
-  wheels:
+  cross:
     runs-on: ubuntu-latest
+    # Debian serves the packages of every architecture from one archive, and Ubuntu does not.
+    container: python:3.11-bookworm
     steps:
-      - uses: actions/checkout@v4
-      - run: pipx run cibuildwheel --output-dir dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: mamba-org/setup-micromamba@v3
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - run: apt-get update && xargs apt-get install -y --no-install-recommends < tests/cross/apt-packages
+      - run: make cross
+
+  # Each builds a wheel for the stable ABI and one for free-threaded Python, and uses both.
+  wheels:
+    runs-on: ${{ matrix.os }}
+    strategy:
+      fail-fast: false
+      matrix:
+        os:
+          - ubuntu-latest
+          - ubuntu-24.04-arm
+          - macos-latest
+          - macos-15-intel
+          - windows-latest
+          - windows-11-arm
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
-          name: wheels
+          python-version: "3.13"
+      - run: python -m pip install "cibuildwheel==4.*"
+      - run: python -m cibuildwheel --output-dir dist
+      - uses: actions/upload-artifact@v7
+        with:
+          name: wheels-${{ matrix.os }}
           path: dist/*.whl
+          if-no-files-found: error
