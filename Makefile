@@ -5,11 +5,11 @@ BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 DEV_INSTALLED := $(VENV)/.dev-installed
 EXTRAS_INSTALLED := $(VENV)/.extras-installed
-NATIVE := $(wildcard runtime/*/native/* apps/*/native/*)
+NATIVE := $(shell find runtime apps -name '*.[ch]')
 TOOLS := $(CURDIR)/artifacts/tools
 NEWEST_PYTHON ?= $(TOOLS)/bin/python3
 PYTEST := $(BIN)/pytest -p no:benchmark --numprocesses auto --maxprocesses 4 --dist worksteal
-C_WARNINGS := -std=c11 -O2 -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Werror
+C_WARNINGS := -std=c11 -pedantic-errors -O2 -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Werror
 
 # Last, so that the Python there is used only by name.
 export PATH := $(PATH):$(TOOLS)/bin
@@ -78,7 +78,7 @@ lint: $(DEV_INSTALLED) ## Check style, types, imports, the workflow, and the C w
 	include=$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))'); \
 	for source in $(filter %.c,$(NATIVE)); do \
 	  $(CC) $(C_WARNINGS) -DPy_LIMITED_API=0x030B0000 -isystem "$$include" \
-	    -I runtime/pokerdat/native -c $$source -o /dev/null || exit; \
+	    -I runtime/core -I runtime/pokerdat/native -c $$source -o /dev/null || exit; \
 	done
 
 lowest: $(DEV_INSTALLED) ## Run the main jobs on the lowest versions that pyproject.toml admits

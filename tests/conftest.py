@@ -5,6 +5,7 @@ So a fixture imports those that it needs itself.
 
 import importlib.util
 import os
+import sys
 
 import pytest
 
@@ -29,12 +30,16 @@ def native():
     return importlib.import_module("pokerdat._native")
 
 
-@pytest.fixture(params=["avx2", "portable", "python"])
+def usable_kernels():
+    """Without the extension, the fixture `native` says what becomes of the portable kernel."""
+    extension = sys.modules.get("pokerdat._native")
+    return [*getattr(extension, "KERNELS", ["portable"]), "python"]
+
+
+@pytest.fixture(params=usable_kernels())
 def kernel(request, monkeypatch):
     if request.param != "python":
-        has_avx2 = request.getfixturevalue("native").has_avx2()
-        if request.param == "avx2" and not has_avx2:
-            pytest.skip("this processor has no AVX2")
+        request.getfixturevalue("native")
     monkeypatch.setenv("POKERDAT_KERNEL", request.param)
     return request.param
 

@@ -60,8 +60,7 @@ def test_shell_examples(page, tmp_path, users_environment):
 
 @pytest.mark.parametrize(
     "module",
-    ["pokerdat.evaluator", "pokerdat.sources", "pokerdat.tablefile", "pokerdat.pins",
-     "pokerdat_odds.ranges", "pokerdat_bridge.tables", "pokerdat_gen.project.api"],
+    ["pokerdat_odds.ranges", "pokerdat_bridge.tables", "pokerdat_gen.project.api"],
 )  # fmt: skip
 def test_docstring_examples(module):
     results = doctest.testmod(importlib.import_module(module))

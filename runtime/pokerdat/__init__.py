@@ -2,6 +2,7 @@
 
 from . import tablefile
 from .cards import Cards, format_cards, parse_cards
+from .columns import parse_hands
 from .container import Info, Table
 from .errors import CardError, TableError
 from .evaluator import Evaluator, load
@@ -26,5 +27,6 @@ __all__ = [
     "load_omaha",
     "open_table",
     "parse_cards",
+    "parse_hands",
     "tablefile",
 ]

@@ -1,30 +1,67 @@
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, Self, SupportsIndex
 
 from numpy.typing import NDArray
 
 from .cards import Cards
 
-def has_avx2() -> bool: ...
-def largest(view: memoryview, /) -> int: ...
+_Bytes = bytes | bytearray | memoryview
+_Array = NDArray[Any]
+_ReadUnusual = Callable[[int, Any], bytes]
 
-# Present only where the processor has the instructions.
-def sha256(head: bytes | memoryview, body: bytes | bytearray | memoryview, /) -> bytes: ...
+KERNELS: tuple[str, ...]
+"""Those that can run here, the fastest first."""
+HAS_SHA: bool
 
-class Tables:
-    def __init__(
-        self,
-        layout: int,
+def sha256(head: _Bytes, body: _Bytes, is_plain: bool, /) -> bytes:
+    """Of a head of under 64 bytes, and then a body. `is_plain` forgoes special instructions."""
+
+def join_planes(planes: bytes, item_bytes: int, /) -> bytearray: ...
+
+# Each gives rows of cards that are padded with -1, some spare bytes after them, and their width.
+# `read_unusual` is given the number and the item of any row that C cannot read.
+def parse_objects(items: list[Any], read_unusual: _ReadUnusual, /) -> tuple[bytearray, int]: ...
+def parse_fixed_width(
+    texts: _Array, characters: int, read_unusual: _ReadUnusual, /
+) -> tuple[bytearray, int]: ...
+def parse_arrow(
+    stream: object, rows: int, read_unusual: _ReadUnusual, /
+) -> tuple[bytearray, int] | None:
+    """None if the stream is not of text."""
+
+class Scorer:
+    """`kernels.base.Kernel` describes the methods."""
+
+    def __new__(
+        cls,
+        kernel: str,
+        layout: str,
+        size_mask: int,
         rank_mask: int,
         flush_size: int,
-        avx2: bool,
-        parts: dict[int, list[memoryview]],
-        /,
-    ) -> None: ...
+        top_score: int,
+        sections: Mapping[str, memoryview],
+    ) -> Self:
+        """Raises ValueError, with the cause, unless the sections are safe."""
+
     def score(self, cards: Cards, /) -> int: ...
-    def score_rows(self, cards: NDArray[Any], out: NDArray[Any], /) -> int: ...
-    def score_omaha(self, hole: Cards, board: Cards, /) -> int: ...
-    def score_omaha_rows(
-        self, holes: NDArray[Any], boards: NDArray[Any], out: NDArray[Any], /
-    ) -> int: ...
+    def try_omaha(self, hole: Cards, board: Cards, /) -> int: ...
     def next_scores(self, hand: bytes, /) -> list[int]: ...
+    def score_hands(
+        self,
+        cards: _Array,
+        board: _Array | None,
+        paddings: tuple[bytes | None, bytes | None] | None,
+        out: _Array,
+        first: int,
+        end: int,
+        /,
+    ) -> int: ...
+    def score_masks(self, masks: _Array, out: _Array, first: int, end: int, /) -> int: ...
+    def score_boards(self, boards: _Array, out: _Array, first: int, end: int, /) -> int: ...
     def capsule(self) -> object: ...
+
+class State:
+    def __new__(cls, kernel: Scorer, size: int, hand: bytes = b"", /) -> Self: ...
+    def add(self, cards: Cards | SupportsIndex) -> Self: ...
+    def score(self) -> int: ...

@@ -1,121 +1,190 @@
-"""Check the arguments of a batch, and share its rows among threads."""
+"""Score arrays: fit their shapes together, share the rows among threads, and explain a bad one."""
 
 from __future__ import annotations
 
 import operator
 import os
-import threading
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
+from functools import partial
+from math import prod
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .arrays import as_cards, as_masks, row_name
 from .errors import CardError
+from .kernels.base import Kernel
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
-# Below this, starting a thread takes longer than scoring its rows.
-_MIN_ROWS_PER_THREAD = 1 << 16
+    Array = NDArray[Any]
+    Scores = NDArray[np.uint16]
+
+COMBOS = 1326
+MAX_PADDED_SIZE = 64
+
+# Below this, starting a thread takes longer than finding its scores.
+_MIN_SCORES_A_THREAD = 1 << 16
 # Python hears Ctrl-C only between calls into C.
-_ROWS_A_CALL = 1 << 20
+_SCORES_A_CALL = 1 << 20
 
 
-def score_many(
-    score_rows: Callable[..., int],
-    check: Callable[..., object],
-    parts: list[NDArray[Any]],
+def score_hands(
+    kernel: Kernel,
+    cards: ArrayLike,
+    board: ArrayLike | None,
+    pad: int | None,
     threads: int,
-    out: NDArray[np.uint16] | None,
-) -> NDArray[np.uint16]:
-    """A hand is a row of each of the `parts`. `check` raises the error of an illegal one."""
-    hands = parts[0]
+    out: Scores | None,
+) -> Scores:
+    if pad is not None:
+        pad = _checked_pad(pad)
+    if board is None:
+        parts = [with_rows(as_cards(cards, pad), min(kernel.facts.sizes))]
+    else:
+        parts = _broadcast(as_cards(cards, pad), as_cards(board, pad))
+    width = parts[0].shape[-1] + (0 if board is None else parts[1].shape[-1])
+    if pad is None:
+        kernel.check_size(width)
+    elif width > MAX_PADDED_SIZE:
+        raise CardError(f"a padded row has at most {MAX_PADDED_SIZE} items, not {width}")
+    paddings = None if pad is None else (_item_bytes(pad, parts[0]), _item_bytes(pad, parts[-1]))
+
+    def explain(*rows: list[int]) -> None:
+        kernel.check([card for row in rows for card in row if card != pad])
+
+    work = partial(kernel.score_hands, parts[0], None if board is None else parts[1], paddings)
+    return run(work, explain, parts, parts[0].shape[:-1], threads, out)
+
+
+def score_masks(kernel: Kernel, masks: ArrayLike, threads: int, out: Scores | None) -> Scores:
+    array = as_masks(masks)
+
+    def explain(mask: int) -> None:
+        kernel.check([card for card in range(64) if mask >> card & 1])
+
+    return run(partial(kernel.score_masks, array), explain, [array], array.shape, threads, out)
+
+
+def score_boards(kernel: Kernel, boards: ArrayLike, threads: int, out: Scores | None) -> Scores:
+    array = with_rows(as_cards(boards), max(kernel.facts.sizes) - 2)
+    try:
+        kernel.check_size(array.shape[-1] + 2)
+    except CardError as error:
+        raise CardError(f"a board and two cards make a hand, and {error}") from None
+    work = partial(kernel.score_boards, array)
+    return run(work, kernel.check_cards, [array], array.shape[:-1], threads, out, (COMBOS,))
+
+
+def with_rows(cards: Array, usual_size: int) -> Array:
+    """An empty list has no rows, of whatever size would do."""
+    if cards.ndim >= 2:
+        return cards
+    if cards.shape == (0,):
+        return cards.reshape(0, max(0, usual_size))
+    raise CardError(f"cards must have the shape (hands, cards), not {cards.shape}")
+
+
+def run(
+    work: Callable[[Array, int, int], int],
+    explain: Callable[..., object],
+    inputs: Sequence[Array],
+    leading: tuple[int, ...],
+    threads: int,
+    out: Scores | None,
+    row_shape: tuple[int, ...] = (),
+) -> Scores:
+    """`work` is a kernel's method, with its inputs given. `explain` raises for one row of each."""
     if operator.index(threads) < 1:
         raise ValueError(f"threads must be at least 1, not {threads}")
+    shape = leading + row_shape
     if out is None:
-        out = np.empty(len(hands), dtype=np.uint16)
+        out = scores = np.empty(shape, dtype=np.uint16)
     else:
-        _check_out(out, parts)
-    if not len(hands):
+        _check_out(out, shape, inputs)
+        scores = out if out.flags.carray else np.empty(shape, dtype=np.uint16)
+    if not scores.size:
         return out
 
-    scores = out if out.flags.carray else np.empty(len(hands), dtype=np.uint16)
-    row = _score_in_threads(score_rows, [*parts, scores], threads)
+    if scores.size < 2 * _MIN_SCORES_A_THREAD:
+        row = work(scores, 0, prod(leading))
+    else:
+        row = _share_out(partial(work, scores), prod(leading), prod(row_shape), threads)
     if row >= 0:
-        out[:] = 0  # Whatever was written for the illegal hand must not pass for its score.
+        out[...] = 0  # Whatever was written for the illegal hand must not pass for its score.
+        place = tuple(map(int, np.unravel_index(row, leading)))
         try:
-            check(*(part[row].tolist() for part in parts))
+            explain(*(array[place].tolist() for array in inputs))
         except CardError as error:
-            raise CardError(f"row {row}: {error}") from None
-        raise CardError(f"row {row} changed while it was being scored")
+            raise CardError(f"{row_name(place, leading)}: {error}") from None
+        raise CardError(f"{row_name(place, leading)} changed while it was being scored")
     if scores is not out:
-        out[:] = scores
+        out[...] = scores
     return out
 
 
-def as_cards(cards: ArrayLike, check_size: Callable[[int], object]) -> NDArray[Any]:
-    # asarray would silently uncover masked cards.
-    mask = getattr(cards, "mask", None) if isinstance(cards, np.ndarray) else None
-    if mask is not None and mask.dtype == bool and mask.any():
-        raise CardError(f"row {np.argwhere(np.atleast_1d(mask))[0, 0]}: a card is masked")
+def _broadcast(cards: Array, board: Array) -> list[Array]:
+    """Views with the same leading axes."""
+    shapes = f"cards of the shape {cards.shape} and a board of {board.shape}"
+    if not cards.ndim or not board.ndim:
+        raise CardError(f"{shapes} must each have their cards along a last axis")
+    if cards.shape[:-1] == board.shape[:-1]:
+        return [cards, board]
     try:
-        hands = np.asarray(cards)
+        leading = np.broadcast_shapes(cards.shape[:-1], board.shape[:-1])
     except ValueError:
-        raise CardError("every row must have the same number of cards") from None
-    if hands.shape == (0,):
-        return hands
-    if hands.ndim != 2:
-        raise CardError(f"cards must have the shape (hands, cards), not {hands.shape}")
-    check_size(hands.shape[1])
-    if hands.dtype.kind not in "iu" and len(hands):
-        raise CardError(f"cards must be integers from 0 to 51, not of type {hands.dtype}")
-    if isinstance(cards, (list, tuple)):
-        # asarray turns a boolean among integers into 0 or 1.
-        for row in np.flatnonzero((hands <= 1).any(axis=1)).tolist():
-            if any(isinstance(card, (bool, np.bool_)) for card in cards[row]):
-                raise CardError(f"row {row}: a boolean is not a card")
-    return hands
+        raise CardError(f"{shapes} do not broadcast in their leading axes") from None
+    return [np.broadcast_to(part, (*leading, part.shape[-1])) for part in (cards, board)]
 
 
-def _check_out(out: NDArray[np.uint16], parts: list[NDArray[Any]]) -> None:
-    hands = parts[0]
-    if not isinstance(out, np.ndarray) or out.dtype != np.uint16 or out.shape != (len(hands),):
-        raise ValueError(f"out must be a uint16 array of shape ({len(hands)},)")
+def _checked_pad(pad: int) -> int:
+    if isinstance(pad, (bool, np.bool_)) or 0 <= operator.index(pad) < 52:
+        raise ValueError(f"pad must be a number that is no card, such as -1, not {pad}")
+    return operator.index(pad)
+
+
+def _item_bytes(number: int, array: Array) -> bytes | None:
+    """How the number lies in this array, or None if it cannot: -1 never stands for 255."""
+    limits = np.iinfo(array.dtype)
+    return np.array(number, array.dtype).tobytes() if limits.min <= number <= limits.max else None
+
+
+def _check_out(out: Scores, shape: tuple[int, ...], inputs: Sequence[Array]) -> None:
+    if not isinstance(out, np.ndarray) or out.dtype != np.uint16 or out.shape != shape:
+        raise ValueError(f"out must be a uint16 array of shape {shape}")
     if not out.flags.writeable:
         raise ValueError("out is read-only")
-    if any(np.may_share_memory(out, part) for part in parts):
+    if any(np.may_share_memory(out, array) for array in inputs):
         raise ValueError("out overlaps the cards")
 
 
-def _score_in_threads(
-    score_rows: Callable[..., int], arrays: list[NDArray[Any]], threads: int
-) -> int:
+def _share_out(work: Callable[[int, int], int], rows: int, scores_a_row: int, threads: int) -> int:
     """Return the first illegal row, or -1."""
-    count = len(arrays[0])
-    shares = min(threads, count // _MIN_ROWS_PER_THREAD)
-    if shares <= 1 and count <= _ROWS_A_CALL:
-        return score_rows(*arrays)
-    shares = max(1, min(shares, os.cpu_count() or 1))
-    step = -(-count // shares)
-    abandoned = threading.Event()
+    shares = min(threads, rows * scores_a_row // _MIN_SCORES_A_THREAD)
+    if shares > 1:
+        shares = min(shares, os.cpu_count() or 1)
+    rows_a_share, rows_a_call = -(-rows // shares), _SCORES_A_CALL // scores_a_row
+    is_abandoned = False
 
-    def score_share(first: int) -> int:
-        end = min(first + step, count)
-        for start in range(first, end, _ROWS_A_CALL):
-            if abandoned.is_set():
+    def do_share(first: int) -> int:
+        end = min(first + rows_a_share, rows)
+        for start in range(first, end, rows_a_call):
+            if is_abandoned:
                 break
-            rows = slice(start, min(start + _ROWS_A_CALL, end))
-            row = score_rows(*(array[rows] for array in arrays))
-            if row >= 0:
-                return start + row
+            if (illegal := work(start, min(start + rows_a_call, end))) >= 0:
+                return illegal
         return -1
 
-    # The pool starts a thread only for a share that it is given, and the first is scored here.
+    if shares == 1:
+        return do_share(0)
+    from concurrent.futures import ThreadPoolExecutor
+
+    # The pool starts a thread only for a share that it is given, and the first is done here.
     with ThreadPoolExecutor(shares) as pool:
         try:
-            others = pool.map(score_share, range(step, count, step))
-            illegal = [score_share(0), *others]
+            others = pool.map(do_share, range(rows_a_share, rows, rows_a_share))
+            found = [do_share(0), *others]
         finally:
-            abandoned.set()
-    return next((row for row in illegal if row >= 0), -1)
+            is_abandoned = True
+    return next((row for row in found if row >= 0), -1)

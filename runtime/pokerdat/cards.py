@@ -23,7 +23,18 @@ _TOKEN = f"(10|[2-9TJQKAtjqka])([{_SUIT_SIGNS}])|[^{_SEPARATORS}]+"
 
 
 def parse_cards(cards: Cards) -> tuple[int, ...]:
-    """Read text such as "As Kd", or a sequence of numbers or names, as distinct cards."""
+    """Read distinct cards as their numbers.
+
+    Args:
+        cards: Text in any case, with 10 for T and signs for suits if you like; or a sequence of
+            numbers or names.
+
+    Raises:
+        CardError: A card is unknown or repeated.
+
+    >>> parse_cards("As 10♥"), parse_cards(["Kd", 0])
+    ((51, 34), (45, 0))
+    """
     held: list[int] = []
     # The 53rd card must repeat one, so even an endless iterator ends here.
     for card in _read_text(cards) if isinstance(cards, str) else _read_items(cards):
@@ -34,7 +45,18 @@ def parse_cards(cards: Cards) -> tuple[int, ...]:
 
 
 def format_cards(cards: Cards, separator: str = " ") -> str:
-    """Write cards by name: (51, 45) is "As Kd"."""
+    """Write cards by name.
+
+    Args:
+        cards: As for `parse_cards`.
+        separator: What stands between two.
+
+    Raises:
+        CardError: A card is unknown or repeated.
+
+    >>> format_cards([51, 45])
+    'As Kd'
+    """
     return separator.join(CARD_NAMES[card] for card in parse_cards(cards))
 
 

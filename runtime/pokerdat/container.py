@@ -8,22 +8,12 @@ from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 import zstandard
 
+from .codec import join_planes, sha256
 from .description import TYPE_CODES, Description
 from .errors import table_fault
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
-
-try:
-    from ._native import sha256
-except ImportError:
-    import hashlib
-
-    def sha256(head: bytes | memoryview, body: bytes | bytearray | memoryview, /) -> bytes:
-        checksum = hashlib.sha256(head)
-        checksum.update(body)
-        return checksum.digest()
-
 
 FORMAT_VERSION = 1
 FRAME_MAGIC = b"\x5d\x2a\x4d\x18"
@@ -43,7 +33,13 @@ _FOREIGN = {
 
 
 class Info(NamedTuple):
-    """What a table is and where it came from. Only an evaluator has a layout and a kernel."""
+    """What a table is and where it came from. Only an evaluator has a layout and a kernel.
+
+    >>> import pokerdat
+    >>> info = pokerdat.load().info
+    >>> info.name, info.table_version, info.source, info.layout
+    ('standard', 1, 'embedded', 'hash')
+    """
 
     name: str
     table_version: int
@@ -55,7 +51,19 @@ class Info(NamedTuple):
 
 
 class Table:
-    """An intact table file. Each section is unpacked, and hashed, when it is asked for."""
+    """An intact table file. Each section is unpacked, and hashed, when it is asked for.
+
+    `open_table` gives one.
+
+    Attributes:
+        info: Its name, versions, digest and source.
+        origin: What messages call it, such as its path.
+        description: Its `kind`, and its `facts` and `sections` by name.
+
+    >>> import pokerdat
+    >>> pokerdat.open_table("standard").description.facts["top-score"]
+    (9841,)
+    """
 
     def __init__(
         self,
@@ -77,21 +85,66 @@ class Table:
         return Table, (self.origin, self.info, self.description, frames)
 
     def subset(self, names: Iterable[str]) -> "Table":
-        """A table that holds only these sections, so that the rest of the file can be freed."""
+        """A table that holds only these sections, so that the rest of the file can be freed.
+
+        Args:
+            names: Of sections.
+
+        Raises:
+            KeyError: It has no such section.
+
+        >>> import pokerdat
+        >>> len(pokerdat.open_table("standard").subset(["hash.keys"]).view("hash.keys"))
+        52
+        """
         frames = {name: (self._frames[name][0], bytes(self._frames[name][1])) for name in names}
         return Table(self.origin, self.info, self.description, frames)
 
     def packed_bytes(self, name: str) -> int:
+        """What a section takes in the file.
+
+        Args:
+            name: The section's.
+
+        Raises:
+            KeyError: It has no such section.
+
+        >>> import pokerdat
+        >>> pokerdat.open_table("standard").packed_bytes("categories") < 1000
+        True
+        """
         return len(self._frames[name][1])
 
     def section(self, name: str) -> "NDArray[Any]":
-        """A section as a read-only NumPy array. Keep it: every call unpacks it anew."""
+        """A section as a read-only NumPy array. Keep it: every call unpacks it anew.
+
+        Args:
+            name: The section's.
+
+        Raises:
+            TableError: It is missing or damaged.
+
+        >>> import pokerdat
+        >>> pokerdat.open_table("standard").section("hash.keys").shape
+        (13, 4)
+        """
         import numpy as np
 
         return np.asarray(self.view(name)).reshape(self.description.sections[name].shape)
 
     def view(self, name: str) -> memoryview:
-        """A section as a flat, read-only view of integers, with no need of NumPy."""
+        """A section as a flat, read-only view of integers, with no need of NumPy.
+
+        Args:
+            name: The section's.
+
+        Raises:
+            TableError: It is missing or damaged.
+
+        >>> import pokerdat
+        >>> pokerdat.open_table("standard").view("classic-ranks")[9841]
+        1
+        """
         if name not in self._frames:
             known = f"Its sections are {', '.join(self._frames)}"
             raise table_fault(self.origin, f"it has no section {name!r}", known)
@@ -104,7 +157,7 @@ class Table:
             raw: bytes | bytearray
             raw = zstandard.ZstdDecompressor().decompress(frame, allow_extra_data=False)
             if in_planes:
-                raw = _join_planes(raw, section.item_bytes)
+                raw = join_planes(raw, section.item_bytes)
         except zstandard.ZstdError as error:
             raise table_fault(self.origin, f"section {name} cannot be unpacked ({error})") from None
         except MemoryError:
@@ -191,14 +244,6 @@ def _check_prefix(prefix: bytes, size: int, origin: str) -> None:
         raise table_fault(origin, "it is past the limit of 4 GiB")
     if 8 + _integer(prefix[4:8]) > min(size, MAX_HEADER_BYTES):
         raise table_fault(origin, "its header is longer than the file or the limit of 1 MiB")
-
-
-def _join_planes(planes: bytes, item_bytes: int) -> bytearray:
-    joined = bytearray(len(planes))
-    count = len(planes) // item_bytes
-    for plane in range(item_bytes):
-        joined[plane::item_bytes] = planes[plane * count : (plane + 1) * count]
-    return joined
 
 
 def _integer(field: bytes | memoryview) -> int:

@@ -69,13 +69,27 @@ class Description:
 
 
 def is_name(text: str) -> bool:
-    """Whether it can name a table. Names end up in file names, so none can be read as a path."""
+    """Whether it can name a table. Names end up in file names, so none can be read as a path.
+
+    Args:
+        text: A name is 1 to 64 of a-z, 0-9, ".", "-" and "_", and begins with a letter or digit.
+
+    >>> is_name("short-deck"), is_name("../deck")
+    (True, False)
+    """
     allowed = "abcdefghijklmnopqrstuvwxyz0123456789.-_"
     return len(text) <= 64 and text[:1].isalnum() and not text.strip(allowed)
 
 
 def is_digest(text: str) -> bool:
-    """Whether it is 64 hexadecimal digits, in lower case."""
+    """Whether it has the form of a table's digest.
+
+    Args:
+        text: A digest is 64 hexadecimal digits, in lower case.
+
+    >>> is_digest("ab" * 32), is_digest("AB" * 32)
+    (True, False)
+    """
     return len(text) == 64 and not text.strip("0123456789abcdef")
 
 

@@ -2,11 +2,23 @@
 
 
 class CardError(ValueError):
-    """A card is unknown or repeated, or a hand has the wrong number of cards."""
+    """A card is unknown or repeated, or a hand has the wrong number of cards.
+
+    >>> import pokerdat
+    >>> pokerdat.parse_cards("As As")
+    Traceback (most recent call last):
+    pokerdat.errors.CardError: repeated card As (51)
+    """
 
 
 class TableError(Exception):
-    """A table is missing, damaged, or not the one asked for."""
+    """A table is missing, damaged, or not the one asked for.
+
+    >>> import pokerdat
+    >>> pokerdat.load(data=b"")
+    Traceback (most recent call last):
+    pokerdat.errors.TableError: the given data: it is empty. Get a fresh copy, ...
+    """
 
 
 def table_fault(origin: str, cause: str, way_out: str = "") -> TableError:

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from .kernel import Kernel, open_kernel
-from .layouts import LAYOUTS
+from .kernels import open_kernel
+from .layouts import LAYOUTS, layout_facts
 from .scale import Scale
 from .sources import open_table
-from .state import State
 
 if TYPE_CHECKING:
     from types import ModuleType
@@ -21,6 +19,8 @@ if TYPE_CHECKING:
 
     from .cards import Cards
     from .files import Data, Place
+    from .kernels.base import Kernel
+    from .state import State
 
 
 def load(
@@ -44,6 +44,7 @@ def load(
 
     Raises:
         TableError: The table is missing, damaged, or not the one asked for.
+        ValueError: The arguments contradict each other, or POKERDAT_KERNEL cannot be obeyed.
 
     >>> load(rules="three-card").score("As Ks Qs")
     741
@@ -57,46 +58,166 @@ def load(
     table = open_table(
         rules, path, source=source, digest=digest, cache=cache, data=data, package=package
     )
-    return Evaluator(open_kernel(table, layout))
+    return Evaluator(open_kernel(layout_facts(table, layout)))
 
 
 class Evaluator(Scale):
-    """Scores hands; the higher score wins. It can be shared between threads, and pickled."""
+    """Scores hands; the higher score wins. It can be shared between threads, and pickled.
 
-    score: Callable[[Cards], int]
-    """The score of one hand, given as text or as a sequence of numbers or names."""
+    `load` gives one. To change a method, subclass this and wrap what `load` gives.
 
-    def __init__(self, kernel: Kernel) -> None:
-        super().__init__(kernel)
-        # Bound directly: a Python method in between would double the time of a call.
-        self.score = kernel.score
+    Args:
+        scorer: Another evaluator, whose table is shared.
+
+    Attributes:
+        info: The table's name, versions, digest and source, and the layout and kernel in use.
+        sizes: The numbers of cards that a hand may have.
+        deck: The cards that it may hold.
+        top_score: The best hand's.
+        capsule: For C code that includes pokerdat.h; None on the python kernel.
+
+    >>> class Lowest(Evaluator):
+    ...     def score(self, cards):
+    ...         return -super().score(cards)
+    >>> Lowest(load()).score("7c 7d")
+    -3865
+    """
+
+    def __init__(self, scorer: Evaluator | Kernel) -> None:
+        super().__init__(scorer)
+        # Bound directly, unless it is overridden: a method in between would double a call's time.
+        if type(self).score is _PLAIN_SCORE:
+            self.score = self._kernel.score  # type: ignore[method-assign]
+
+    def score(self, cards: Cards, /) -> int:
+        """The score of one hand. The higher wins.
+
+        Args:
+            cards: Text such as "As Kd", or a sequence of numbers or names.
+
+        Raises:
+            CardError: A card is unknown or repeated, or there are too few or too many.
+
+        >>> load().score("As Ks Qs Js Ts"), load().score([20, 21])
+        (9841, 3865)
+        """
+        return self._kernel.score(cards)
 
     def score_many(
-        self, cards: ArrayLike, *, threads: int = 1, out: NDArray[np.uint16] | None = None
+        self,
+        cards: ArrayLike,
+        *,
+        board: ArrayLike | None = None,
+        pad: int | None = None,
+        threads: int = 1,
+        out: NDArray[np.uint16] | None = None,
     ) -> NDArray[np.uint16]:
-        """Score each row of an (n, k) integer array. After a bad row, `out` holds zeros."""
-        from .batch import as_cards, score_many
+        """Score an array of hands.
 
-        kernel = self._kernel
-        hands = as_cards(cards, kernel.check_size)
-        return score_many(kernel.score_rows, kernel.check, [hands], threads, out)
+        Args:
+            cards: Integers, with each hand along the last axis. The result has the other axes.
+            board: More cards for each hand, in the same way. The other axes of the two are
+                broadcast against each other, as in NumPy.
+            pad: A number, such as -1, that stands for no card, so that hands may differ in size.
+            threads: How many may share the work. The scores are the same.
+            out: A uint16 array to fill and return. After a bad hand it holds zeros.
+
+        Raises:
+            CardError: A hand is illegal, and the first such row is named; or the shapes are wrong.
+            ValueError: `pad` is a card, or `out` does not fit.
+
+        >>> poker = load()
+        >>> poker.score_many([[51, 47], [20, 21]], board=[43, 39, 35]).tolist()
+        [9841, 4040]
+        >>> poker.score_many([[0, -1], [20, 21]], pad=-1).tolist()
+        [1, 3865]
+        """
+        from . import batch
+
+        return batch.score_hands(self._kernel, cards, board, pad, threads, out)
+
+    def score_masks(
+        self, masks: ArrayLike, *, threads: int = 1, out: NDArray[np.uint16] | None = None
+    ) -> NDArray[np.uint16]:
+        """Score hands that are sets of bits, where each card is the bit of its number.
+
+        Args:
+            masks: 64-bit integers, in any shape. The hands may differ in size.
+            threads, out: As for `score_many`.
+
+        Raises:
+            CardError: A mask has a bit that is no card, or too few or too many.
+
+        >>> load().score_masks([1 << 0, 1 << 20 | 1 << 21]).tolist()
+        [1, 3865]
+        """
+        from . import batch
+
+        return batch.score_masks(self._kernel, masks, threads, out)
+
+    def score_boards(
+        self, boards: ArrayLike, *, threads: int = 1, out: NDArray[np.uint16] | None = None
+    ) -> NDArray[np.uint16]:
+        """Score every two hole cards on each board.
+
+        Args:
+            boards: Integers, with each board along the last axis.
+            threads, out: As for `score_many`.
+
+        Returns:
+            For each board 1,326 scores. That of the cards hi > lo is at hi * (hi - 1) // 2 + lo,
+            as in a range's weights. It is 0 if either is on the board, or not in the deck.
+
+        Raises:
+            CardError: A board is illegal, or with two more cards it is of no size that is scored.
+
+        >>> scores = load().score_boards([[43, 39, 35]])
+        >>> scores.shape, int(scores[0, 51 * 50 // 2 + 47])
+        ((1, 1326), 9841)
+        """
+        from . import batch
+
+        return batch.score_boards(self._kernel, boards, threads, out)
 
     def start(self, size: int) -> State:
-        """An empty hand that will have `size` cards."""
+        """An empty hand, to be dealt card by card.
+
+        Args:
+            size: How many cards it will have.
+
+        Raises:
+            CardError: That is none of `sizes`.
+
+        >>> load().start(2).add("7c").add("7d").score()
+        3865
+        """
         self._kernel.check_size(operator.index(size))
-        return State(self._kernel, operator.index(size))
+        return self._kernel.start(operator.index(size))
 
     def best_hand(self, cards: Cards) -> tuple[int, ...]:
-        """The cards that play, the most telling first. Of equal choices, the earlier cards."""
-        hand = tuple(self._kernel.check(cards))
-        score, width = self.score(hand), min(self._layout.hand_size, len(hand))
+        """The cards that play, the most telling first; none if no hand qualifies.
+
+        Args:
+            cards: As for `score`. Of equal choices, the earlier cards are taken.
+
+        Raises:
+            CardError: The hand is illegal.
+
+        >>> load().best_hand("2c 7c 7d Ah 3d 9s Kd")
+        (20, 21, 50, 45, 31)
+        """
+        hand, score_of = tuple(self._kernel.check(cards)), self._kernel.score
+        score, width = score_of(hand), min(self._facts.hand_size, len(hand))
         if not score:
             return ()
-        best = next((some for some in combinations(hand, width) if self.score(some) == score), ())
+        best = next((some for some in combinations(hand, width) if score_of(some) == score), ())
         if not best:
-            raise self._layout.malformed(f"no cards of this hand make its score, {score}")
-        if "playing-ranks" not in self._layout.table.description.sections:
+            raise self._facts.malformed(f"no cards of this hand make its score, {score}")
+        if not self._facts.has("playing-ranks"):
             return tuple(sorted(best, reverse=True))
         # Where only some of the cards play, as in badugi, they are of different suits.
         choices = combinations(best, len(self._playing_ranks(score)))
         return max(self._playing(score, choices), key=lambda cards: len({c % 4 for c in cards}))
+
+
+_PLAIN_SCORE = Evaluator.score

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import combinations
 from typing import TYPE_CHECKING
 
 from .errors import CardError
-from .kernel import open_kernel
+from .facts import Facts, require_kind
+from .kernels import open_kernel
+from .omaha_reader import BOARD_SIZES, HOLE_SIZES
 from .scale import Scale
 from .sources import open_table
 
@@ -17,6 +20,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
     from .cards import Cards
+    from .container import Table
     from .files import Data, Place
 
 
@@ -30,20 +34,55 @@ def load_omaha(
     data: Data | None = None,
     package: str | ModuleType | None = None,
 ) -> Omaha:
-    """As `load`, for the table "omaha", which is the default, or "omaha-low"."""
+    """Open an Omaha table, and return its scorer.
+
+    Args:
+        rules: "omaha", which is the default, or "omaha-low".
+        path, source, digest, cache, data, package: As for `open_table`.
+
+    Raises:
+        TableError: The table is missing, damaged, or not the one asked for.
+
+    >>> load_omaha().sizes
+    (4, 5, 6)
+    """
     if rules is None and path is None and data is None:
         rules = "omaha"
     table = open_table(
         rules, path, source=source, digest=digest, cache=cache, data=data, package=package
     )
-    return Omaha(open_kernel(table, "omaha"))
+    return omaha_of(table)
+
+
+def omaha_of(table: Table) -> Omaha:
+    require_kind(table, "omaha")
+    return Omaha(open_kernel(Facts(table, "omaha")))
 
 
 class Omaha(Scale):
-    """Scores 4 to 6 hole cards on 3 to 5 board cards, as their best five cards would score."""
+    """Scores 4 to 6 hole cards on 3 to 5 board cards, as their best five cards would score.
+
+    `load_omaha` gives one. It has the attributes of an `Evaluator`, and is subclassed like one.
+
+    >>> omaha = load_omaha()
+    >>> omaha.describe(omaha.score("As Ah Ad Ac", "2c 7d 9h"))
+    'pair, aces with nine-seven-two kickers'
+    """
 
     def score(self, hole: Cards, board: Cards) -> int:
-        return self._kernel.score_omaha(hole, board)
+        """The score of the best two hole cards with the best three of the board.
+
+        Args:
+            hole, board: Text such as "As Kd", or sequences of numbers or names.
+
+        Raises:
+            CardError: A card is unknown or repeated, or there are too few or too many.
+
+        >>> load_omaha().score("As Ks 2c 2d", "Qs Js Ts")
+        9841
+        """
+        score = self._kernel.try_omaha(hole, board)
+        return score if score >= 0 else self._kernel.try_omaha(*self._check(hole, board))
 
     def score_many(
         self,
@@ -53,20 +92,59 @@ class Omaha(Scale):
         threads: int = 1,
         out: NDArray[np.uint16] | None = None,
     ) -> NDArray[np.uint16]:
-        """Score each row of `holes` on the same row of `boards`."""
-        from .batch import as_cards, score_many
+        """Score each row of `holes` on the same row of `boards`.
 
-        kernel = self._kernel
-        parts = [as_cards(holes, kernel.check_size), as_cards(boards, kernel.check_board_size)]
-        if len(parts[0]) != len(parts[1]):
-            raise CardError(f"there are {len(parts[0])} hands but {len(parts[1])} boards")
-        return score_many(kernel.score_omaha_rows, kernel.check_omaha, parts, threads, out)
+        Args:
+            holes, boards: Integers, with the cards along the last axis. Their other axes must be
+                alike, and are those of the result.
+            threads, out: As for `Evaluator.score_many`.
+
+        Raises:
+            CardError: A hand is illegal, and the first such row is named; or the shapes are wrong.
+
+        >>> load_omaha().score_many([[51, 47, 0, 1]], [[43, 39, 35]]).tolist()
+        [9841]
+        """
+        from .arrays import as_cards
+        from .batch import run, with_rows
+
+        held = with_rows(as_cards(holes), HOLE_SIZES[0])
+        shown = with_rows(as_cards(boards), BOARD_SIZES[0])
+        _check_sizes(held.shape[-1], shown.shape[-1])
+        if held.shape[:-1] != shown.shape[:-1]:
+            hands, others = ("x".join(map(str, part.shape[:-1])) for part in (held, shown))
+            raise CardError(f"there are {hands} hands but {others} boards")
+        work = partial(self._kernel.score_hands, held, shown, None)
+        return run(work, self._check, [held, shown], held.shape[:-1], threads, out)
 
     def best_hand(self, hole: Cards, board: Cards) -> tuple[int, ...]:
-        """The five cards that play, the most telling first; none if no hand qualifies."""
-        held, shown = map(tuple, self._kernel.check_omaha(hole, board))
-        if not (score := self.score(held, shown)):
+        """The five cards that play, the most telling first; none if no hand qualifies.
+
+        Args:
+            hole, board: As for `score`.
+
+        Raises:
+            CardError: The hand is illegal.
+
+        >>> load_omaha().best_hand("As Ks 2c 2d", "Qs Js Ts")
+        (51, 47, 43, 39, 35)
+        """
+        held, shown = self._check(hole, board)
+        if not (score := self._kernel.try_omaha(held, shown)):
             return ()
         choices = (two + three for two in combinations(held, 2) for three in combinations(shown, 3))
         # Of choices with the same ranks, only a flush can be better than the others.
         return min(self._playing(score, choices), key=lambda cards: len({c % 4 for c in cards}) > 1)
+
+    def _check(self, hole: Cards, board: Cards) -> tuple[list[int], list[int]]:
+        held, shown = (list(self._kernel.check_cards(cards)) for cards in (hole, board))
+        self._kernel.check_cards(held + shown)
+        _check_sizes(len(held), len(shown))
+        return held, shown
+
+
+def _check_sizes(held: int, shown: int) -> None:
+    if held not in HOLE_SIZES:
+        raise CardError(f"an Omaha hand has 4, 5 or 6 hole cards, not {held}")
+    if shown not in BOARD_SIZES:
+        raise CardError(f"an Omaha board has 3 to 5 cards, not {shown}")

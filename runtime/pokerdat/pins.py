@@ -22,6 +22,9 @@ Pins = dict[str, dict[str, str]]
 def parse_lock(text: str) -> Pins:
     """Read a lock's lines of `TABLE FIELD VALUE`, as fields by table.
 
+    Args:
+        text: The lock's. A # begins a comment.
+
     Raises:
         ValueError: A line is malformed, or repeats a field.
 

@@ -5,21 +5,28 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any, SupportsIndex
+from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
-from .kernel import Kernel
+from .kernels.base import Kernel
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+_NO_CLASSIC_RANK = "has no classic rank: it belongs to fewer than five cards"
 
 
 class Scale:
-    def __init__(self, kernel: Kernel) -> None:
-        self._kernel = kernel
-        self._layout = layout = kernel.layout
-        self.info = layout.table.info._replace(layout=layout.name, kernel=kernel.name)
-        self.sizes = layout.sizes
-        self.top_score = layout.top_score
-        self.deck = tuple(card for card in range(52) if layout.rank_mask >> card // 4 & 1)
-        self.capsule = kernel.capsule()
-        """For C code that includes pokerdat.h; None on the python kernel."""
+    """What an Evaluator and an Omaha scorer share."""
+
+    def __init__(self, scorer: Scale | Kernel) -> None:
+        self._kernel: Kernel = scorer._kernel if isinstance(scorer, Scale) else scorer
+        self._facts = facts = self._kernel.facts
+        self.info = facts.table.info._replace(layout=facts.prefix, kernel=self._kernel.name)
+        self.sizes = facts.sizes
+        self.top_score = facts.top_score
+        self.deck = facts.deck
+        self.capsule = self._kernel.capsule()
 
     def __repr__(self) -> str:
         kind, info = type(self).__name__, self.info
@@ -28,19 +35,94 @@ class Scale:
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._kernel,)
 
+    @cached_property
+    def categories(self) -> tuple[str, ...]:
+        """The names of the kinds of hand, the worst first."""
+        return tuple(filter(None, dict.fromkeys(self._category_by_score)))
+
     def category(self, score: SupportsIndex) -> str:
-        """The kind of hand, such as "full house"."""
-        return self._categories[self._check_score(score)]
+        """The kind of hand.
+
+        Args:
+            score: One of this table's.
+
+        Raises:
+            ValueError: No hand has that score.
+
+        >>> import pokerdat
+        >>> pokerdat.load().category(3865)
+        'pair'
+        """
+        return self._category_by_score[self._check_score(score)]
+
+    def category_index(self, scores: ArrayLike) -> NDArray[np.intp]:
+        """The place of each score's category among `categories`.
+
+        Args:
+            scores: An array of any shape, which the result then has.
+
+        Raises:
+            ValueError: No hand has one of the scores.
+            TypeError: They are not integers.
+
+        >>> import pokerdat
+        >>> poker = pokerdat.load()
+        >>> [poker.categories[place] for place in poker.category_index([3865, 9841])]
+        ['pair', 'straight flush']
+        """
+        return self._look_up(self._category_places, scores, "is not a score")
 
     def describe(self, score: SupportsIndex) -> str:
-        """The hand in words, such as "full house, kings over fours"."""
+        """The hand in words.
+
+        Args:
+            score: One of this table's.
+
+        Raises:
+            ValueError: No hand has that score.
+
+        >>> import pokerdat
+        >>> pokerdat.load().describe(3865)
+        'pair, sevens'
+        """
         return self._descriptions[self._check_score(score)]
 
-    def classic_rank(self, score: SupportsIndex) -> int:
-        """The rank among five-card hands as treys and phevaluator give it: 1 (best) to 7462."""
+    @overload
+    def classic_rank(self, score: int | np.integer[Any]) -> int: ...
+    @overload
+    def classic_rank(self, score: NDArray[Any] | Iterable[int]) -> NDArray[np.intp]: ...
+    def classic_rank(self, score: Any) -> Any:
+        """The rank among five-card hands as treys and phevaluator give it: 1 (best) to 7462.
+
+        Args:
+            score: A score, or an array of them.
+
+        Raises:
+            ValueError: It is no score of five or more cards, or the table has no classic ranks.
+
+        >>> import pokerdat
+        >>> poker = pokerdat.load()
+        >>> poker.classic_rank(9841), poker.classic_rank([9841, 9840]).tolist()
+        (1, [1, 2])
+        """
+        if hasattr(score, "__len__") and getattr(score, "ndim", None) != 0:
+            return self._look_up(self._classic_rank_array, score, _NO_CLASSIC_RANK)
         if rank := self._classic_ranks[self._check_score(score)]:
             return rank
-        raise ValueError(f"score {score} has no classic rank: it belongs to fewer than five cards")
+        raise ValueError(f"score {score} {_NO_CLASSIC_RANK}")
+
+    def _look_up(
+        self, by_score: NDArray[np.intp], scores: ArrayLike, lack: str
+    ) -> NDArray[np.intp]:
+        """`by_score` has -1 for a score that has no answer, and `lack` says why not."""
+        from .arrays import as_scores
+
+        array = as_scores(scores, self.top_score)
+        found = by_score.take(array)
+        if found.size and found.min() < 0:
+            score = self._check_score(array.flat[found.argmin()])
+            raise ValueError(f"score {score} {lack}")
+        return found
 
     def _playing(self, score: int, choices: Iterable[tuple[int, ...]]) -> list[tuple[int, ...]]:
         """The choices of cards that have just the ranks that play, the most telling first."""
@@ -51,25 +133,30 @@ class Scale:
             if sorted(card // 4 for card in cards) == sorted(ranks)
         ]
         if not found:
-            raise self._layout.malformed(f"no cards of this hand make its score, {score}")
+            raise self._facts.malformed(f"no cards of this hand make its score, {score}")
         return found
 
     def _playing_ranks(self, score: int) -> list[int]:
-        width = self._layout.hand_size
+        width = self._facts.hand_size
         return [rank for rank in self._ranks_by_score[score * width :][:width] if rank < 13]
 
     def _check_score(self, score: SupportsIndex) -> int:
         number = operator.index(score)
         # A score that the rules never give, as 0 in most games, has an empty category.
-        if not (0 <= number <= self._layout.top_score and self._categories[number]):
-            raise ValueError(
-                f"{number} is not a score: they run from 1 to {self._layout.top_score}"
-            )
+        if not (0 <= number <= self.top_score and self._category_by_score[number]):
+            raise ValueError(f"{number} is not a score: they run from 1 to {self.top_score}")
         return number
 
     @cached_property
-    def _categories(self) -> list[str]:
+    def _category_by_score(self) -> list[str]:
         return self._lines("categories")
+
+    @cached_property
+    def _category_places(self) -> NDArray[np.intp]:
+        import numpy as np
+
+        places = {name: place for place, name in enumerate(self.categories)}
+        return np.array([places.get(name, -1) for name in self._category_by_score], dtype=np.intp)
 
     @cached_property
     def _descriptions(self) -> list[str]:
@@ -77,18 +164,26 @@ class Scale:
 
     @cached_property
     def _ranks_by_score(self) -> memoryview:
-        layout = self._layout
-        return layout.view("playing-ranks", "u8", [(layout.top_score + 1, layout.hand_size)])
+        shape = (self.top_score + 1, self._facts.hand_size)
+        return self._facts.view("playing-ranks", "u8", [shape])
 
     @cached_property
     def _classic_ranks(self) -> memoryview:
-        if "classic-ranks" not in self._layout.table.description.sections:
+        if not self._facts.has("classic-ranks"):
             raise ValueError(f"{self.info.name} has no classic ranks: they are for standard poker")
-        return self._layout.view("classic-ranks", "u16", [(self._layout.top_score + 1,)])
+        return self._facts.view("classic-ranks", "u16", [(self.top_score + 1,)])
+
+    @cached_property
+    def _classic_rank_array(self) -> NDArray[np.intp]:
+        import numpy as np
+
+        ranks = np.asarray(self._classic_ranks).astype(np.intp)
+        return np.where(ranks > 0, ranks, -1)
 
     def _lines(self, name: str) -> list[str]:
-        text = str(self._layout.view(name, "u8", None), "utf-8", "replace")
-        if text.count("\n") != self._layout.top_score + 1:
-            raise self._layout.malformed(f"section {name} does not have a line for each score")
+        """One for each score."""
+        *lines, rest = str(self._facts.view(name, "u8"), "utf-8", "replace").split("\n")
+        if rest or len(lines) != self.top_score + 1:
+            raise self._facts.malformed(f"section {name} does not have a line for each score")
         shared: dict[str, str] = {}
-        return [shared.setdefault(line, line) for line in text.split("\n")]
+        return [shared.setdefault(line, line) for line in lines]

@@ -85,7 +85,13 @@ def open_table(
 
 
 def cache_folder() -> str:
-    """The user's folder for fetched, regenerated and unpacked tables."""
+    """The user's folder for fetched, regenerated and unpacked tables.
+
+    It is POKERDAT_CACHE if that is set, and else `pokerdat` in XDG_CACHE_HOME or in ~/.cache.
+
+    >>> isinstance(cache_folder(), str)
+    True
+    """
     home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     return os.environ.get("POKERDAT_CACHE") or os.path.join(home, "pokerdat")
 

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 from .container import MAX_FILE_BYTES, Table
 from .description import is_digest, is_name
 from .evaluator import Evaluator
+from .facts import MAX_CARDS, MAX_EVALUATOR_BYTES
 from .files import read_data, read_place
-from .kernel import open_kernel
-from .layouts import LAYOUTS, MAX_CARDS, MAX_EVALUATOR_BYTES
-from .omaha import Omaha
+from .kernels import open_kernel
+from .layouts import LAYOUTS, layout_facts, layouts_of
+from .omaha import Omaha, omaha_of
 from .pins import DATA_FOLDER, LOCK_NAME, parse_lock
 
 if TYPE_CHECKING:
@@ -55,22 +56,34 @@ def read(file: Place | Data, origin: str = "the given data", source: str = "file
     return read_place(file, source)
 
 
-def layouts_of(table: Table) -> list[str]:
-    """Those of LAYOUTS that the table has; none unless it is an evaluator's."""
-    return [name for name in LAYOUTS if f"{name}.sizes" in table.description.facts]
-
-
 def evaluator(table: Table, layout: str | None = None, kernel: str | None = None) -> Evaluator:
     """Prove that no look-up can leave one layout of the table, and return its evaluator.
 
-    `kernel` overrules POKERDAT_KERNEL. A malformed table raises `TableError`.
+    Args:
+        table: One of the kind "evaluator".
+        layout: By default the first that it has.
+        kernel: Overrules POKERDAT_KERNEL.
+
+    Raises:
+        TableError: It is of another kind, lacks the layout, or is malformed.
+        ValueError: The kernel cannot run here.
 
     >>> evaluator(read(f"{DATA_FOLDER}/poker.dat"), "machine").sizes
     (3, 5, 7)
     """
-    return Evaluator(open_kernel(table, layout, kernel))
+    return Evaluator(open_kernel(layout_facts(table, layout), kernel))
 
 
 def omaha(table: Table) -> Omaha:
-    """The same for an Omaha table."""
-    return Omaha(open_kernel(table, "omaha"))
+    """Prove that no look-up can leave an Omaha table, and return its scorer.
+
+    Args:
+        table: One of the kind "omaha".
+
+    Raises:
+        TableError: It is of another kind, or malformed.
+
+    >>> omaha(read(f"{DATA_FOLDER}/poker-omaha-low.dat")).sizes
+    (4, 5, 6)
+    """
+    return omaha_of(table)

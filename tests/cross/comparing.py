@@ -1,9 +1,5 @@
 """Hold what another platform has reported against what this one has."""
 
-from helpers import ROOT
-
-from .installs import BUILD
-
 
 def faults(target, theirs, ours):
     """One line for each thing that is wrong."""
@@ -22,8 +18,7 @@ def faults(target, theirs, ours):
 
 def _expected_facts(target, ours):
     if target == "aarch64":
-        kernel = "neon" if (ROOT / BUILD.CORE).exists() else "portable"
-        return {"platform": "linux-aarch64", "kernel": kernel}
+        return {"platform": "linux-aarch64", "kernel": "neon"}
     # These run on this very processor, so they must find the same kernels.
     same = {"kernel": ours["kernel"], "kernels": ours["kernels"]}
     return same | ({"platform": "win-amd64"} if target == "windows" else {"gil": False})

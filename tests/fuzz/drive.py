@@ -14,9 +14,9 @@ import numpy as np
 
 import pokerdat
 from helpers import SMALL_RULES, content_of
-from pokerdat import CardError, TableError
+from pokerdat import CardError, TableError, tablefile
+from pokerdat._native import KERNELS
 from pokerdat.container import read_table
-from pokerdat.kernel import open_kernel
 from pokerdat_gen.tables.evaluator.layouts import evaluator_content
 
 from . import apps
@@ -35,27 +35,27 @@ def one_round(tables, seed):
     """Return how far the file got."""
     random = np.random.default_rng(seed)
     data = mutated_file(tables[random.integers(len(tables))], random)
-    kernel = random.choice(["", "", "portable", "python"])
-    os.environ["POKERDAT_KERNEL"] = kernel
+    os.environ["POKERDAT_KERNEL"] = random.choice([*KERNELS, "python"])
     try:
         table = read_table(io.BytesIO(data), "fuzz")
     except TableError:
         return "refused on opening"
     is_omaha = table.description.kind == "omaha"
     try:
-        kernel = open_kernel(table, "omaha" if is_omaha else None)
+        poker = tablefile.omaha(table) if is_omaha else tablefile.evaluator(table)
     except TableError:
         return "refused on loading"
     if is_omaha:
-        _use_omaha(pokerdat.Omaha(kernel), random)
+        _use_omaha(poker, random)
         return "scored"
-    poker = pokerdat.Evaluator(kernel)
     deck = [card for card in range(52) if card // 4 in table.description.facts["ranks"]]
     for size in (size for size in poker.sizes if size <= len(deck)):
-        count = random.choice([1, 31, 32, 33, 1024, 1040, 2100])
+        count = random.choice([1, 15, 16, 33, 64, 1024, 1040, 2100])
         hands = random.permuted(np.tile(deck, (count, 1)), axis=1)[:, :size]
+        _use_other_forms(poker, hands, random)
         _use_batch(poker, hands, random)
         _use_hand(poker, hands[0].tolist(), random)
+    _use_text(random)
     assert pickle.loads(pickle.dumps(poker)).sizes == poker.sizes
     return "scored"
 
@@ -72,6 +72,33 @@ def _use_batch(poker, hands, random):
     with contextlib.suppress(CardError):
         poker.score_many(hands)
         raise AssertionError(f"{hands[row]} was scored")
+
+
+def _use_other_forms(poker, hands, random):
+    """A spoilt table may give any score, and another for the cards in another order."""
+    split = random.integers(hands.shape[1] + 1)
+    poker.score_many(hands[:, :split].astype("u1"), board=hands[:, split:])
+    masks = np.bitwise_or.reduce(np.int64(1) << hands, axis=1)
+    poker.score_masks(masks)
+    if hands.shape[1] >= 2:
+        poker.score_boards(hands[:3, 2:])
+    padded = np.hstack([hands, np.full((len(hands), random.integers(58)), -1)])
+    poker.score_many(random.permuted(padded, axis=1).astype(random.choice(["i1", ">i4"])), pad=-1)
+
+    masks[random.integers(len(masks))] = random.integers(2**63) >> random.integers(20)
+    padded[random.random(padded.shape) < 0.1] = random.integers(-1, 60)
+    with contextlib.suppress(CardError):
+        poker.score_masks(masks)
+    with contextlib.suppress(CardError):
+        poker.score_many(padded, pad=-1)
+
+
+def _use_text(random):
+    pieces = [*"AK2cdhs ,", "10", "As ", "7d", "♠", "\ufe0f", "\0"]
+    texts = ["".join(random.choice(pieces, random.integers(12))) for _ in range(3)]
+    for column in (texts, np.array(texts), ["As Kd", pokerdat.format_cards(range(52)), *texts]):
+        with contextlib.suppress(CardError):
+            pokerdat.parse_hands(column)
 
 
 def _use_omaha(omaha, random):

@@ -18,12 +18,19 @@ SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-g",
 
 
 def build(folder):
-    includes = [f"-I{sysconfig.get_path('include')}", f"-I{ROOT / 'runtime/pokerdat/native'}"]
+    folders = [
+        sysconfig.get_path("include"),
+        ROOT / "runtime/pokerdat/native",
+        ROOT / "runtime/core",
+    ]
+    includes = [f"-I{folder}" for folder in folders]
     for package in PACKAGES:
         copy = shutil.copytree(ROOT / package, folder / Path(package).name)
         flags = [*SANITIZERS, *includes, "-shared", "-fPIC", "-DPy_LIMITED_API=0x030B0000"]
         output = ["-o", copy / "_native.abi3.so", "-lm"]
-        subprocess.run([*COMPILER, *flags, *copy.glob("native/*.c"), *output], check=True)
+        sources = [*(ROOT / package).glob("native/**/*.c")]
+        sources += (ROOT / "runtime/core").rglob("*.c") if copy.name == "pokerdat" else []
+        subprocess.run([*COMPILER, *flags, *sources, *output], check=True)
 
 
 def main():

@@ -30,7 +30,7 @@ def test_batches_of_every_size_equal_single_scores(any_layout, one_by_one):
 def test_every_length_around_a_vector_and_a_block(any_layout, one_by_one):
     hands = random_hands(2100, 5)
     expected = one_by_one(hands)
-    for count in [*range(70), *range(1020, 1060), 2048, 2049, 2064]:
+    for count in [*range(135), *range(1020, 1060), 2048, 2049, 2064]:
         assert any_layout.score_many(hands[:count]).tolist() == expected[:count]
 
 
@@ -92,7 +92,10 @@ def test_lists_and_empty_input(poker):
     ("cards", "cause"),
     [
         (np.arange(7), "shape"),
-        (np.zeros((2, 2, 5), dtype=int), "shape"),
+        (np.zeros((2, 2, 5), dtype=int), r"row \(0, 0\) of the shape \(2, 2\): repeated"),
+        ([[1, -1]], "unknown card -1"),
+        (["AsKd"], "parse_hands"),
+        (np.array([[2**40]], dtype=np.uint64), "unknown card"),
         (None, "shape"),
         ("AsKd", "shape"),
         (np.arange(8)[None], "not 8"),

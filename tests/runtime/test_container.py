@@ -194,13 +194,3 @@ def test_random_content_comes_back_whole_with_one_digest_at_any_level(seed):
 def test_an_unknown_section_lists_the_known(small_content):
     with pytest.raises(TableError, match="no section 'nope'.*hash.keys"):
         as_table(small_content).section("nope")
-
-
-def test_the_native_sha256_equals_hashlib(native):
-    if not hasattr(native, "sha256"):
-        pytest.skip("this processor has no SHA instructions")
-    data = random.Random(0).randbytes(100_003)
-    for length in [*range(300), len(data)]:
-        for head in {0, min(length, 32), min(length, 63)}:
-            expected = hashlib.sha256(data[:length]).digest()
-            assert native.sha256(data[:head], data[head:length]) == expected

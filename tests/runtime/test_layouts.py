@@ -96,7 +96,7 @@ def test_kernels_agree_even_on_a_safe_table_of_noise(
     monkeypatch.setenv("POKERDAT_KERNEL", "python")
     plain = pokerdat.load(path, layout=layout)
     for size in poker.sizes:
-        # A machine of noise depends on the cards' order, and the AVX2 kernel sorts them.
+        # A machine of noise depends on the cards' order, and a vector kernel sorts them.
         hands = np.sort(random_hands(1500, size, deck=SMALL_RULES.deck))
         expected = [plain.score(hand) for hand in hands.tolist()]
         assert poker.score_many(hands).tolist() == expected

@@ -1,9 +1,12 @@
+import gc
 import pickle
+from functools import reduce
 
+import numpy as np
 import pytest
 
 from helpers import random_hands
-from pokerdat import CardError
+from pokerdat import CardError, State, format_cards, load
 
 
 def test_next_scores_are_those_of_the_whole_hands(any_layout):
@@ -28,6 +31,9 @@ def test_misuse_is_refused(poker):
     for attempt, cause in [
         (lambda: poker.start(8), "not 8"),
         (lambda: state.add("As"), "repeated card As"),
+        (lambda: state.add(True), "unknown card True"),
+        (lambda: state.add(-1), "unknown card -1"),
+        (lambda: state.add([3, 3]), "repeated card"),
         (lambda: state.add(52), "unknown card 52"),
         (lambda: state.add("2c 3c 4c"), "takes 3 cards, not 4"),
         (state.score, "needs 3 of 3 cards, not 1"),
@@ -35,3 +41,21 @@ def test_misuse_is_refused(poker):
     ]:
         with pytest.raises(CardError, match=cause):
             attempt()
+
+
+def test_every_way_of_adding_gives_the_score_of_the_whole(any_layout):
+    forms = [int, np.uint8, lambda card: [card], lambda card: format_cards([card])]
+    for size in any_layout.sizes:
+        for hand in random_hands(20, size).tolist():
+            state = any_layout.start(size)
+            for place, card in enumerate(hand):
+                state = state.add(cards=forms[place % 4](card))
+            assert isinstance(state, State)
+            assert (state.cards, state.score()) == (tuple(hand), any_layout.score(hand))
+            assert State.score(reduce(State.add, hand, any_layout.start(size))) == state.score()
+
+
+def test_a_state_outlives_its_evaluator(kernel):
+    state = load().start(2).add("7c")
+    gc.collect()
+    assert state.add("7d").score() == 3865

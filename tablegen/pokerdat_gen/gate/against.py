@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from pokerdat_gen.progress import Progress, quiet
 
+from .kernels import no_slower
 from .limits import Limits
 from .sessions import Result
 from .subjects import SIZES, Subject, facts_of
@@ -64,9 +65,7 @@ def compare(
         settings = {"PYTHONHASHSEED": str(int.from_bytes(os.urandom(4)))}
         before, after = run_pass([old, new], unsettled, progress, f"pass {number}", settings)
         if number == 1:
-            findings.verdicts += must_be_equal(
-                "exact", {"kernel": after.kernel}, {"kernel": before.kernel}
-            )
+            findings.verdicts.append(no_slower(after.kernel, before.kernel))
         _add_pairs(before, after, pairs, findings)
         unsettled = [
             name

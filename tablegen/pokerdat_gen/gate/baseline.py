@@ -15,7 +15,7 @@ from pokerdat_gen.files.atomic import write_atomically
 from pokerdat_gen.progress import Progress, quiet
 from pokerdat_io.text import read_text
 
-from . import host
+from . import host, kernels
 from .counting import CannotCount, count_instructions
 from .limits import Limits
 from .subjects import SIZES, Facts, Subject, facts_of
@@ -83,13 +83,17 @@ def check(
         findings.verdicts += _figures_alone(facts, timings)
         return findings
 
-    kernel = host.best_kernel() or timings.kernel
-    findings.verdicts = must_be_equal("exact", {"kernel": timings.kernel}, {"kernel": kernel})
+    kernel = timings.kernel
+    is_best = kernels.no_slower(kernel, host.best_kernel() or kernel)
+    findings.verdicts = [is_best]
     findings.verdicts += _judge_facts(facts, baseline["facts"], limits)
-    if timings.kernel != kernel:
+    if not is_best.passed:
         return findings  # The baseline says nothing of a slower kernel.
 
-    recorded = baseline["time"].get(kernel, {})
+    timed_kernel = kernels.nearest_recorded(kernel, baseline["time"])
+    if timed_kernel != kernel:
+        findings.note(f"The baseline lacks the {kernel} kernel, so {timed_kernel}'s figures count.")
+    recorded = baseline["time"].get(timed_kernel, {})
     times = _judge_times(timings, recorded, limits)
     if host.processor() not in recorded:
         findings.notes.append(
@@ -103,9 +107,9 @@ def check(
     findings.verdicts += [did_not_run(name, fault) for name, fault in timings.faults.items()]
     judged = must_be_equal("results", signatures, baseline["results"]) + times
     if counts:
-        judged += _judge_counts(
-            subject, baseline["instructions"].get(kernel), limits, findings, progress
-        )
+        counted = kernels.nearest_recorded(kernels.countable(kernel), baseline["instructions"])
+        recorded_counts = baseline["instructions"].get(counted)
+        judged += _judge_counts(subject, recorded_counts, limits, findings, progress)
     findings.verdicts += [verdict for verdict in judged if verdict.name not in timings.faults]
     return findings
 
@@ -113,11 +117,15 @@ def check(
 def accept(
     subject: Subject, path: Path, counts: bool = True, progress: Progress = quiet
 ) -> Findings:
-    """Record this machine's figures for each C kernel that it can run, and keep those of others."""
+    """Record this machine's figures for its best kernel and for common slower ones.
+
+    Those of other machines are kept.
+    """
     baseline = _read(path) or {"time": {}, "instructions": {}}
     findings, facts = Findings(""), _facts(subject)
     by_kernel = []
-    for forced in dict.fromkeys([host.best_kernel() or "", "portable"]):
+    best = host.best_kernel() or ""
+    for forced in dict.fromkeys([best, kernels.countable(best), "portable"]):
         timings = Timings(subject, progress, {"POKERDAT_KERNEL": forced})
         for number in range(1 + _RETRIES):
             timings.add_pass(f"timing the {forced or 'best'} kernel, pass {number + 1}")
@@ -127,7 +135,7 @@ def accept(
         ratios = {name: least.ratio for name, least in timings.least.items()}
         baseline["time"].setdefault(timings.kernel, {})[host.processor()] = ratios
         try:
-            if counts:
+            if counts and kernels.countable(timings.kernel) == timings.kernel:
                 found = count_instructions(subject, progress, timings.settings)
                 baseline["instructions"].setdefault(timings.kernel, {})[host.toolchain()] = found
         except CannotCount as lack:

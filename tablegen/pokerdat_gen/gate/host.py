@@ -5,18 +5,31 @@ import platform
 import re
 import shlex
 import subprocess
+import sys
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
 COMPILER = shlex.split(os.environ.get("CC", "cc"))
 
+# As Linux names them, the fastest kernel first.
+_KERNEL_FLAGS = {
+    "avx512": ("avx512f", "avx512bw"),
+    "avx2": ("avx2", "bmi1"),
+    "sse4": ("sse4_1", "popcnt"),
+    "neon": ("asimd",),
+    "portable": (),
+}
+
 
 def best_kernel() -> str | None:
     """Asked of the system, since our extension might lack it. None if the system does not say."""
     if not Path("/proc/cpuinfo").exists():
         return None
-    return "avx2" if "avx2" in _cpu_field("flags").split() else "portable"
+    if sys.maxsize < 2**32:
+        return "portable"
+    flags = {*_cpu_field("flags").split(), *_cpu_field("Features").split()}
+    return next(kernel for kernel, needed in _KERNEL_FLAGS.items() if flags.issuperset(needed))
 
 
 def processor() -> str:

@@ -35,8 +35,8 @@ def check_evaluator(
     reference = Reference(rules, progress)
     check_naming(table.origin, evaluators[0], reference)
     yield f"names: all {len(reference.values) - 1:,} scores"
-    if "machine" in layouts and evaluators[0].info.kernel == "avx2":
-        # The AVX2 kernel sorts each hand, so it would undo the shuffle.
+    if "machine" in layouts and evaluators[0].info.kernel not in ("portable", "python"):
+        # A vector kernel sorts each hand, so it would undo the shuffle.
         evaluators.append(tablefile.evaluator(table, "machine", "portable"))
     for size in sizes:
         having = [evaluator for evaluator in evaluators if size in evaluator.sizes]

@@ -1,0 +1,51 @@
+/* All that differs between compilers. */
+#ifndef POKERDAT_COMPILER_H
+#define POKERDAT_COMPILER_H
+
+#include "pokerdat.h"
+
+#if (defined(__x86_64__) || defined(_M_X64)) && !defined(_M_ARM64EC) && \
+    (defined(__GNUC__) || defined(__clang__) || defined(_MSC_VER))
+#define PD_X86 1
+#endif
+#if defined(__aarch64__) || defined(_M_ARM64)
+#define PD_ARM 1
+#endif
+
+#if defined(__GNUC__) || defined(__clang__)
+/* Lets one function use instructions that the rest of the program may not. */
+#define PD_TARGET(features) __attribute__((target(features)))
+#define PD_UNROLLED _Pragma("GCC unroll 16")
+/* A prefetch never faults, so it may point past an array. A pointer may not, hence the integer. */
+#define PD_PREFETCH(base, bytes) __builtin_prefetch((const void *)((uintptr_t)(base) + (bytes)))
+#define PD_PREFETCH_NEAR(base, bytes) \
+    __builtin_prefetch((const void *)((uintptr_t)(base) + (bytes)), 0, 2)
+#else
+#define PD_TARGET(features)
+#define PD_UNROLLED
+#define PD_PREFETCH(base, bytes) ((void)(base), (void)(bytes))
+#define PD_PREFETCH_NEAR(base, bytes) ((void)(base), (void)(bytes))
+#endif
+
+/* Return function(size, ...) with the size as a constant, so that loops over cards unroll. */
+#define PD_RETURN_BY_SIZE(size, function, ...) \
+    switch (size) { \
+    case 1: return function(1, __VA_ARGS__); \
+    case 2: return function(2, __VA_ARGS__); \
+    case 3: return function(3, __VA_ARGS__); \
+    case 4: return function(4, __VA_ARGS__); \
+    case 5: return function(5, __VA_ARGS__); \
+    case 6: return function(6, __VA_ARGS__); \
+    default: return function(7, __VA_ARGS__); \
+    }
+
+/* The number of set bits. Compilers know this form, and use an instruction where there is one. */
+PD_INLINE int pd_count_bits(uint64_t bits)
+{
+    bits -= bits >> 1 & UINT64_C(0x5555555555555555);
+    bits = (bits & UINT64_C(0x3333333333333333)) + (bits >> 2 & UINT64_C(0x3333333333333333));
+    bits = (bits + (bits >> 4)) & UINT64_C(0x0F0F0F0F0F0F0F0F);
+    return (int)(bits * UINT64_C(0x0101010101010101) >> 56);
+}
+
+#endif

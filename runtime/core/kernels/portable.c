@@ -1,0 +1,111 @@
+/* The kernel in plain C. */
+#include <string.h>
+
+#include "kernel.h"
+
+enum { STEP = 16, TAG = 64 };
+
+/* Copy the cards, and return whether all hands are legal. The loops run over the bytes of all the
+ * hands at once, which a compiler can do with whatever vectors it has.
+ *
+ * Every second hand has TAG added. Two bytes that are less than a hand apart are then equal only if
+ * they are the same card of the same hand. */
+PD_INLINE int tag_and_check(int size, const pd_tables *t, const uint8_t *cards, int rows,
+                            uint8_t *tagged)
+{
+    const int count = rows * size;
+    uint8_t tags[STEP * PD_MAX_CARDS];
+    for (int i = 0; i < STEP * size; i++)
+        tags[i] = (uint8_t)(i / size % 2 * TAG);
+
+    uint8_t highest[STEP] = {0};
+    for (int start = 0; start < count; start += STEP * size)
+        for (int part = 0; part < STEP * size; part += STEP) {
+            uint8_t own[STEP];
+            memcpy(own, cards + start + part, STEP);
+            for (int i = 0; i < STEP; i++) {
+                highest[i] = own[i] > highest[i] ? own[i] : highest[i];
+                tagged[start + part + i] = own[i] | tags[part + i];
+            }
+        }
+    memset(tagged + count, 0xFF, PD_MAX_CARDS);
+
+    uint8_t illegal = 0;
+    for (int i = 0; i < STEP; i++)
+        illegal |= highest[i] >= PD_DECK;
+    for (int i = 0; i < count; i++) {
+        PD_UNROLLED for (int distance = 1; distance < size; distance++)
+            illegal |= tagged[i] == tagged[i + distance] ? 0xFF : 0;
+    }
+    if (t->rank_mask != PD_ALL_RANKS)
+        for (int i = 0; i < count; i++)
+            illegal |= t->absent_ranks[tagged[i] % TAG / 4];
+    return !illegal;
+}
+
+PD_INLINE int hash_block(int size, const pd_tables *t, const uint8_t *cards, int rows, uint16_t *out)
+{
+    uint8_t tagged[(PD_BLOCK + 1) * PD_MAX_CARDS];
+    if (!tag_and_check(size, t, cards, rows, tagged))
+        return 0;
+    const pd_size s = t->sizes[size];
+    /* Flushes are left for later, which spares a mispredicted branch for each. */
+    uint16_t flush_rows[PD_BLOCK + 1];
+    size_t flush_count = 0;
+    for (ptrdiff_t row = 0; row < rows; row++) {
+        PD_PREFETCH(cards + row * size, (size_t)(PD_BLOCK * size));
+        const uint64_t key = pd_key(t, cards + row * size, size);
+        out[row] = pd_rank_score(&s, key);
+        flush_rows[flush_count] = (uint16_t)row;
+        flush_count += (key & PD_FLUSH_BITS) != 0;
+    }
+    for (size_t i = 0; i < flush_count; i++) {
+        const pd_sum hand = pd_sum_up(t, cards + flush_rows[i] * size, size);
+        out[flush_rows[i]] = pd_flush_score(&s, t->empty_key + hand.key, hand.set);
+    }
+    return 1;
+}
+
+/* A layer at a time, so that the cache misses of many hands overlap. */
+PD_INLINE int machine_block(int size, const pd_tables *t, const uint8_t *cards, int rows,
+                            uint16_t *out)
+{
+    uint8_t tagged[(PD_BLOCK + 1) * PD_MAX_CARDS];
+    if (!tag_and_check(size, t, cards, rows, tagged))
+        return 0;
+    const pd_size *s = &t->sizes[size];
+    uint32_t cursors[PD_BLOCK], cells[PD_BLOCK]; /* by turns, indexes and the entries there */
+    for (ptrdiff_t row = 0; row < rows; row++) {
+        cursors[row] = PD_SAME_SUITS;
+        cells[row] = pd_machine_index(PD_SAME_SUITS, tagged[row * size] % TAG);
+    }
+    for (int depth = 1; depth < size; depth++) {
+        for (ptrdiff_t row = 0; row < rows; row++)
+            cells[row] = s->layers[depth - 1][cells[row]];
+        for (ptrdiff_t row = 0; row < rows; row++) {
+            cursors[row] = pd_machine_follow(t, cursors[row], cells[row]);
+            cells[row] = pd_machine_index(cursors[row], tagged[row * size + depth] % TAG);
+        }
+    }
+    for (ptrdiff_t row = 0; row < rows; row++)
+        out[row] = s->scores[cells[row]];
+    return 1;
+}
+
+static int score_hash(const pd_scorer *scorer, const uint8_t *cards, int size, int rows,
+                      uint16_t *out)
+{
+    PD_RETURN_BY_SIZE(size, hash_block, &scorer->tables, cards, rows, out)
+}
+
+static int score_machine(const pd_scorer *scorer, const uint8_t *cards, int size, int rows,
+                         uint16_t *out)
+{
+    PD_RETURN_BY_SIZE(size, machine_block, &scorer->tables, cards, rows, out)
+}
+
+const pd_kernel pd_portable_kernel = {
+    .name = "portable",
+    .step = STEP,
+    .score_cards = {[PD_HASH] = score_hash, [PD_MACHINE] = score_machine},
+};

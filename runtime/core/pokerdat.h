@@ -1,0 +1,245 @@
+/* The look-ups, for the runtime and for any loop that scores hands. docs/format.md has the layouts.
+ *
+ * Nothing here checks bounds: pd_open has proved that no index can leave its section. Programs are
+ * compiled against these structs, so none of their fields may ever move.
+ */
+#ifndef POKERDAT_H
+#define POKERDAT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __GNUC__
+#define PD_INLINE static inline __attribute__((always_inline))
+#elif defined(_MSC_VER)
+#define PD_INLINE static __forceinline
+#else
+#define PD_INLINE static inline
+#endif
+
+/* The name of an evaluator's `capsule`, which points to its pd_tables. */
+#define PD_CAPSULE "pokerdat.tables.1"
+
+enum { PD_HASH, PD_MACHINE, PD_PRIME, PD_OMAHA };
+enum { PD_MAX_CARDS = 7, PD_OMAHA_STEP_ROWS = 4096, PD_SAME_SUITS = 0xE4 /* the suit map 3, 2, 1, 0 */ };
+
+/* A set of cards is four 16-bit lanes, one rank mask for each suit. This bit marks a non-card. */
+#define PD_NOT_A_CARD UINT64_C(0x8000)
+
+/* A key sum has four lanes too. The low 11 bits of each add up one key byte, and the high 5 count
+ * one suit from a bias that makes a flush reach the top bit. */
+#define PD_FLUSH_BITS UINT64_C(0x8000800080008000)
+
+/* The key of no cards, biased so that `count` of a suit make a flush. */
+#define PD_EMPTY_KEY(count) ((uint64_t)(16 - (count)) * UINT64_C(0x0800080008000800))
+
+/* The sections for hands of one size. */
+typedef struct {
+    int present;
+    const uint16_t *scores; /* of every layout; the machine's last layer */
+    const uint16_t *offsets, *flushes;
+    /* Only for the vector kernels: the hash's scores, where ascending ranks r0, r1, ... have the number
+     * C(r0, 1) + C(r1 + 1, 2) + ... Vectors can sort, and this then takes one look-up, not two. */
+    const uint16_t *by_ranks;
+    uint32_t offset_mask, score_mask;
+    const uint32_t *layers[PD_MAX_CARDS - 1];
+    const uint64_t *products;
+    size_t product_count;
+} pd_size;
+
+typedef struct {
+    int layout, flush_size, rank_mask;
+    uint64_t empty_key;
+    /* Indexed by any byte, so a card that another thread changes after its check stays harmless. */
+    uint64_t card_bits[256], card_keys[256];
+    uint8_t primes[256];
+    uint8_t map_two_groups[256][16]; /* every suit map, applied to every pair of 2-bit groups */
+    /* For byte shuffles, by rank: the low and high bytes of each term above, and a deck check. */
+    uint8_t rank_terms[PD_MAX_CARDS][2][16], absent_ranks[16];
+    pd_size sizes[PD_MAX_CARDS + 1];
+    struct {
+        const uint16_t *steps, *state_rows, *flush_rows, *scores;
+        uint8_t columns[16][16]; /* by the ranks of two hole cards */
+    } omaha;
+} pd_tables;
+
+#if defined(_MSC_VER) && defined(_WIN64) && !defined(__GNUC__)
+#include <intrin.h>
+#endif
+
+/* The place of the lowest set bit. There must be one. */
+PD_INLINE int pd_lowest(uint64_t bits)
+{
+#ifdef __GNUC__
+    return __builtin_ctzll(bits);
+#elif defined(_MSC_VER) && defined(_WIN64)
+    unsigned long place;
+    _BitScanForward64(&place, bits);
+    return (int)place;
+#else
+    int place = 0;
+    while (!(bits >> place & 1))
+        place++;
+    return place;
+#endif
+}
+
+/* Gather the cards into a set. Return 0 if one is repeated or not in the deck. */
+PD_INLINE int pd_collect(const pd_tables *t, const uint8_t *cards, int count, uint64_t *set)
+{
+    uint64_t any = 0, sum = 0;
+    for (int i = 0; i < count; i++) {
+        uint64_t bit = t->card_bits[cards[i]];
+        any |= bit;
+        sum += bit;
+    }
+    *set = any;
+    /* A sum of bits equals their union only if no bit came twice. */
+    return ((any ^ sum) | (any & PD_NOT_A_CARD)) == 0;
+}
+
+PD_INLINE uint64_t pd_key(const pd_tables *t, const uint8_t *cards, int count)
+{
+    uint64_t key = t->empty_key;
+    for (int i = 0; i < count; i++)
+        key += t->card_keys[cards[i]];
+    return key;
+}
+
+PD_INLINE uint16_t pd_rank_score(const pd_size *s, uint64_t key)
+{
+    uint64_t bytes = key & UINT64_C(0x00FF00FF00FF00FF);
+    uint32_t packed = (uint32_t)(bytes | bytes >> 24); /* lanes 0, 2, 1, 3 */
+    return s->scores[(packed + s->offsets[packed >> 16 & s->offset_mask]) & s->score_mask];
+}
+
+/* The ranks that a set has in the one suit whose bit of PD_FLUSH_BITS is set in the key. */
+PD_INLINE unsigned pd_flush_ranks(uint64_t key, uint64_t set)
+{
+    uint64_t flush = key & PD_FLUSH_BITS;
+    uint64_t ranks = set & (flush - (flush >> 15)); /* the 15 bits under that one */
+    ranks |= ranks >> 32;
+    return (unsigned)((ranks | ranks >> 16) & 0x1FFF);
+}
+
+PD_INLINE uint16_t pd_flush_score(const pd_size *s, uint64_t key, uint64_t set)
+{
+    return s->flushes[pd_flush_ranks(key, set)];
+}
+
+PD_INLINE uint16_t pd_hash_score(const pd_size *s, uint64_t key, uint64_t set)
+{
+    return key & PD_FLUSH_BITS ? pd_flush_score(s, key, set) : pd_rank_score(s, key);
+}
+
+/* A machine's cursor is its row << 8 | the suit map from real suits to that state's groups. */
+PD_INLINE uint32_t pd_machine_index(uint32_t cursor, uint8_t card)
+{
+    return 13 * ((cursor >> 8) + (cursor >> 2 * (card & 3) & 3)) + (card >> 2);
+}
+
+PD_INLINE uint32_t pd_machine_follow(const pd_tables *t, uint32_t cursor, uint32_t entry)
+{
+    const uint8_t *map = t->map_two_groups[entry & 0xFF];
+    return (entry & ~UINT32_C(0xFF)) | map[cursor & 15] | (uint32_t)map[cursor >> 4 & 15] << 4;
+}
+
+PD_INLINE uint16_t pd_prime_score(const pd_tables *t, const uint8_t *cards, int count)
+{
+    const pd_size *s = &t->sizes[count];
+    uint64_t product = 1;
+    for (int i = 0; i < count; i++)
+        product *= t->primes[cards[i]];
+    size_t low = 0, high = s->product_count - 1;
+    /* If the product is there, it is from low to high. If not, those still stay in the section. */
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (s->products[middle] < product)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return s->scores[low];
+}
+
+/* The score of a hand of a size that is present, or -1 if it is illegal. The cards must be the
+ * caller's own copy. */
+PD_INLINE int pd_score(const pd_tables *t, const uint8_t *cards, int count)
+{
+    const pd_size *s = &t->sizes[count];
+    uint64_t set;
+    if (!pd_collect(t, cards, count, &set))
+        return -1;
+    if (t->layout == PD_HASH)
+        return pd_hash_score(s, pd_key(t, cards, count), set);
+    if (t->layout == PD_PRIME)
+        return pd_prime_score(t, cards, count);
+    uint32_t cursor = PD_SAME_SUITS;
+    for (int i = 0; i < count - 1; i++)
+        cursor = pd_machine_follow(t, cursor, s->layers[i][pd_machine_index(cursor, cards[i])]);
+    return s->scores[pd_machine_index(cursor, cards[count - 1])];
+}
+
+/* Omaha: a board's ranks choose a row, which has a score for each pair of ranks in the hole. */
+PD_INLINE const uint16_t *pd_omaha_row(const pd_tables *t, const uint8_t *board, int count)
+{
+    size_t state = 0;
+    for (int i = 0; i < count; i++)
+        state = t->omaha.steps[13 * (state % PD_OMAHA_STEP_ROWS) + (board[i] >> 2)];
+    return t->omaha.scores + 91 * (size_t)t->omaha.state_rows[state];
+}
+
+PD_INLINE uint16_t pd_omaha_rank_score(const pd_tables *t, const uint16_t *row,
+                                       const uint8_t *hole, int count)
+{
+    uint16_t best = 0;
+    for (int i = 1; i < count; i++)
+        for (int j = 0; j < i; j++) {
+            const uint16_t score = row[t->omaha.columns[hole[i] >> 2][hole[j] >> 2]];
+            best = score > best ? score : best;
+        }
+    return best;
+}
+
+/* From the ranks that the board and the hole have in one suit; 0 if they make no flush. */
+PD_INLINE uint16_t pd_omaha_flush_score(const pd_tables *t, unsigned board, unsigned hole)
+{
+    const uint16_t *row = t->omaha.scores + 91 * (size_t)t->omaha.flush_rows[board];
+    uint16_t best = 0;
+    for (; hole; hole &= hole - 1)
+        for (unsigned others = hole & (hole - 1); others; others &= others - 1) {
+            const uint16_t score = row[t->omaha.columns[pd_lowest(hole)][pd_lowest(others)]];
+            best = score > best ? score : best;
+        }
+    return best;
+}
+
+/* A few cards, summed up once for many look-ups. The key has no bias. */
+typedef struct {
+    uint64_t key, set;
+} pd_sum;
+
+PD_INLINE pd_sum pd_sum_up(const pd_tables *t, const uint8_t *cards, int count)
+{
+    pd_sum sum = {0, 0};
+    for (int i = 0; i < count; i++) {
+        sum.key += t->card_keys[cards[i]];
+        sum.set |= t->card_bits[cards[i]];
+    }
+    return sum;
+}
+
+PD_INLINE uint16_t pd_omaha_score(const pd_tables *t, const uint16_t *row, pd_sum board,
+                                  const uint8_t *hole, int count)
+{
+    const pd_sum held = pd_sum_up(t, hole, count);
+    const uint16_t plain = pd_omaha_rank_score(t, row, hole, count);
+    const uint64_t key = (board.key + PD_EMPTY_KEY(3)) & (held.key + PD_EMPTY_KEY(2));
+    if (!(key & PD_FLUSH_BITS))
+        return plain;
+    const uint16_t flush =
+        pd_omaha_flush_score(t, pd_flush_ranks(key, board.set), pd_flush_ranks(key, held.set));
+    return flush > plain ? flush : plain;
+}
+
+#endif

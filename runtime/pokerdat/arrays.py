@@ -1,0 +1,102 @@
+"""Take whatever holds many cards, masks or scores as an array, or say why it cannot be one."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Sequence
+from functools import reduce
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .errors import CardError
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+
+
+def as_cards(cards: ArrayLike, pad: int | None = None) -> NDArray[Any]:
+    """The last axis holds a row's cards. With `pad`, a list's rows may differ in length."""
+    if type(cards) is np.ndarray and cards.dtype.kind in "iu":
+        return cards
+    _refuse_masked(cards, "a card", inner_axes=1)
+    try:
+        hands = np.asarray(cards)
+    except ValueError:
+        hands = _filled_up(cards, pad)
+    if not hands.size:
+        return np.empty(hands.shape, dtype=np.uint8)
+    if hands.dtype.kind not in "iu" and hands.ndim:
+        way_out = ". Read text with pokerdat.parse_hands" if _holds_text(hands) else ""
+        raise CardError(f"cards must be integers from 0 to 51, not of type {hands.dtype}{way_out}")
+    if isinstance(cards, (list, tuple)):
+        # asarray turns a boolean among integers into 0 or 1.
+        for place in np.argwhere((hands <= 1).any(axis=-1)).tolist():
+            if any(map(_is_boolean, reduce(operator.getitem, place, cards))):
+                raise CardError(f"{row_name(place, hands.shape[:-1])}: a boolean is not a card")
+    return hands
+
+
+def as_masks(masks: ArrayLike) -> NDArray[np.uint64]:
+    """Narrower integers are refused, as they are far likelier to be cards."""
+    _refuse_masked(masks, "it", inner_axes=0)
+    if isinstance(masks, (list, tuple)):
+        items = np.array(masks, dtype=object)
+        for place, item in np.ndenumerate(items):
+            if _is_boolean(item) or not hasattr(item, "__index__") or not 0 <= item < 2**64:
+                raise CardError(f"{row_name(place, items.shape)}: it is no mask of 64 bits")
+        return items.astype(np.uint64)
+    array = np.asarray(masks)
+    if array.size and (array.dtype.kind not in "iu" or array.dtype.itemsize != 8):
+        raise CardError(f"masks must be 64-bit integers, not of type {array.dtype}")
+    # A negative number keeps its high bits, which are no cards.
+    if array.dtype == np.int64:
+        array = array.view(np.uint64)
+    return np.asarray(array, dtype=np.uint64, order="C")
+
+
+def as_scores(scores: ArrayLike, top_score: int) -> NDArray[Any]:
+    """Integers from 0 to the top score."""
+    _refuse_masked(scores, "it", inner_axes=0)
+    array = np.asarray(scores)
+    if not array.size:
+        return np.empty(array.shape, dtype=np.uint16)
+    if array.dtype.kind not in "iu":
+        raise TypeError(f"scores must be integers, not of type {array.dtype}")
+    for extreme in (array.min(), array.max()):
+        if not 0 <= int(extreme) <= top_score:
+            raise ValueError(f"{extreme} is not a score: they run from 1 to {top_score}")
+    return array
+
+
+def row_name(place: Sequence[int], shape: tuple[int, ...]) -> str:
+    """For a message. `shape` is that of the leading axes."""
+    if len(shape) > 1:
+        return f"row {tuple(map(int, place))} of the shape {shape}"
+    return f"row {place[0] if shape else 0}"
+
+
+def _refuse_masked(given: object, what: str, inner_axes: int) -> None:
+    """asarray would silently uncover them."""
+    mask = getattr(given, "mask", None) if isinstance(given, np.ndarray) else None
+    if mask is not None and mask.dtype == bool and mask.any():
+        leading = mask.shape[: max(0, mask.ndim - inner_axes)]
+        raise CardError(f"{row_name(np.argwhere(mask)[0], leading)}: {what} is masked")
+
+
+def _filled_up(rows: Any, pad: int | None) -> NDArray[Any]:
+    if pad is None:
+        raise CardError("every row must have the same number of cards, unless pad= is given")
+    try:
+        width = max(map(len, rows))
+        return np.array([[*row, *[pad] * (width - len(row))] for row in rows])
+    except (TypeError, ValueError):
+        raise CardError("rows of different lengths must be plain lists of cards") from None
+
+
+def _holds_text(array: NDArray[Any]) -> bool:
+    return isinstance(array.flat[0], str)
+
+
+def _is_boolean(item: object) -> bool:
+    return isinstance(item, (bool, np.bool_))

@@ -1,0 +1,66 @@
+"""What every kernel offers, and the checks that explain a bad hand."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from ..cards import CARD_NAMES, parse_cards
+from ..errors import CardError
+from ..facts import Facts
+
+if TYPE_CHECKING:
+    from ..cards import Cards
+    from ..state import State
+
+
+class Kernel:
+    """Scores hands through one layout of a table, or through an Omaha table.
+
+    The methods for arrays end in `out, first, end`. They do the rows from `first` up to `end`, in
+    the order of the contiguous `out`, and return the first illegal one, or -1.
+    """
+
+    name: str
+    facts: Facts
+    reopen: Callable[..., Kernel]
+    """Makes a kernel of a pickled table and its prefix."""
+
+    score: Callable[[Cards], int]
+    try_omaha: Callable[[Cards, Cards], int]
+    """The score, or -1. A legal hand in two lists of numbers always gives its score."""
+    next_scores: Callable[[bytes], list[int]]
+    """The score with each of the 52 cards added, or -1 where that is illegal."""
+    score_hands: Callable[..., int]
+    """Of `cards`, a `board` or None, and None or the bytes of each one's padding."""
+    score_masks: Callable[..., int]
+    score_boards: Callable[..., int]
+    capsule: Callable[[], object]
+    start: Callable[..., State]
+    """Of a size and the bytes of the cards so far, which must be legal."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The packed sections travel along, so a worker needs neither the file nor the same CPU.
+        return self.reopen, (self.facts.table, self.facts.prefix)
+
+    def check(self, cards: Cards) -> bytes:
+        """Return a legal hand's cards. The C kernels call this for whatever they cannot read."""
+        hand = self.check_cards(cards)
+        self.check_size(len(hand))
+        return hand
+
+    def check_cards(self, cards: Cards) -> bytes:
+        hand = parse_cards(cards)
+        for card in hand:
+            if not self.facts.rank_mask >> card // 4 & 1:
+                table = self.facts.table.info.name
+                raise CardError(f"card {CARD_NAMES[card]} ({card}) is not in the deck of {table}")
+        return bytes(hand)
+
+    def check_size(self, size: int) -> None:
+        facts = self.facts
+        if size not in facts.sizes:
+            *most, last = map(str, facts.sizes)
+            sizes = f"{', '.join(most)} or {last}" if most else last
+            scorer = f"the {facts.prefix} layout of {facts.table.info.name}"
+            raise CardError(f"{scorer} scores {sizes} cards, not {size}")

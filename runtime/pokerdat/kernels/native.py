@@ -1,0 +1,38 @@
+"""The kernels of the C core."""
+
+from __future__ import annotations
+
+from .. import _native
+from ..facts import Sections
+from ..state import State
+from .base import Kernel
+
+USABLE = _native.KERNELS
+
+
+class NativeState(_native.State, State):
+    __slots__ = ()
+
+
+class NativeKernel(_native.Scorer, Kernel):
+    def start(self, size: int, hand: bytes = b"") -> State:
+        return NativeState(self, size, hand)
+
+
+def native_kernel(name: str, sections: Sections) -> Kernel:
+    """The core copies the sections, and proves its own bounds."""
+    facts = sections.facts
+    try:
+        kernel = NativeKernel(
+            kernel=name,
+            layout=facts.prefix,
+            size_mask=sum(1 << size for size in facts.sizes),
+            rank_mask=facts.rank_mask,
+            flush_size=facts.flush_size,
+            top_score=facts.top_score,
+            sections=sections.by_name,
+        )
+    except ValueError as fault:
+        raise facts.malformed(str(fault)) from None
+    kernel.name, kernel.facts = name, facts
+    return kernel

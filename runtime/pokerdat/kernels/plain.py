@@ -1,0 +1,81 @@
+"""The kernel for when there is no C. It uses each layout's plain reader."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from ..errors import CardError
+from ..facts import Sections
+from ..state import State
+from .base import Kernel
+
+if TYPE_CHECKING:
+    from ..cards import Cards
+
+
+class PlainState(State):
+    __slots__ = ("_hand", "_kernel", "_size")
+
+    def __init__(self, kernel: Kernel, size: int, hand: bytes) -> None:
+        self._kernel, self._size, self._hand = kernel, size, hand
+
+
+class PlainKernel(Kernel):
+    name = "python"
+
+    def __init__(self, sections: Sections, readers: Mapping[int, Any]) -> None:
+        """There is a reader for each size of hand or, in Omaha, of hole."""
+        sections.prove()
+        self.facts, self.readers = sections.facts, readers
+
+    def capsule(self) -> None:
+        return None
+
+    def start(self, size: int, hand: bytes = b"") -> State:
+        return PlainState(self, size, hand)
+
+    def score(self, cards: Cards, /) -> int:
+        """As `Evaluator.score` says."""
+        hand = self.check(cards)
+        score: int = self.readers[len(hand)].read(hand)
+        return score
+
+    def next_scores(self, hand: bytes, /) -> list[int]:
+        def score_with(card: int) -> int:
+            try:
+                return self.score([*hand, card])
+            except CardError:
+                return -1
+
+        return [score_with(card) for card in range(52)]
+
+    def try_omaha(self, hole: Cards, board: Cards, /) -> int:
+        from ..omaha_reader import BOARD_SIZES
+
+        # An iterator must reach the caller's checks unread.
+        if not isinstance(hole, list) or not isinstance(board, list):
+            return -1
+        try:
+            held, shown = self.check(hole), self.check_cards(board)
+        except CardError:
+            return -1
+        if len(shown) not in BOARD_SIZES or set(held) & set(shown):
+            return -1
+        score: int = self.readers[len(held)].read(held, shown)
+        return score
+
+    def score_hands(self, *arguments: Any) -> int:
+        from . import plain_arrays
+
+        return plain_arrays.score_hands(self.facts, self.readers, *arguments)
+
+    def score_masks(self, *arguments: Any) -> int:
+        from . import plain_arrays
+
+        return plain_arrays.score_masks(self.facts, self.readers, *arguments)
+
+    def score_boards(self, *arguments: Any) -> int:
+        from . import plain_arrays
+
+        return plain_arrays.score_boards(self.facts, self.readers, *arguments)

@@ -1,0 +1,116 @@
+/* The binding between Python and the core. It reads only the usual forms of input: whatever it
+ * cannot read, or finds illegal, goes to Python, which accepts it or raises the error. */
+#ifndef POKERDAT_BINDING_H
+#define POKERDAT_BINDING_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include "scorer.h"
+#include "text.h"
+
+/* A slot holds a function as a pointer to data. C allows that only by way of an integer. */
+#define AS_SLOT(function) ((void *)(uintptr_t)(function))
+#define AS_METHOD(function) ((PyCFunction)(void (*)(void))(function))
+
+/* Without a GIL, a list's items are safe to borrow only while the list is locked. */
+#ifdef Py_GIL_DISABLED
+#define BEGIN_BORROWING(object) Py_BEGIN_CRITICAL_SECTION(object)
+#define END_BORROWING() Py_END_CRITICAL_SECTION()
+#else
+#define BEGIN_BORROWING(object) {
+#define END_BORROWING() }
+#endif
+
+typedef struct {
+    PyObject_HEAD
+    pd_scorer *core;
+} Scorer;
+
+PD_INLINE const pd_scorer *core_of(PyObject *scorer)
+{
+    return ((Scorer *)scorer)->core;
+}
+
+/* These two are set as the module is imported, and never after. */
+extern unsigned processor_features;
+extern PyObject *scorer_type;
+
+/* The integers 0 to 51. CPython shares these objects and keeps them 32 bytes apart, so an address
+ * gives a guess at a card that one comparison confirms. Where the guess fails, a call reads it. */
+extern PyObject *card_objects[PD_DECK];
+
+/* The card, 255 for an integer that is none, or -1 for anything else. */
+PD_INLINE int read_number(PyObject *item)
+{
+    const uintptr_t guess = ((uintptr_t)item - (uintptr_t)card_objects[0]) / 32;
+    if (guess < PD_DECK && card_objects[guess] == item)
+        return (int)guess;
+    if (!PyLong_CheckExact(item))
+        return -1;
+    int overflow;
+    const long card = PyLong_AsLongAndOverflow(item, &overflow);
+    return card >= 0 && card < PD_DECK ? (int)card : 255;
+}
+
+/* The readers write at most `room` cards, and return their number or -1. They raise nothing. */
+
+PD_INLINE int read_text(PyObject *text, uint8_t *cards, int room)
+{
+    Py_ssize_t length;
+    const char *bytes = PyUnicode_AsUTF8AndSize(text, &length);
+    if (bytes)
+        return pd_read_text((const uint8_t *)bytes, (size_t)length, cards, room);
+    PyErr_Clear();
+    return -1;
+}
+
+int read_name(PyObject *item, uint8_t *cards, int room);
+
+PD_INLINE int read_items(PyObject *items, PyObject *(*item_at)(PyObject *, Py_ssize_t),
+                         uint8_t *cards, int room)
+{
+    int count = 0;
+    for (Py_ssize_t i = 0, length = Py_SIZE(items); i < length; i++) {
+        PyObject *item = item_at(items, i);
+        const int card = read_number(item);
+        if (card >= 0 && count < room) {
+            cards[count++] = (uint8_t)card;
+            continue;
+        }
+        const int named = read_name(item, cards + count, room - count);
+        if (named < 1)
+            return -1;
+        count += named;
+    }
+    return count;
+}
+
+PD_INLINE int read_cards(PyObject *hand, uint8_t *cards, int room)
+{
+    if (PyList_CheckExact(hand)) {
+        int count;
+        BEGIN_BORROWING(hand)
+        count = read_items(hand, PyList_GetItem, cards, room);
+        END_BORROWING()
+        return count;
+    }
+    if (PyUnicode_CheckExact(hand))
+        return read_text(hand, cards, room);
+    return PyTuple_CheckExact(hand) ? read_items(hand, PyTuple_GetItem, cards, room) : -1;
+}
+
+PyObject *new_scorer_type(void);
+PyObject *new_state_type(void);
+
+/* Methods of Scorer. */
+PyObject *score_hands(PyObject *self, PyObject *arguments);
+PyObject *score_masks(PyObject *self, PyObject *arguments);
+PyObject *score_boards(PyObject *self, PyObject *arguments);
+
+/* Functions of the module. */
+PyObject *parse_objects(PyObject *module, PyObject *arguments);
+PyObject *parse_fixed_width(PyObject *module, PyObject *arguments);
+PyObject *parse_arrow(PyObject *module, PyObject *arguments);
+
+#endif

@@ -1,0 +1,288 @@
+/* Columns of text, as Python, NumPy and Arrow hold them, into rows of cards. */
+#include "binding.h"
+
+#include <string.h>
+
+#include "arrow.h"
+
+enum { PADDING = 0xFF, WORD = 8, MOST_CHARACTERS = 256, ROWS_BETWEEN_SIGNALS = 1 << 16 };
+
+/* Rows as wide as the longest so far, padded with -1. They have WORD spare bytes after them. */
+typedef struct {
+    PyObject *bytes, *read_unusual;
+    uint8_t *cards;
+    Py_ssize_t rows, done;
+    int width;
+} sheet;
+
+static int widen(sheet *s, int width)
+{
+    if (s->rows > (PY_SSIZE_T_MAX - WORD) / PD_DECK) {
+        PyErr_NoMemory();
+        return 0;
+    }
+    PyObject *bytes = PyByteArray_FromStringAndSize(NULL, s->rows * width + WORD);
+    if (!bytes)
+        return 0;
+    uint8_t *cards = (uint8_t *)PyByteArray_AsString(bytes);
+    memset(cards, PADDING, (size_t)(s->done * width));
+    for (Py_ssize_t row = 0; row < s->done; row++)
+        memcpy(cards + row * width, s->cards + row * s->width, (size_t)s->width);
+    Py_XDECREF(s->bytes);
+    s->bytes = bytes;
+    s->cards = cards;
+    s->width = width;
+    return 1;
+}
+
+/* The functions that add a row return 0 with an exception set. There must be a row left. */
+
+static int add_cards(sheet *s, const uint8_t *cards, int count)
+{
+    if (count > s->width && !widen(s, count))
+        return 0;
+    uint8_t *row = s->cards + s->done++ * s->width;
+    memset(row, PADDING, (size_t)s->width);
+    memcpy(row, cards, (size_t)count);
+    return 1;
+}
+
+/* Let Python read the item, or raise the error that explains it. This takes its reference. */
+static int add_unusual(sheet *s, PyObject *item)
+{
+    PyObject *read = item ? PyObject_CallFunction(s->read_unusual, "nO", s->done, item) : NULL;
+    char *cards;
+    Py_ssize_t count;
+    int is_added = 0;
+    if (read && PyBytes_AsStringAndSize(read, &cards, &count) == 0) {
+        if (count <= PD_DECK)
+            is_added = add_cards(s, (const uint8_t *)cards, (int)count);
+        else
+            PyErr_SetString(PyExc_SystemError, "a row has more cards than the deck");
+    }
+    Py_XDECREF(read);
+    Py_XDECREF(item);
+    return is_added;
+}
+
+PD_INLINE int are_distinct(int count, const uint8_t *cards)
+{
+    uint64_t any = 0, sum = 0;
+    PD_UNROLLED for (int i = 0; i < count; i++) {
+        const uint64_t bit = UINT64_C(1) << cards[i] % 64;
+        any |= bit;
+        sum += bit;
+    }
+    return any == sum;
+}
+
+static int add_any_text(sheet *s, const uint8_t *text, size_t length)
+{
+    uint8_t cards[PD_DECK];
+    const int count = pd_read_any_text(text, length, cards, PD_DECK);
+    if (count >= 0 && are_distinct(count, cards))
+        return add_cards(s, cards, count);
+    return add_unusual(s, PyUnicode_DecodeUTF8((const char *)text, (Py_ssize_t)length, "replace"));
+}
+
+PD_INLINE int read_row(int count, int stride, const uint8_t *text, uint8_t *row)
+{
+    uint8_t cards[PD_MAX_CARDS];
+    const int is_read = pd_read_even_text(count, stride, text, cards);
+    PD_UNROLLED for (int i = 0; i < count; i++)
+        row[i] = cards[i];
+    return is_read & are_distinct(count, cards);
+}
+
+/* Whether the text is a few distinct cards in one of the two commonest forms. */
+PD_INLINE int read_usual_row(const uint8_t *text, size_t length, uint8_t *row, int width)
+{
+    const int stride = pd_stride_of(text, length);
+    const int count = pd_even_count(length, stride);
+    if (count < 1 || count > width)
+        return 0;
+    if (stride == 3)
+        PD_RETURN_BY_SIZE(count, read_row, 3, text, row)
+    PD_RETURN_BY_SIZE(count, read_row, 2, text, row)
+}
+
+PD_INLINE int add_text(sheet *s, const uint8_t *text, size_t length)
+{
+    if (s->done % ROWS_BETWEEN_SIGNALS == 0 && PyErr_CheckSignals() < 0)
+        return 0;
+    if (s->width <= WORD) {
+        /* What this writes past the row is the next row's, or spare. */
+        uint8_t *row = s->cards + s->done * s->width;
+        memset(row, PADDING, WORD);
+        if (read_usual_row(text, length, row, s->width)) {
+            s->done++;
+            return 1;
+        }
+    }
+    return add_any_text(s, text, length);
+}
+
+/* The bytes and the width, or NULL. */
+static PyObject *finish(sheet *s, int is_read)
+{
+    if (is_read && s->done != s->rows)
+        PyErr_SetString(PyExc_ValueError, "the column is not as long as it says");
+    PyObject *result = PyErr_Occurred() ? NULL : Py_BuildValue("Oi", s->bytes, s->width);
+    Py_XDECREF(s->bytes);
+    return result;
+}
+
+PD_INLINE int add_object(sheet *s, PyObject *item)
+{
+    if (PyUnicode_CheckExact(item) || PyUnicode_Check(item)) {
+        Py_ssize_t length;
+        const char *text = PyUnicode_AsUTF8AndSize(item, &length);
+        if (text)
+            return add_text(s, (const uint8_t *)text, (size_t)length);
+        PyErr_Clear();
+    }
+    return add_unusual(s, Py_NewRef(item));
+}
+
+PyObject *parse_objects(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    PyObject *items;
+    sheet s = {0};
+    if (!PyArg_ParseTuple(arguments, "O!O", &PyList_Type, &items, &s.read_unusual))
+        return NULL;
+    s.rows = PyList_Size(items);
+    int is_read = widen(&s, 0);
+    while (is_read && s.done < s.rows) {
+        /* Python may run between two rows and change the list, so each item is asked for anew. */
+#ifdef Py_GIL_DISABLED
+        PyObject *item = PyList_GetItemRef(items, s.done);
+#else
+        PyObject *item = Py_XNewRef(PyList_GetItem(items, s.done));
+#endif
+        is_read = item && add_object(&s, item);
+        Py_XDECREF(item);
+    }
+    return finish(&s, is_read);
+}
+
+/* NumPy's text is of one width, four bytes a character, and filled up with zeros. */
+static int add_wide_text(sheet *s, const char *item, Py_ssize_t width)
+{
+    uint8_t text[MOST_CHARACTERS];
+    uint32_t all_bits = 0;
+    size_t length = width <= MOST_CHARACTERS ? (size_t)width : 0;
+    for (size_t i = 0; i < length; i++) {
+        uint32_t character;
+        memcpy(&character, item + 4 * i, 4);
+        all_bits |= character;
+        text[i] = (uint8_t)character;
+    }
+    while (length > 0 && !text[length - 1])
+        length--;
+    if (width <= MOST_CHARACTERS && all_bits < 0x80)
+        return add_text(s, text, length);
+
+    while (width > 0 && memcmp(item + 4 * (width - 1), "\0\0\0", 4) == 0)
+        width--;
+    PyObject *decoded = PyUnicode_DecodeUTF32(item, 4 * width, "replace", &(int){-1});
+    const int is_added = decoded && add_object(s, decoded);
+    Py_XDECREF(decoded);
+    return is_added;
+}
+
+PyObject *parse_fixed_width(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    Py_buffer texts;
+    Py_ssize_t width;
+    sheet s = {0};
+    if (!PyArg_ParseTuple(arguments, "y*nO", &texts, &width, &s.read_unusual))
+        return NULL;
+    if (width < 1 || width > texts.len / 4 || texts.len % (4 * width)) {
+        PyBuffer_Release(&texts);
+        return PyErr_Format(PyExc_ValueError, "the texts are not of this width");
+    }
+    s.rows = texts.len / (4 * width);
+    int is_read = widen(&s, 0);
+    while (is_read && s.done < s.rows)
+        is_read = add_wide_text(&s, (const char *)texts.buf + 4 * width * s.done, width);
+    PyBuffer_Release(&texts);
+    return finish(&s, is_read);
+}
+
+typedef enum { SHORT_OFFSETS, LONG_OFFSETS, VIEWS, NOT_TEXT } arrow_form;
+
+static arrow_form form_of(arrow_stream *stream)
+{
+    static const char *const formats[] = {[SHORT_OFFSETS] = "u", [LONG_OFFSETS] = "U", [VIEWS] = "vu"};
+    arrow_schema schema;
+    if (stream->get_schema(stream, &schema) != 0)
+        return NOT_TEXT;
+    arrow_form form = SHORT_OFFSETS;
+    while (form < NOT_TEXT && strcmp(schema.format, formats[form]) != 0)
+        form++;
+    schema.release(&schema);
+    return form;
+}
+
+PD_INLINE const uint8_t *arrow_text(arrow_form form, const arrow_array *array, int64_t place,
+                                    size_t *length)
+{
+    if (form == VIEWS) {
+        const arrow_view *view = (const arrow_view *)array->buffers[1] + place;
+        *length = (size_t)view->length;
+        if (view->length <= 12)
+            return (const uint8_t *)view + offsetof(arrow_view, prefix);
+        return (const uint8_t *)array->buffers[2 + view->buffer] + view->start;
+    }
+    const int32_t *short_offsets = array->buffers[1];
+    const int64_t *long_offsets = array->buffers[1];
+    const int64_t start = form == LONG_OFFSETS ? long_offsets[place] : short_offsets[place];
+    const int64_t end = form == LONG_OFFSETS ? long_offsets[place + 1] : short_offsets[place + 1];
+    *length = (size_t)(end - start);
+    /* An array of empty texts may have no buffer for them. */
+    return *length ? (const uint8_t *)array->buffers[2] + start : (const uint8_t *)"";
+}
+
+static int add_arrow_array(sheet *s, arrow_form form, const arrow_array *array)
+{
+    if (array->length > s->rows - s->done) {
+        PyErr_SetString(PyExc_ValueError, "the column is longer than it says");
+        return 0;
+    }
+    const uint8_t *present = array->null_count ? array->buffers[0] : NULL;
+    const int64_t end = array->offset + array->length;
+    for (int64_t place = array->offset; place < end; place++) {
+        if (present && !(present[place / 8] >> place % 8 & 1)) {
+            if (!add_unusual(s, Py_NewRef(Py_None)))
+                return 0;
+            continue;
+        }
+        size_t length;
+        const uint8_t *text = arrow_text(form, array, place, &length);
+        if (!add_text(s, text, length))
+            return 0;
+    }
+    return 1;
+}
+
+/* The capsule releases the stream. Each array is released here. */
+PyObject *parse_arrow(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    PyObject *capsule;
+    sheet s = {0};
+    if (!PyArg_ParseTuple(arguments, "OnO", &capsule, &s.rows, &s.read_unusual))
+        return NULL;
+    arrow_stream *stream = PyCapsule_GetPointer(capsule, "arrow_array_stream");
+    if (!stream)
+        return NULL;
+    const arrow_form form = stream->release && s.rows >= 0 ? form_of(stream) : NOT_TEXT;
+    if (form == NOT_TEXT)
+        return Py_NewRef(Py_None);
+    int is_read = widen(&s, 0);
+    arrow_array array;
+    while (is_read && stream->get_next(stream, &array) == 0 && array.release) {
+        is_read = add_arrow_array(&s, form, &array);
+        array.release(&array);
+    }
+    return finish(&s, is_read);
+}

@@ -1,0 +1,57 @@
+"""What a user meets in `help()`, and in a subclass."""
+
+import doctest
+import inspect
+import pickle
+import pydoc
+from unittest import mock
+
+import pytest
+
+import pokerdat
+from pokerdat import Evaluator, tablefile
+
+
+def public_callables():
+    for module in (pokerdat, tablefile):
+        for name in module.__all__:
+            item = getattr(module, name)
+            if inspect.isfunction(item) or inspect.isclass(item):
+                yield pytest.param(item, id=name)
+            if inspect.isclass(item):
+                for member, method in inspect.getmembers(item, inspect.isfunction):
+                    if not member.startswith("_"):
+                        yield pytest.param(method, id=f"{name}.{member}")
+
+
+@pytest.mark.parametrize("item", list(public_callables()))
+def test_each_has_its_arguments_and_an_example_that_runs(item):
+    text = inspect.getdoc(item)
+    if inspect.isfunction(item):
+        for argument in inspect.signature(item).parameters.keys() - {"self"}:
+            assert argument in text.partition("Args:")[2].partition(">>>")[0]
+    example = doctest.DocTestParser().get_doctest(text, vars(inspect.getmodule(item)), "", "", 0)
+    results = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example)
+    assert (results.failed, results.attempted > 0) == (0, True)
+
+
+def test_score_is_in_the_help_and_still_called_directly(native):
+    assert "score(self, cards" in pydoc.plain(pydoc.render_doc(Evaluator))
+    score = pokerdat.load().score
+    assert inspect.isbuiltin(score)
+    assert "CardError" in score.__doc__
+
+
+class Counting(Evaluator):
+    calls = 0
+
+    def score(self, cards):
+        self.calls += 1
+        return super().score(cards)
+
+
+def test_score_can_be_overridden_or_patched(kernel):
+    poker = pickle.loads(pickle.dumps(Counting(pokerdat.load())))
+    assert (poker.score("7c7d"), poker.calls) == (3865, 1)
+    with mock.patch.object(Evaluator, "score", return_value=7):
+        assert pokerdat.load().score("7c7d") == 7
