@@ -63,11 +63,15 @@ def distinct_hands(count, size, deck=52):
     spare = 2 if size <= 7 and deck == 52 else 3
     numbers = noise(b"hands", "<u2", spare * count * size).reshape(-1, size)
     hands = (numbers.astype(np.uint32) * deck >> 16).astype(np.uint8) + (52 - deck)
-    sets = functools.reduce(np.bitwise_or, (np.uint64(1) << column for column in hands.T))
+    sets = masks_of(hands)
     firsts = np.sort(np.unique(sets, return_index=True)[1])
     hands = hands[firsts[np.bitwise_count(sets[firsts]) == size]][:count]
     assert len(hands) == count
     return hands
+
+
+def masks_of(hands):
+    return functools.reduce(np.bitwise_or, (np.uint64(1) << column for column in hands.T))
 
 
 def call_each(function, arguments):

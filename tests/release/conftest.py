@@ -21,6 +21,8 @@ from pokerdat_gen.release.stores.base import Patience
 
 from . import servers
 
+ON_REAL_SERVERS = [pytest.param(kind, marks=pytest.mark.slow) for kind in ("s3", "oci")]
+
 
 @pytest.fixture(autouse=True)
 def dummy_credentials(monkeypatch, tmp_path):
@@ -107,7 +109,7 @@ def make_site(request, tmp_path, monkeypatch):
         yield make
 
 
-@pytest.fixture(params=["folder", "http", "s3", "oci"])
+@pytest.fixture(params=["folder", "http", *ON_REAL_SERVERS])
 def site(request, make_site):
     return make_site(request.param)
 
@@ -142,7 +144,7 @@ def keygen(tablegen, tmp_path):
     return make
 
 
-@pytest.fixture(params=["http", "s3", "oci"])
+@pytest.fixture(params=["http", *ON_REAL_SERVERS])
 def remote(request, make_site):
     return make_site(request.param)
 

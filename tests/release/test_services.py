@@ -127,7 +127,7 @@ def test_github_releases_on_a_mock(make_site, built, tablegen, keygen, tmp_path)
     front.proxy.meddle = redirect
     source = f"{front.source}/team/game/releases/download"
     fetch = ["fetch", source, "--key", public, "--out", "out", "--version"]
-    for version, seed in [("1.0", 0), ("1.1", 1), ("latest", 1)]:
+    for version, seed in [("1.0", 0), ("1.1", 1), ("v1.1", 1), ("latest", 1)]:
         assert "hush" not in str(tablegen(*fetch, version))
         assert files_in(tmp_path / "out") == files_in(built(seed))
     assert "no release 2.0" in tablegen(*fetch, "2.0", status=1).stderr

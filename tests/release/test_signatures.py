@@ -1,3 +1,4 @@
+import base64
 import json
 import shutil
 import stat
@@ -72,7 +73,10 @@ def test_signing_another_account_of_the_same_tables_warns(keygen, publish, tmp_p
     publish("site", "1.0")
     manifest = tmp_path / "site/1.0/manifest.json"
     manifest.write_text(manifest.read_text().replace('"checksums"', '"exhaustive"'))
-    assert "another account" in publish("site", "1.0", "--sign", keygen()[0]).stderr
+    secret = keygen()[0]
+    assert "another account" in publish("site", "1.0", "--sign", secret).stderr
+    manifest.write_text(manifest.read_text().replace('"exhaustive"', '"sample"'))
+    assert "changed after" in publish("site", "1.0", "--sign", secret, status=1).stderr
 
 
 def test_whoever_can_write_the_store_cannot_forge(keygen, publish, fetch, tablegen, tmp_path):
@@ -90,8 +94,8 @@ def test_whoever_can_write_the_store_cannot_forge(keygen, publish, fetch, tableg
     renamed = (site / "2.0/manifest.json").read_text().replace('"1.0"', '"2.0"')
     (site / "2.0/manifest.json").write_text(renamed)
     assert all("does not match" in said for said in refusals("2.0"))
-    shutil.copytree(site / "1.0", tmp_path / "downloads")
-    tablegen("verify", "downloads", "--key", public)
+    for copy in ("downloads", "v1.0"):
+        tablegen("verify", shutil.copytree(site / "1.0", tmp_path / copy), "--key", public)
 
     signature = site / "1.0/manifest.json.minisig"
     honest = signature.read_text()
@@ -112,6 +116,7 @@ def test_a_key_is_never_taken_as_checked_where_there_is_no_signature(keygen, tab
     assert "not signed" in tablegen("verify", old, "--key", public, status=1).stderr
 
 
+@pytest.mark.slow
 def test_a_signed_release_is_never_seen_unsigned(make_site, keygen, publish, fetch, built):
     site, (secret, public) = make_site("s3"), keygen()
     site.proxy.meddle = lambda r: r.command == "PUT" and r.path.endswith(".json") and r.answer(400)
@@ -178,6 +183,7 @@ def test_mistakes_with_keys_are_named_and_show_no_secret(
         f"env:{line}": "command line",
         "env:CUT": "not a minisign secret key",
         "env:UNSET": "UNSET is empty or not set",
+        base64.b64encode(secret.read_bytes()).decode(): "no file of that name",
         "": "empty",
         "absent": "cannot read it",
         "damaged": "damaged",
@@ -186,6 +192,9 @@ def test_mistakes_with_keys_are_named_and_show_no_secret(
         said = publish("site", "1", "--sign", source, status=1).stderr
         assert cause in said
         assert line[80:100] not in said
+        assert len(said) < 250
+    unquoted = publish("site", "1", "--sign", *secret.read_text().split(), status=1)
+    assert line[80:100] not in str(unquoted)
     assert not (tmp_path / "site").exists()
     publish("site", "1", "--sign", secret)
     checking = {secret: "secret key", line: "secret key", "env:SECRET": "secret key", "": "empty"}
@@ -233,9 +242,20 @@ def test_a_projects_keys_apply_without_a_flag(keygen, publish, fetch, tablegen, 
     table = '[tables.absent]\nrules = "absent.py"\n'
     project.write_text(keys + table)
     fetch("site", "1")
-    for text in (table + keys, "trusted-keys = []", 'trusted_keys = ["a.pub"]'):
+    for text in (
+        table + keys,
+        "[tables.a.layouts]\n" + keys,
+        "trusted-keys = []",
+        'trusted_keys = ["a.pub"]',
+    ):
         project.write_text(text)
         assert "trusted-keys" in fetch("site", "4", status=1).stderr
+    project.unlink()
+    for text in (keys, keys + "[tool.tablegen.tables.standard]", "[tool.ruff]\n" + keys):
+        (tmp_path / "pyproject.toml").write_text(text)
+        assert "under [tool.tablegen]" in fetch("site", "4", status=1).stderr
+    (tmp_path / "pyproject.toml").write_text("[tool.tablegen]\n" + keys)
+    assert "not signed" in fetch("site", "4", status=1).stderr
 
 
 def test_the_extra_is_named_and_needed_only_for_keys(built, tmp_path):

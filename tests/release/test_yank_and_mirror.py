@@ -128,7 +128,7 @@ def test_two_contents_are_found_and_not_mirrored(folder, make_site, built, table
 @pytest.mark.parametrize(
     ("source_kind", "dest_kind"),
     [
-        pytest.param(source, dest, marks=[] if "folder" in (source, dest) else pytest.mark.slow)
+        pytest.param(source, dest, marks=pytest.mark.slow if {source, dest} & {"s3", "oci"} else [])
         for source in [*WRITABLE, "http"]
         for dest in WRITABLE
     ],
@@ -244,3 +244,58 @@ def test_a_mirror_cut_off_at_any_write_can_be_run_again(make_site, built, tableg
         dest.proxy.meddle = lambda request: False
         tablegen("mirror", source.root, dest.dest)
         assert state(dest.source) == whole
+
+
+def test_an_old_undo_does_not_lift_a_mirrors_own_yank(folder, built, tablegen):
+    folder.publish(built(), "1")
+    for change in (["--reason", "wrong"], ["--undo"]):
+        tablegen("yank", folder.root, "--version", 1, *change)
+    tablegen("mirror", folder.root, "copy")
+    tablegen("yank", "copy", "--version", 1, "--reason", "not for us")
+    assert tablegen("mirror", folder.root, "copy").stdout == "1: unchanged\n"
+
+
+def test_a_mirror_of_the_latest_learns_of_a_yank(folder, built, tablegen, tmp_path):
+    for version in ("0", "1", "2"):
+        folder.publish(built(), version)
+    mirror = ["mirror", folder.root, "copy", "--version", "latest"]
+    assert tablegen(*mirror).stdout == "2: copied\n"
+    tablegen("yank", folder.root, "--version", 2, "--reason", "wrong")
+    assert tablegen(*mirror).stdout == "1: copied\n2: updated (yanked)\n"
+
+
+def test_a_mirror_takes_no_junk_for_a_signature(folder, built, tablegen, keygen):
+    secret, public = keygen()
+    tablegen("publish", folder.root, "--version", 1, "--from", built(), "--sign", secret)
+    tablegen("publish", "apart", "--version", 1, "--from", built(level=SMALL))
+    assert (
+        "not signed" in tablegen("mirror", folder.root, "apart", "--key", public, status=1).stderr
+    )
+    tablegen("mirror", folder.root, "copy")
+    (folder.root / "1/manifest.json.minisig").write_text("junk")
+    assert "malformed" in tablegen("mirror", folder.root, "copy", status=1).stderr
+    tablegen("verify", "copy", "--key", public)
+
+
+def test_a_damaged_release_can_be_yanked_and_holds_nothing_up(folder, built, tablegen):
+    for version in ("1", "3"):
+        folder.publish(built(), version)
+    (folder.root / "3/manifest.json").write_text("{")
+    with pytest.warns(UserWarning, match="3/manifest.json.*passed over"):
+        folder.publish(built(), "2")
+    with pytest.raises(TableError, match="not a valid manifest"):
+        latest(folder.root)
+    assert "latest is 2" in tablegen("yank", folder.root, "--version", 3, "--reason", "x").stdout
+    assert latest(folder.root) == "2"
+
+
+@pytest.mark.parametrize("answer", [(403,), (200, {}, b"<html>"), (200, {}, b"<<<<<<<")], ids=str)
+def test_a_yank_holds_where_its_record_is_withheld(make_site, built, tablegen, answer):
+    site = make_site("http")
+    for version in ("1", "2"):
+        site.publish(built(), version)
+    tablegen("yank", site.root, "--version", 2, "--reason", "wrong")
+    site.proxy.meddle = lambda request: "2/yanked" in request.path and request.answer(*answer)
+    assert latest(site.source) == "1"
+    site.proxy.meddle = lambda request: "minisig" in request.path and request.answer(401)
+    assert "401" in tablegen("mirror", site.source, "copy", status=1).stderr

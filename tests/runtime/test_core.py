@@ -47,7 +47,8 @@ def test_every_section_is_checked_by_the_core_itself(scorer, small_content, layo
 @pytest.mark.parametrize(
     "facts",
     [{"size_mask": 0}, {"size_mask": 1}, {"size_mask": 256}, {"rank_mask": 1 << 13},
-     {"flush_size": -1}, {"flush_size": 3, "size_mask": 1 << 7}, {"flush_size": 9}, {"top_score": 1 << 16}],
+     {"flush_size": -1}, {"flush_size": 3, "size_mask": 1 << 7}, {"flush_size": 9},
+     {"top_score": 1 << 16}],
     ids=str,
 )  # fmt: skip
 def test_every_fact_is_checked_by_the_core_itself(scorer, facts):

@@ -1,15 +1,28 @@
 """The `tablegen` command. Each command imports the heavy steps that it needs, when it runs."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
+from pokerdat_gen.errors import ReleaseError
+from pokerdat_gen.release import SECRET_KEY, SECRET_ON_COMMAND_LINE
 from pokerdat_io import launch
 from pokerdat_io.options import version_option
 
 from . import benching, building, fetching, publishing, reading, verifying
 
+
+class _Commands(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        # Before the parser, whose message about a stray argument would repeat it.
+        if any(map(SECRET_KEY.search, args)):
+            raise ReleaseError(SECRET_ON_COMMAND_LINE)
+        return super().parse_args(ctx, args)
+
+
 app = typer.Typer(
+    cls=_Commands,
     help="Build, check, embed and publish tables: a project's own, or else pokerdat's.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,

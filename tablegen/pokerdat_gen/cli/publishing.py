@@ -60,7 +60,7 @@ def keygen(
         return
     print(f"{key}: the secret key, for `tablegen publish --sign`. Keep it out of git.")
     print(f"{file}: the public key {key_id}, for `tablegen fetch --key`")
-    print(f'A project trusts it by a first line of: trusted-keys = ["{text}"]')
+    print(f'To trust it, begin tablegen.toml, or [tool.tablegen], with: trusted-keys = ["{text}"]')
 
 
 def publish(
@@ -159,7 +159,7 @@ def mirror(
 
     trust = trust_for(key, no_key, project)
     origin, target = store_at(source, timeout, retries), writable(store_at(dest, timeout, retries))
-    versions = mirroring.versions_to_copy(origin, version or (), stable)
+    versions = mirroring.versions_to_copy(origin, target, version or (), stable)
     warn_if_unlisted(origin)
     results = []
     with progress_bar() as progress:

@@ -26,6 +26,7 @@ MAX_TABLES = 1000
 
 _PYPROJECT = "pyproject.toml"
 _TRUST = "trusted-keys"
+_TRUST_LINE = re.compile(r"^[ \t]*trusted[-_]keys?[ \t]*=", re.MULTILINE)
 _ENDLESS_KEY = re.compile(r"(?:\.[^.,=#\n]++){64}")
 _SETTINGS_KEYS = ("embed", "on-request", "max-bytes")
 _CONTENT_KEYS = ("version", "layouts", "sizes", "inputs", "needs")
@@ -87,7 +88,10 @@ def matching_files(root: Path, pattern: str) -> list[str]:
 
 def _has_a_project(pyproject: Path) -> bool:
     """One that does not mention us is none of our business, even if it is broken."""
-    if not pyproject.is_file() or "tablegen" not in (text := _text_of(pyproject)):
+    text = _text_of(pyproject) if pyproject.is_file() else ""
+    if _TRUST_LINE.search(text):
+        return True
+    if "tablegen" not in text:
         return False
     try:
         tools = _parsed(text).get("tool")
@@ -120,22 +124,29 @@ def _settings_at(path: Path) -> Section:
 
 
 def _trusted_keys(top: Section) -> list[str]:
-    """A key that is misplaced or missing must not quietly turn the check off."""
-    tables = top.section("tables")
-    for section in (top.section("bench"), *map(tables.section, tables.values)):
-        for key in section.values:
-            if key.startswith("trusted"):
-                raise section.fault(f"put {_TRUST} first, above every [heading]", key)
     keys = top.values.get(_TRUST, [])
     if _TRUST in top.values and (not keys or not isinstance(keys, list)):
         raise top.fault('it must list one or more public keys, as in ["release.pub"]', _TRUST)
     return top.texts(_TRUST)
 
 
+def _refuse_misplaced_keys(whole: Section, top: Section) -> None:
+    """TOML gives a line to the heading above it, and there it would quietly turn the check off."""
+    waiting = [whole]
+    while waiting:
+        section = waiting.pop()
+        for key, value in section.values.items():
+            if isinstance(value, dict):
+                waiting.append(section.section(key))
+            elif _TRUST_LINE.match(f"{key}=") and section.keys != top.keys:
+                place = "right under [tool.tablegen]" if top.keys else "above every [heading]"
+                raise section.fault(f"put {_TRUST} {place}", key)
+
+
 def _top_section(file: Path) -> Section:
     text = _text_of(file)
     try:
-        top = Section(file, text, (), _parsed(text))
+        top = whole = Section(file, text, (), _parsed(text))
     except RecursionError:
         raise ProjectError(f"{file}: it is nested too deeply.") from None
     except tomllib.TOMLDecodeError as error:
@@ -143,7 +154,8 @@ def _top_section(file: Path) -> Section:
         cause = "a name is repeated" if is_repeat else "it is not valid TOML"
         raise ProjectError(f"{file}: {cause}: {error}.") from None
     if file.name == _PYPROJECT or "tablegen" in top.section("tool").values:
-        return top.section("tool").section("tablegen")
+        top = whole.section("tool").section("tablegen")
+    _refuse_misplaced_keys(whole, top)
     return top
 
 

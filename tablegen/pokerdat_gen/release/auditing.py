@@ -1,14 +1,13 @@
 """Which releases an address stands for, when it is to be verified."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 
 from pokerdat_gen.errors import ReleaseError
 
 from .contents import require_one_content
 from .manifest import MANIFEST_NAME, SUMS_NAME
-from .reading import Release, candidates, find_release, read_release, releases
+from .reading import Release, find_release, read_release, readable_releases, releases
 from .stores.base import Denied, Missing, Store
 from .stores.folder import FolderStore
 from .versions import INDEX_NAME, LATEST
@@ -41,7 +40,7 @@ def releases_to_check(store: Store, version: str | None, default: str | None) ->
 
 def _require_one_content(chosen: list[Release], others: list[Release]) -> None:
     manifests = [other.manifest for other in others]
-    advice = "Publish that table again under a higher version, and delete the wrong release."
+    advice = "Delete the wrong release, and then publish that table under a higher version."
     for release in chosen:
         require_one_content(release.store.address, release.manifest, manifests, advice)
 
@@ -62,20 +61,18 @@ def _is_store(folder: Path) -> bool:
 
 
 def _listed(store: Store) -> list[Release]:
-    """Those that can be read. Another's damage is no fault of the one that is being verified."""
-    found = []
+    """Another's damage is no fault of the one that is being verified."""
+    try:
+        return readable_releases(store)
     # A server may offer a release by name, and have no index.
-    with suppress(Missing, Denied):
-        for version in candidates(store):
-            with suppress(ReleaseError):
-                found.append(read_release(store, version))
-    return found
+    except (Missing, Denied):
+        return []
 
 
 def _every_release(store: Store) -> list[Release]:
     """As `releases`, but one that the index lists must be there."""
     found = {release.version: release for release in releases(store)}
-    for version in store.announced():
+    for version in store.announced().everything:
         if version not in found:
             found[version] = read_release(store, version)
     if not found:

@@ -46,7 +46,7 @@ def fetch(
     with ExitStack() as stack:
         partials = []
         for entry, path, _ in needed:
-            table, data = download(store, manifest.version, entry, progress)
+            table, data = download(store, release.folder, entry, progress)
             if not digests:
                 _check_our_pin(table)
             partials.append(stack.enter_context(staged(path)))

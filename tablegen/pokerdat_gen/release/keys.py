@@ -10,6 +10,8 @@ from pathlib import Path
 from pokerdat_gen.errors import ReleaseError
 from pokerdat_io.text import Unreadable, input_is_typed, read_text
 
+from . import SECRET_KEY, SECRET_ON_COMMAND_LINE
+
 try:
     import minisign
 except ImportError as error:
@@ -21,8 +23,7 @@ MAX_KEY_CHARACTERS = 100_000
 
 _COMMENTS = ("untrusted comment:", "#")
 _PUBLIC_KEY = re.compile(r"RW[A-Za-z0-9+/]{54}")
-# "Ed" and then "Sc" or two zeros, in base64: so begins every secret key.
-_SECRET_KEY = re.compile(r"RW(?:RTY0I|QAAEI)[A-Za-z0-9+/]{20}")
+_ENCODED = re.compile(r"[A-Za-z0-9+/]{100}")
 # A guess at a password then costs scrypt 256 MiB, and most of a second.
 _SCRYPT_COST = {"opslimit": 1 << 23, "memlimit": 1 << 28}
 
@@ -31,11 +32,8 @@ class Signer:
     """A secret key, from a file or from `env:NAME`."""
 
     def __init__(self, source: str) -> None:
-        if _SECRET_KEY.search(source):
-            raise ReleaseError(
-                "A secret key on a command line can be seen by others. Give its file, or "
-                "env:NAME for a variable that holds it."
-            )
+        if SECRET_KEY.search(source):
+            raise ReleaseError(SECRET_ON_COMMAND_LINE)
         place, lines = _key_lines(source, Path())
         if lines and _PUBLIC_KEY.fullmatch(lines[0]):
             raise ReleaseError(f"{place}: it is a public key. Signing takes the secret one.")
@@ -43,7 +41,12 @@ class Signer:
             (line,) = lines
             self._key = minisign.SecretKey.from_base64(line)
         except ValueError:
-            raise ReleaseError(f"{place}: it is not a minisign secret key.") from None
+            cause = (
+                "it is not a minisign secret key, which is a line of 212 characters that begins RW"
+            )
+            raise ReleaseError(
+                f"{place}: {cause}. A comment must be on a line of its own."
+            ) from None
         if self._key.is_encrypted():
             self._decrypt(place)
         self.public_key = self._key.get_public_key()
@@ -62,12 +65,21 @@ class Signer:
             return False
         return True
 
+    def is_named_in(self, signature: bytes | None) -> bool:
+        try:
+            return _signer_of(minisign.Signature.from_bytes((signature or b"").strip())) == self.id
+        except ValueError:
+            return False
+
     def _decrypt(self, place: str) -> None:
         password = _password(f"{place}: it has a password. Set {PASSWORD_VARIABLE}.")
         try:
             self._key.decrypt(password)
         except ValueError:
-            raise ReleaseError(f"{place}: the password is wrong, or the key is damaged.") from None
+            cause = "the password is wrong, or the key is damaged"
+            raise ReleaseError(
+                f"{place}: {cause if password else 'the password is empty'}."
+            ) from None
         except MemoryError:
             raise ReleaseError(f"{place}: there is not enough memory to unlock it.") from None
 
@@ -92,7 +104,7 @@ class Trusted:
             parsed = minisign.Signature.from_bytes(signature.strip())
         except ValueError:
             raise ReleaseError(f"{origin}: its signature is malformed. Do not use it.") from None
-        signer_id = _id_in(bytes(parsed).splitlines()[1])
+        signer_id = _signer_of(parsed)
         if not (keys := [key for key in self.keys if id_of(key) == signer_id]):
             cause = f"it is signed by the key {signer_id}, which is not trusted"
             raise ReleaseError(f"{origin}: {cause}. Trusted: {trusted_ids}.")
@@ -131,19 +143,23 @@ def id_of(key: minisign.PublicKey) -> str:
     return _id_in(key.to_base64())
 
 
+def _signer_of(signature: minisign.Signature) -> str:
+    return _id_in(bytes(signature).splitlines()[1])
+
+
 def _id_in(line: bytes) -> str:
     """As minisign prints it: the eight bytes after the algorithm's two, little-endian."""
     return base64.b64decode(line)[2:10][::-1].hex().upper()
 
 
 def _public_keys(source: str, folder: Path) -> list[minisign.PublicKey]:
-    if _SECRET_KEY.search(source):
-        raise ReleaseError("A secret key was given to check with. Give the public one.")
+    if SECRET_KEY.search(source):
+        raise ReleaseError(SECRET_ON_COMMAND_LINE)
     if _PUBLIC_KEY.fullmatch(source.strip()) or source.startswith(_COMMENTS[0]):
         place, lines = "The key that was given", _without_comments(source)
     else:
         place, lines = _key_lines(source, folder)
-    if any(map(_SECRET_KEY.match, lines)):
+    if any(map(SECRET_KEY.match, lines)):
         raise ReleaseError(f"{place}: it is a secret key. Checking takes the public one.")
     try:
         keys = [minisign.PublicKey.from_base64(line) for line in lines]
@@ -169,7 +185,9 @@ def _key_lines(source: str, folder: Path) -> tuple[str, list[str]]:
     try:
         return str(path), _without_comments(read_text(path, MAX_KEY_CHARACTERS))
     except Unreadable as error:
-        raise ReleaseError(f"{error}. Give a key's file, or env:NAME.") from None
+        # What was taken for a file's name may be a key in some other encoding.
+        cause = "There is no file of that name" if _ENCODED.search(source) else error
+        raise ReleaseError(f"{cause}. Give a key's file, or env:NAME.") from None
 
 
 def _without_comments(text: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Copy releases from one store to another, byte for byte, so that their signatures still hold."""
 
+import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -13,9 +14,11 @@ from .manifest import SIGNATURE_NAME
 from .reading import Release, candidates, download, find_release
 from .stores.base import Denied, Store, Unreachable, Upload, WritableStore
 from .trust import Trust
-from .versions import version_order
+from .versions import LATEST, version_order
 from .writing import announce, present_manifests, present_release, read_back, require_same_content
 from .yanks import YANK_NAME
+
+_SIGNATURE = re.compile(rb"untrusted comment: .*\n\S{100}\r?\ntrusted comment: .*\n\S{88}\s*\Z")
 
 
 class Mirrored(NamedTuple):
@@ -25,11 +28,14 @@ class Mirrored(NamedTuple):
     detail: str = ""
 
 
-def versions_to_copy(source: Store, named: Sequence[str], stable: bool) -> list[str]:
+def versions_to_copy(source: Store, dest: Store, named: Sequence[str], stable: bool) -> list[str]:
     """Rising, so that of two releases that cannot share a store, the earlier is taken."""
     versions = {find_release(source, name, stable).version for name in named}
     if not named:
         versions = set(candidates(source, stable))
+    if LATEST in named:
+        # What was copied as the latest before may have been yanked since.
+        versions |= {manifest.version for manifest in present_manifests(dest)}
     return sorted(versions, key=version_order)
 
 
@@ -64,13 +70,15 @@ def _mirror_one(
     release: Release, dest: WritableStore, trust: Trust, progress: Progress
 ) -> Mirrored:
     trust.check(release)
+    if release.signature is not None and not _SIGNATURE.match(release.signature):
+        raise ReleaseError(f"{release.origin}: its signature is malformed. Sign it again.")
     present = present_release(dest, release.version)
     if present is None:
         _copy(release, dest, progress)
         return Mirrored(release.version, "copied")
     require_same_content(dest, present.manifest, release.manifest)
     changes = []
-    if release.yank and release.yank != present.yank:
+    if release.yank and release.yank.overrules(present.yank):
         dest.attach(release.version, YANK_NAME, release.yank.encode())
         changes.append("yanked" if release.yanked else "no longer yanked")
     if release.signature and release.signature != present.signature:
@@ -78,6 +86,7 @@ def _mirror_one(
             dest.attach(release.version, SIGNATURE_NAME, release.signature)
             changes.append("signed")
         else:
+            trust.check(present)
             cause = f"{present.origin} was published apart, so the source's signature does not fit"
             warnings.warn(f"{cause} it, and is not copied", stacklevel=1)
     return Mirrored(release.version, "updated" if changes else "unchanged", ", ".join(changes))
@@ -87,7 +96,7 @@ def _copy(release: Release, dest: WritableStore, progress: Progress) -> None:
     manifest, version = release.manifest, release.version
     require_one_content(dest.address, manifest, present_manifests(dest), "It is not copied.")
     for entry in manifest.tables:
-        _, data = download(release.store, version, entry, progress)
+        _, data = download(release.store, release.folder, entry, progress)
         if dest.add_table(version, Upload(entry, data)) != entry:
             cause = f"{dest.place(version, '')} holds part of another publish"
             raise ReleaseError(f"{cause}. If that was abandoned, delete it.")

@@ -57,7 +57,7 @@ def publish_uploads(
 
     present = read_back(store, ours, progress)
     if signer and not signer.has_signed(present.data, present.signature):
-        _warn_of_other_claims(present, ours)
+        _check_claims(present, ours, signer)
         if outcome == "unchanged":
             outcome = "would sign" if dry_run else "signed"
         if not dry_run:
@@ -132,9 +132,14 @@ def _signature(signer: Signer, manifest: Manifest, data: bytes) -> bytes:
     return signer.sign(data, f"release {manifest.version} digest {manifest.digest}")
 
 
-def _warn_of_other_claims(present: Release, ours: Manifest) -> None:
+def _check_claims(present: Release, ours: Manifest, signer: Signer) -> None:
     """The tables are known to be ours, but the rest is the word of whoever wrote the manifest."""
     theirs = present.manifest
-    if (theirs.generator, theirs.provenance) != (ours.generator, ours.provenance):
-        cause = f"{present.origin} has the same tables, but another account of how they were made"
-        warnings.warn(f"{cause}. The signature covers it as it stands, so read it", stacklevel=1)
+    if (theirs.generator, theirs.provenance) == (ours.generator, ours.provenance):
+        return
+    if signer.is_named_in(present.signature):
+        cause = "it was changed after this key signed it"
+        way_out = f"Restore it or, if you have read it and it is true, delete its {SIGNATURE_NAME}"
+        raise ReleaseError(f"{present.origin}: {cause}. {way_out}.")
+    cause = f"{present.origin} has the same tables, but another account of how they were made"
+    warnings.warn(f"{cause}. The signature covers it as it stands, so read it", stacklevel=1)

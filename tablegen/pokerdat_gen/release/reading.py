@@ -2,6 +2,7 @@
 
 import io
 import re
+import warnings
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -15,6 +16,10 @@ from .manifest import MANIFEST_NAME, SIGNATURE_NAME, SUMS_NAME, Entry, Manifest
 from .stores.base import Missing, Store, Transient
 from .versions import LATEST, check_version, is_stable, is_version, version_order
 from .yanks import YANK_NAME, Yank
+
+
+class Damaged(ReleaseError):
+    """A manifest is there, and is not that of its release."""
 
 
 @dataclass
@@ -38,8 +43,7 @@ class Release:
 
     @cached_property
     def yank(self) -> Yank | None:
-        record = self.store.read_optional(self.folder, YANK_NAME)
-        return None if record is None else Yank.decode(record)
+        return read_yank(self.store, self.folder)
 
     @property
     def yanked(self) -> str | None:
@@ -47,20 +51,39 @@ class Release:
         return self.yank.reason if self.yank else None
 
     def require_own_name(self) -> None:
-        if self.version != self.folder:
+        if not self.store.may_hold(self.folder, self.version):
             cause = f"it is the manifest of version {self.version}, served as {self.folder}"
             raise ReleaseError(f"{self.origin}: {cause}. Do not use it.")
 
     def require_fitting_name(self) -> None:
         """A copy that stands alone may be called "downloads", but not after another version."""
-        if re.match(r"v?\d", self.folder) or self.folder in self.store.announced():
+        is_other_version = re.match(r"v?\d", self.folder) and self.folder != f"v{self.version}"
+        if is_other_version or self.folder in self.store.announced().everything:
             self.require_own_name()
 
 
 def read_release(store: Store, version: str) -> Release:
-    release = Release(store, version, store.read(version, MANIFEST_NAME))
-    release.require_own_name()
+    data = store.read(version, MANIFEST_NAME)
+    try:
+        release = Release(store, version, data)
+        release.require_own_name()
+    except ReleaseError as error:
+        raise Damaged(str(error)) from None
     return release
+
+
+def read_yank(store: Store, version: str) -> Yank | None:
+    record = store.read_optional(version, YANK_NAME)
+    if record is not None:
+        return Yank.decode(record)
+    if store.hides_absence and version in store.announced().yanked:
+        return Yank(f"the index says so, and its {YANK_NAME} cannot be read")
+    return None
+
+
+def is_yanked(store: Store, version: str) -> bool:
+    yank = read_yank(store, version)
+    return bool(yank and yank.reason)
 
 
 def candidates(store: Store, stable: bool = False) -> list[str]:
@@ -80,6 +103,19 @@ def releases(store: Store, stable: bool = False) -> Iterator[Release]:
             continue
 
 
+def readable_releases(store: Store) -> list[Release]:
+    """As `releases`, for work that one damaged release must not hold up."""
+    found = []
+    for version in candidates(store):
+        try:
+            found.append(read_release(store, version))
+        except Missing:
+            continue
+        except Damaged as damage:
+            warnings.warn(f"{damage} It is passed over", stacklevel=1)
+    return found
+
+
 def find_release(store: Store, version: str, stable: bool = False) -> Release:
     try:
         if version == LATEST:
@@ -95,9 +131,16 @@ def find_release(store: Store, version: str, stable: bool = False) -> Release:
 
 def _latest(store: Store, stable: bool) -> Release:
     kind, unless = "stable release" if stable else "release", ""
-    for release in releases(store, stable):
-        if not release.yanked:
-            return release
+    for version in candidates(store, stable):
+        try:
+            release = read_release(store, version)
+            if not release.yanked:
+                return release
+        except Missing:
+            continue
+        except Damaged:
+            if not is_yanked(store, version):
+                raise
         unless = " that is not yanked"
     raise ReleaseError(f"{store.address} has no {kind}{unless}.")
 

@@ -4,8 +4,16 @@ from pokerdat_gen.errors import ReleaseError
 from pokerdat_gen.progress import Progress
 
 from .index import Index
-from .manifest import Manifest
-from .reading import Release, checked_tables, find_release, read_release, releases
+from .manifest import MANIFEST_NAME, Manifest
+from .reading import (
+    Release,
+    candidates,
+    checked_tables,
+    is_yanked,
+    read_release,
+    read_yank,
+    readable_releases,
+)
 from .stores.base import Missing, Store, WritableStore
 from .versions import check_version
 from .yanks import YANK_NAME, Yank
@@ -27,7 +35,7 @@ def present_release(store: Store, version: str) -> Release | None:
 def present_manifests(store: Store) -> list[Manifest]:
     """Of a store that may not exist yet."""
     try:
-        return [release.manifest for release in releases(store)]
+        return [release.manifest for release in readable_releases(store)]
     except Missing:
         return []
 
@@ -56,9 +64,13 @@ def require_same_content(store: Store, present: Manifest, ours: Manifest) -> Non
 def set_yank(store: WritableStore, version: str, yank: Yank) -> tuple[bool, str | None]:
     """Return whether that changed anything, and which release is then the latest."""
     check_version(version)
-    is_change = find_release(store, version).yanked != yank.reason
+    # Its manifest need not be intact: damage is a good reason for a yank.
+    if not _is_finished(store, version):
+        raise ReleaseError(f"There is no release {version} at {store.address}.")
+    before = read_yank(store, version) or Yank(None)
+    is_change = before.reason != yank.reason
     if is_change:
-        store.attach(version, YANK_NAME, yank.encode())
+        store.attach(version, YANK_NAME, yank._replace(serial=before.serial + 1).encode())
     return is_change, announce(store).latest
 
 
@@ -72,8 +84,12 @@ def announce(store: WritableStore) -> Index:
 
 
 def _index_of(store: Store) -> Index:
-    rising = list(releases(store))[::-1]
-    return Index(
-        versions=[release.version for release in rising if not release.yanked],
-        yanked=[release.version for release in rising if release.yanked],
-    )
+    index = Index([], [])
+    for version in reversed(candidates(store)):
+        if _is_finished(store, version):
+            (index.yanked if is_yanked(store, version) else index.versions).append(version)
+    return index
+
+
+def _is_finished(store: Store, version: str) -> bool:
+    return store.read_optional(version, MANIFEST_NAME) is not None

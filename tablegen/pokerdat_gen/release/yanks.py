@@ -15,6 +15,14 @@ class Yank(NamedTuple):
 
     reason: str | None
     """None if the yank was undone."""
+    serial: int = 0
+    """How many times the release has been yanked or restored."""
+
+    def overrules(self, other: "Yank | None") -> bool:
+        """Whether a mirror with the other record takes this one. In doubt a yank stands."""
+        if other is None or (self.reason and not other.reason):
+            return True
+        return self.reason != other.reason and self.serial > other.serial
 
     @classmethod
     def because(cls, reason: str) -> "Yank":
@@ -24,7 +32,7 @@ class Yank(NamedTuple):
         return cls(reason)
 
     def encode(self) -> bytes:
-        record = {"yanked": self.reason is not None, "reason": self.reason}
+        record = {"yanked": self.reason is not None, "reason": self.reason, "serial": self.serial}
         return json.dumps(record, indent=2).encode() + b"\n"
 
     @classmethod
@@ -34,9 +42,11 @@ class Yank(NamedTuple):
             record = json.loads(decode(data))
         except (ValueError, RecursionError):
             record = None
+        serial = record.get("serial") if isinstance(record, dict) else 0
+        serial = serial if isinstance(serial, int) else 0
         match record:
             case {"yanked": False}:
-                return cls(None)
+                return cls(None, serial)
             case {"reason": str(reason)} if reason.strip():
-                return cls(" ".join(reason.split())[:MAX_REASON_CHARACTERS])
-        return cls(f"its {YANK_NAME} gives no reason that can be read")
+                return cls(" ".join(reason.split())[:MAX_REASON_CHARACTERS], serial)
+        return cls(f"its {YANK_NAME} gives no reason that can be read", serial)

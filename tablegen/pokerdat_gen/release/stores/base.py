@@ -27,6 +27,9 @@ class Missing(ReleaseError):
 class Denied(ReleaseError):
     """The credentials, if there are any, do not allow it."""
 
+    may_be_absence = True
+    """To those who may not list it, a bucket answers 403 for what it does not have."""
+
 
 class Rejected(ReleaseError):
     """The server will not do it, for a reason of its own."""
@@ -92,6 +95,8 @@ class Store(ABC):
     patience = Patience()
     unlisted = ""
     """Why `candidates` may have missed some releases, if it may."""
+    hides_absence = False
+    """Whether `read_optional` has had to guess that a file is absent."""
 
     @abstractmethod
     def stream(self, version: str, name: str) -> Chunks:
@@ -101,9 +106,19 @@ class Store(ABC):
     def candidates(self) -> list[str]:
         """Every name that may be a release. Only a manifest makes it one."""
 
-    def announced(self) -> list[str]:
-        """The releases that an index lists, where there is one."""
-        return []
+    def index(self) -> Index:
+        raise Missing(f"{self.address}: it has no index.")
+
+    def announced(self) -> Index:
+        """What the index lists; nothing if there is none."""
+        try:
+            return self.index()
+        except (Missing, Denied):
+            return Index([], [])
+
+    def may_hold(self, folder: str, version: str) -> bool:
+        """Whether the release of this version may be served under that name."""
+        return folder == version
 
     def place(self, version: str, name: str) -> str:
         return f"{self.address}/{version}/{name}"
@@ -116,8 +131,12 @@ class Store(ABC):
         """A file beside a manifest that has just been read, or None if it is absent."""
         try:
             return self.read(version, name)
-        # To those who may not list it, a bucket answers 403 for what it does not have.
-        except (Missing, Denied):
+        except Missing:
+            return None
+        except Denied as denial:
+            if not denial.may_be_absence:
+                raise
+            self.hides_absence = True
             return None
 
 

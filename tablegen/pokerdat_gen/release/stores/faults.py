@@ -18,7 +18,9 @@ def status_fault(
     if status in (404, 410):
         return Missing(f"{cause}.")
     if status in (401, 403):
-        return Denied(f"{cause}. Check the address, the credentials and their rights.")
+        denial = Denied(f"{cause}. Check the address, the credentials and their rights.")
+        denial.may_be_absence = status == 403
+        return denial
     if status in (408, 429) or status >= 500:
         fault = Transient(cause)
         fault.wait = _seconds(retry_after or "")

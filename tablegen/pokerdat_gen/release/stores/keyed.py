@@ -11,7 +11,7 @@ from pokerdat_gen.release.manifest import MANIFEST_NAME, SIGNATURE_NAME, SUMS_NA
 from pokerdat_gen.release.versions import INDEX_NAME
 from pokerdat_gen.verify import check_sections
 
-from .base import Chunks, Missing, Upload, WritableStore
+from .base import Chunks, Upload, WritableStore
 
 
 class KeyedStore(WritableStore):
@@ -59,12 +59,6 @@ class KeyedStore(WritableStore):
 
     def attach(self, version: str, name: str, data: bytes) -> None:
         self.patience.retry(partial(self.put, f"{version}/{name}", data))
-
-    def announced(self) -> list[str]:
-        try:
-            return self.index().everything
-        except Missing:
-            return []
 
     def index(self) -> Index:
         origin = f"{self.address}/{INDEX_NAME}"

@@ -1,5 +1,6 @@
 """Releases on a static web server, or among GitHub's. They can only be read."""
 
+import re
 from contextlib import suppress
 from functools import partial
 from urllib.parse import SplitResult, quote
@@ -23,19 +24,22 @@ class WebStore(Store):
         return self._client.get(self.place(version, name))
 
     def candidates(self) -> list[str]:
-        return self._index_in(self.address)
+        return self.index().everything
 
-    def announced(self) -> list[str]:
-        return self.candidates()
+    def index(self) -> Index:
+        return self._index_in(self.address)
 
     def read_optional(self, version: str, name: str) -> bytes | None:
         data = super().read_optional(version, name)
         # Some servers answer with their front page for whatever they lack.
-        return None if data and data.lstrip().startswith(b"<") else data
+        if data and re.match(rb"\s*<(!doctype|!--|html|\?xml)", data, re.IGNORECASE):
+            self.hides_absence = True
+            return None
+        return data
 
-    def _index_in(self, folder: str) -> list[str]:
+    def _index_in(self, folder: str) -> Index:
         origin = f"{folder}/{INDEX_NAME}"
-        return Index.decode(self._read_at(origin), origin).everything
+        return Index.decode(self._read_at(origin), origin)
 
     def _read_at(self, origin: str) -> bytes:
         return self.patience.read(partial(self._client.get, origin), origin)
@@ -71,14 +75,13 @@ class GitHubStore(WebStore):
         origin = f"{assets}/{MANIFEST_NAME}"
         latest = Manifest.decode(self._read_at(origin), origin).version
         try:
-            return [latest, *self._index_in(assets)]
+            return [latest, *self._index_in(assets).everything]
         except Missing:
             self.unlisted = f"only its latest release is listed, as that has no {INDEX_NAME}"
             return [latest]
 
-    def announced(self) -> list[str]:
-        """An uploaded index may list releases that were not uploaded."""
-        return []
+    def may_hold(self, folder: str, version: str) -> bool:
+        return folder in (version, f"v{version}")
 
 
 def open_at(url: SplitResult, patience: Patience) -> Store:
