@@ -30,6 +30,7 @@ SAMPLED = {
 EXACT = {
     "three hands": (["AdAh", "QsQd", "6c5c"], {}),
     "weighted ranges": (["QQ+,AKs:0.3", "22+,ATs+:0.7"], {"board": "Ks7h2h"}),
+    "weighted preflop": (["QQ+,AKs:0.3,T9s:0.1", "22+,ATs+:0.7,KQo:0.9"], {}),
     "omaha": (["As2s3hKh", "AdAcJdTc"], {"board": "4s5d9s", "game": "omaha"}),
 }
 
