@@ -30,6 +30,8 @@
 #undef __BYTE_ORDER__
 #undef __forceinline
 #define _MSC_VER 1940
+/* clang would now read an intrin.h of its own, on top of MinGW's. */
+#define __INTRIN_H
 #define __STDC_NO_ATOMICS__ 1
 #define __STDC_NO_VLA__ 1
 

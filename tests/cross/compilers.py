@@ -14,6 +14,8 @@ from .installs import BUILD, compile_flags
 from .steps import Failure, call
 
 _AS_MSVC = Path(__file__).with_name("as_msvc.h")
+# Its keywords and pragmas are no faults there.
+_MICROSOFTS_OWN = ("-fms-extensions", "-Wno-language-extension-token", "-Wno-unknown-pragmas")
 
 
 class Compiler(NamedTuple):
@@ -50,19 +52,19 @@ def _free_threaded_headers():
     return ["-isystem", python]
 
 
-# Some warnings come only with the optimiser, so gcc does all its work.
+# Some of gcc's warnings come only with its optimiser. None of clang's do, so that time is saved.
 COMPILERS = {
     "gcc": Compiler(["gcc"], _own_headers),
-    "clang": Compiler(["clang"], _own_headers),
+    "clang": Compiler(["clang"], _own_headers, ("-O0",)),
     "clang, free-threaded": Compiler(["clang"], _free_threaded_headers, ("-fsyntax-only",), True),
     "gcc for i686": Compiler(["i686-linux-gnu-gcc"], _i386_headers),
     "gcc for aarch64": Compiler(["aarch64-linux-gnu-gcc"], _arm_headers),
-    "clang for aarch64": Compiler(["clang", "--target=aarch64-linux-gnu"], _arm_headers),
+    "clang for aarch64": Compiler(["clang", "--target=aarch64-linux-gnu"], _arm_headers, ("-O0",)),
     "MinGW": Compiler([windows.COMPILER], _windows_headers),
     "clang in the place of MSVC": Compiler(
         ["clang", "--target=x86_64-w64-mingw32"],
         _windows_headers,
-        ("-fsyntax-only", "-fms-extensions", "-Wno-language-extension-token", "-include", _AS_MSVC),
+        ("-fsyntax-only", *_MICROSOFTS_OWN, "-include", _AS_MSVC),
     ),
 }
 

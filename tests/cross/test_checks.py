@@ -88,6 +88,7 @@ def test_gnu_c_behind_a_guard_is_allowed(tmp_path, name):
     #ifdef __GNUC__
         return __builtin_ctz((unsigned)n);
     #else
+        #include <intrin.h>
         unsigned long place;
         _BitScanForward(&place, (unsigned long)n);
         return (int)place;
