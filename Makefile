@@ -14,7 +14,7 @@ C_WARNINGS := -std=c11 -pedantic-errors -O2 -Wall -Wextra -Wshadow -Wconversion 
 # Last, so that the Python there is used only by name.
 export PATH := $(PATH):$(TOOLS)/bin
 
-.PHONY: help tools dist-check lowest tables embed lock verify publish test test-slow fuzz bench bench-growth bench-trials bench-accept bench-peers lint clean
+.PHONY: help tools dist-check lowest cross bench-kernels tables embed lock verify publish test test-slow fuzz bench bench-growth bench-trials bench-accept bench-peers lint clean
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -58,6 +58,9 @@ endif
 bench-growth: $(DEV_INSTALLED) ## Show that every reader of text takes linear time, up to its limit
 	PYTHONPATH=tests $(BIN)/python -m benchmarks.growth
 
+bench-kernels: $(DEV_INSTALLED) ## Hold each kernel, form of batch and start-up to its target
+	PYTHONPATH=tests $(BIN)/python -m benchmarks.record_kernels
+
 bench-trials: $(DEV_INSTALLED) ## Measure the gate itself: its false alarms, and the slowdowns that it catches
 	PYTHONPATH=tests $(BIN)/python -m benchmarks.trials
 
@@ -80,6 +83,9 @@ lint: $(DEV_INSTALLED) ## Check style, types, imports, the workflow, and the C w
 	  $(CC) $(C_WARNINGS) -DPy_LIMITED_API=0x030B0000 -isystem "$$include" \
 	    -I runtime/core -I runtime/pokerdat/native -c $$source -o /dev/null || exit; \
 	done
+
+cross: $(DEV_INSTALLED) ## Run on ARM, Windows and free-threaded Python, and compile strictly: [TARGETS=...]
+	PYTHONPATH=tests $(BIN)/python -m cross.run $(TARGETS)
 
 lowest: $(DEV_INSTALLED) ## Run the main jobs on the lowest versions that pyproject.toml admits
 	PYTHONPATH=tests $(BIN)/python -m installs.lowest

@@ -177,6 +177,10 @@ def _first_present(folder: str, file_names: list[str]) -> Iterator[str]:
         try:
             os.lstat(path)
         except FileNotFoundError:
+            # Windows says this too where the folder is a file.
+            if os.path.isfile(folder):
+                cause = "it cannot be searched (Not a directory)"
+                raise table_fault(folder, cause, "Give a folder") from None
             continue
         except OSError:
             pass

@@ -265,7 +265,7 @@ def test_the_extra_is_named_and_needed_only_for_keys(built, tmp_path):
 
     assert without_the_extra("publish", "site", "--version", "1", "--from", built()).returncode == 0
     said = refusal(without_the_extra("fetch", "site", "--version", "1", "--key", "key.pub"))
-    assert "pip install '.[sign]'" in said
+    assert 'pip install ".[sign]"' in said
 
 
 @pytest.mark.slow

@@ -1,6 +1,5 @@
 """Files that ask for far more memory than they take, opened by a process that has little."""
 
-import resource
 import struct
 import subprocess
 import sys
@@ -8,11 +7,14 @@ import sys
 import pytest
 import zstandard
 
-from helpers import resealed
+from helpers import not_under, resealed
 from pokerdat_gen.files.packing import assemble
 
 OPEN = """
-import sys, pokerdat
+import resource, sys, pokerdat
+# Beyond what it has, since a free-threaded Python reserves a gigabyte as it starts.
+limit = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize() + (64 << 20)
+resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
 try:
     pokerdat.open_table(path=sys.argv[1]).view("a")
 except pokerdat.TableError as error:
@@ -37,6 +39,8 @@ def with_field(offset, value):
     return resealed(data)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it limits memory as Linux does")
+@not_under("qemu", "qemu ignores a limit on memory")
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
@@ -51,11 +55,7 @@ def with_field(offset, value):
 )
 def test_a_bomb_is_refused_within_a_small_memory(tmp_path, data, cause):
     (tmp_path / "bomb.dat").write_bytes(data)
-    output = subprocess.check_output(
-        [sys.executable, "-c", OPEN, tmp_path / "bomb.dat"],
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (100 << 20, 100 << 20)),
-        text=True,
-    )
+    output = subprocess.check_output([sys.executable, "-c", OPEN, tmp_path / "bomb.dat"], text=True)
     assert cause in output
 
 

@@ -11,7 +11,7 @@ import pytest
 import zstandard
 
 import pokerdat
-from helpers import EMBEDDED, resealed
+from helpers import EMBEDDED, not_on_windows, resealed
 from pokerdat import TableError
 from pokerdat.container import read_table
 from pokerdat_gen.content import Content
@@ -79,12 +79,17 @@ def test_a_bad_file_is_named_with_the_cause_and_the_way_out(tmp_path, fault):
     assert str(error.value).startswith(f"{path}: ")
 
 
-def test_what_is_no_file_is_refused_at_once(tmp_path):
+@not_on_windows("its folders hold no pipes")
+def test_a_pipe_is_refused_at_once(tmp_path):
     os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(TableError, match="not a regular file"):
+        pokerdat.load(tmp_path / "pipe")
+
+
+def test_what_is_no_file_is_refused_at_once(tmp_path):
     for path, cause in [
         (tmp_path / "absent.dat", "absent.dat: the file is missing"),
         (tmp_path, "not a regular file"),
-        (tmp_path / "pipe", "not a regular file"),
         ("a\0b", "cannot be read"),
     ]:
         with pytest.raises(TableError, match=cause):

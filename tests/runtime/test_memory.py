@@ -1,10 +1,11 @@
 """What scoring holds in memory, measured in a process of its own."""
 
 import platform
+import sysconfig
 
 import pytest
 
-from helpers import run
+from helpers import not_under, run
 
 pytestmark = pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="it asks glibc's malloc")
 
@@ -48,9 +49,13 @@ print(peak() - before - scores.nbytes)
 """
 
 
+@pytest.mark.skipif(
+    bool(sysconfig.get_config_var("Py_GIL_DISABLED")), reason="this Python cannot use malloc"
+)
 def test_default_scoring_holds_under_a_megabyte(kernel):
     assert 300_000 < int(run("python", "-c", HELD, env={"PYTHONMALLOC": "malloc"}).stdout) < 10**6
 
 
+@not_under("qemu", "the peak would be the emulator's")
 def test_a_batch_ten_times_larger_needs_only_its_output(kernel):
     assert int(run("python", "-c", GROWTH).stdout) < 2_500_000

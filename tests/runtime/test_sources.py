@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import pokerdat
-from helpers import EMBEDDED, cache_path, changed, write
+from helpers import EMBEDDED, cache_path, changed, not_under, write
 from pokerdat import TableError
 from pokerdat.container import read_table
 from pokerdat_gen.files.names import packaged_pins
@@ -83,8 +83,12 @@ def test_the_search_path_comes_first_and_damage_is_not_passed_over(tmp_path, mon
     with pytest.raises(TableError, match="empty"):
         pokerdat.load()
     assert pokerdat.load(source="embedded").info.source == "embedded"
-    path.unlink()
-    path.symlink_to("nowhere")
+
+
+@not_under("wine", "Wine makes no symbolic links")
+def test_a_link_to_nothing_is_not_passed_over(tmp_path, monkeypatch):
+    monkeypatch.setenv("POKERDAT_PATH", str(tmp_path))
+    (tmp_path / "poker.dat").symlink_to("nowhere")
     with pytest.raises(TableError, match="missing"):
         pokerdat.load()
 

@@ -28,7 +28,7 @@ except pokerdat.TableError as error:
 
 @pytest.fixture
 def site(tmp_path):
-    (tmp_path / "zstandard").symlink_to(Path(zstandard.__file__).parent)
+    shutil.copytree(Path(zstandard.__file__).parent, tmp_path / "zstandard")
     return tmp_path
 
 

@@ -49,7 +49,7 @@ def plots() -> ModuleType:
     try:
         from pokerdat_odds import plots
     except ImportError:
-        raise ValueError("--plot needs matplotlib: pip install 'pokerdat[plot]'") from None
+        raise ValueError('--plot needs matplotlib: pip install "pokerdat[plot]"') from None
     return plots
 
 

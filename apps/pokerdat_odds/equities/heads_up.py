@@ -40,7 +40,7 @@ class _HeadsUp:
         losses = self._spot.boards - wins.astype(np.int64) - ties
         hero, villain = self._weights[0][self._heroes], self._weights[1][self._villains]
         won, lost, tied = (
-            float(np.einsum("ij,j->i", counts * is_apart, villain) @ hero)
+            float(_weighted(_weighted(counts * is_apart, villain), hero))
             for counts in (wins, losses, ties)
         )
         return self._totals(won, lost, tied, int(np.count_nonzero(is_apart)))
@@ -63,7 +63,8 @@ class PreflopTable(_HeadsUp):
             wins, ties = preflop().duels(heroes, villains)
             met = compatible(heroes, villains) * self._spot.boards
             for column, counts in enumerate([met, wins + ties / 2]):
-                by_combo[player, heroes, column] = counts @ theirs[villains] * ours[heroes]
+                against_all = _weighted(counts, theirs[villains])
+                by_combo[player, heroes, column] = against_all * ours[heroes]
             categories.append(preflop().categories(ours, theirs))
         return Details(categories, by_combo)
 
@@ -160,7 +161,7 @@ class Sweep(_ByBoards):
             return boards.sweep(self._score(combos, some_boards), combos, villain)
 
         sums: Any = sum(self._over_boards(work, workers))
-        won, tied = np.maximum(sums @ hero, 0).tolist()
+        won, tied = np.maximum(_weighted(sums, hero), 0).tolist()
         pairs = round(_weight_apart(*np.sign(self._weights)))
         weight = _weight_apart(*self._weights) * self._spot.boards * bool(pairs)
         if not weight:
@@ -171,4 +172,9 @@ class Sweep(_ByBoards):
 def _weight_apart(hero: Floats, villain: Floats) -> float:
     """The summed weight of the pairs of combos that share no card."""
     by_card = np.bincount(CARDS.ravel(), villain.repeat(2))
-    return float(hero @ (villain.sum() - by_card[CARDS].sum(axis=1) + villain))
+    return float(_weighted(villain.sum() - by_card[CARDS].sum(axis=1) + villain, hero))
+
+
+def _weighted(values: NDArray[Any], weights: Floats) -> Any:
+    """`values @ weights`. BLAS and einsum would round differently on each processor."""
+    return (values * weights).sum(axis=-1)

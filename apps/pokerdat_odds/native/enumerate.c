@@ -107,8 +107,7 @@ static void deal_hands(const walk *w, int player, uint64_t deck, double weight)
         const uint64_t set = pd_sum_up(g->high, cards, g->hole_size).set;
         if (set & ~deck)
             continue;
-        for (int j = 0; j < g->hole_size; j++)
-            w->d->cards[player][j] = cards[j];
+        memcpy(w->d->cards[player], cards, (size_t)g->hole_size);
         deal_hands(w, player + 1, deck ^ set, weight * list->weights[i]);
     }
 }

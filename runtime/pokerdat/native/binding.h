@@ -15,8 +15,8 @@
 
 /* Without a GIL, a list's items are safe to borrow only while the list is locked. */
 #ifdef Py_GIL_DISABLED
-#define BEGIN_BORROWING(object) Py_BEGIN_CRITICAL_SECTION(object)
-#define END_BORROWING() Py_END_CRITICAL_SECTION()
+#define BEGIN_BORROWING(object) Py_BEGIN_CRITICAL_SECTION(object);
+#define END_BORROWING() Py_END_CRITICAL_SECTION();
 #else
 #define BEGIN_BORROWING(object) {
 #define END_BORROWING() }

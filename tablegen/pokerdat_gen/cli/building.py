@@ -1,7 +1,6 @@
 """The commands that start a project, and build and embed its tables."""
 
 import json
-import shlex
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,6 +12,7 @@ from pokerdat_gen.project.building import Build, Outcome
 from pokerdat_gen.project.settings import Settings
 from pokerdat_gen.tables import BUILT_IN
 from pokerdat_io.options import AsJson
+from pokerdat_io.processes import command_line
 from pokerdat_io.text import printable
 
 from .display import print_summary, progress_bar, summarise
@@ -48,7 +48,7 @@ def init(
 
     _print_outcomes(scaffold(folder), "already there, and left as it is", as_json)
     if not as_json:
-        go_there = f"cd {shlex.quote(str(folder))} && " if folder != Path() else ""
+        go_there = f"cd {command_line([str(folder)])} && " if folder != Path() else ""
         print(f"Next: {go_there}tablegen build")
 
 

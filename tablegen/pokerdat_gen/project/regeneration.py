@@ -5,7 +5,7 @@ import os
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -100,17 +100,20 @@ def _not_shipped(name: str, package: str) -> BuildError:
 def _one_at_a_time(path: Path) -> Iterator[None]:
     """The system frees the lock of a killed process. Without a lock, work is only repeated."""
     with ExitStack() as held:
-        if sys.platform != "win32":
-            import fcntl
+        lock_path = path.with_name(f".{path.name}.lock")
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if sys.platform == "win32":
+                from filelock import FileLock
 
-            try:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                lock = held.enter_context(path.with_name(f".{path.name}.lock").open("ab"))
+                held.enter_context(FileLock(lock_path))
+            else:
+                import fcntl
+
+                lock = held.enter_context(lock_path.open("ab"))
                 fcntl.flock(lock, fcntl.LOCK_EX)
                 # Closing would not do: a child forked meanwhile shares the lock.
                 held.callback(fcntl.flock, lock, fcntl.LOCK_UN)
-            except OSError:
-                pass
         yield
 
 

@@ -1,6 +1,5 @@
 """What every command works on: the tables, and the places of their files and their lock."""
 
-import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,6 +11,7 @@ from pokerdat_gen.files.names import file_name
 from pokerdat_gen.gate.limits import Limits
 from pokerdat_gen.recipe import Recipe
 from pokerdat_gen.tables import BUILT_IN
+from pokerdat_io.processes import command_line
 
 from .lock import Lock
 
@@ -112,4 +112,4 @@ class Settings:
         words = ["tablegen", "build"]
         for recipe in recipes:
             words += [f"--{recipe.flag}", str(recipe.definition)] if recipe.flag else [recipe.name]
-        return shlex.join([*words, *self.flags])
+        return command_line([*words, *self.flags])

@@ -10,13 +10,13 @@ from pathlib import Path
 from pokerdat_gen.errors import ReleaseError
 from pokerdat_io.text import Unreadable, input_is_typed, read_text
 
-from . import SECRET_KEY, SECRET_ON_COMMAND_LINE
+from . import SECRET_KEY, SECRET_ON_COMMAND_LINE, how_to_install
 
 try:
     import minisign
 except ImportError as error:
     _cause = f"Keys and signatures need the extra 'sign' ({error})"
-    raise ReleaseError(f"{_cause}. In pokerdat's clone: pip install '.[sign]'") from None
+    raise ReleaseError(f"{_cause}. {how_to_install('sign')}") from None
 
 PASSWORD_VARIABLE = "TABLEGEN_KEY_PASSWORD"
 MAX_KEY_CHARACTERS = 100_000

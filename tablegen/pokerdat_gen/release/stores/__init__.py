@@ -8,6 +8,7 @@ from urllib.parse import SplitResult, urlsplit
 from urllib.request import url2pathname
 
 from pokerdat_gen.errors import ReleaseError
+from pokerdat_gen.release import how_to_install
 
 from .base import Patience, Store
 from .folder import FolderStore
@@ -55,8 +56,7 @@ def open_store(address: str, patience: Patience | None = None) -> Store:
         module = import_module(f"{__name__}.{service.module}")
     except ImportError as error:
         cause = f"{scheme}:// needs the extra '{service.extra}' ({error})"
-        way_out = f"In pokerdat's clone: pip install '.[{service.extra}]'"
-        raise ReleaseError(f"{cause}. {way_out}") from None
+        raise ReleaseError(f"{cause}. {how_to_install(service.extra)}") from None
     store: Store = module.open_at(url, patience or Patience())
     return store
 

@@ -10,6 +10,7 @@ import s3fs
 from botocore import exceptions
 
 from pokerdat_gen.errors import ReleaseError
+from pokerdat_gen.release import how_to_install
 
 from .base import Chunks, Denied, Missing, Patience, Result, Transient
 from .faults import connection_fault, status_fault
@@ -121,7 +122,7 @@ def open_at(url: SplitResult, patience: Patience) -> S3Store:
 def _require_conditions_sent() -> None:
     if tuple(map(int, botocore.__version__.split(".")[:3])) < _OLDEST_BOTOCORE:
         cause = f"botocore {botocore.__version__} cannot write a file only if it is absent"
-        raise ReleaseError(f"{cause}. In pokerdat's clone: pip install '.[s3]'")
+        raise ReleaseError(f"{cause}. {how_to_install('s3')}")
 
 
 def _explain(origin: str, error: Exception) -> ReleaseError:
