@@ -65,11 +65,16 @@ const uint8_t *pd_plain_rows(const pd_array *array, ptrdiff_t first)
 }
 
 /* A card has only its lowest byte set, whatever its type's sign. */
+PD_INLINE uint8_t card_in(uint64_t item, int shift)
+{
+    const uint64_t turned = item >> shift | item << (-shift & 63);
+    return turned < PD_DECK ? (uint8_t)turned : PD_NO_CARD;
+}
+
 PD_INLINE void copy_items(int item_bytes, int marks_padding, const pd_array *array, run from,
                           pd_block to)
 {
-    const int shift = array->is_big_endian ? 8 * (item_bytes - 1) : 0;
-    const uint64_t card_bits = UINT64_C(0x3F) << shift;
+    const int shift = item_bytes > 1 && array->is_big_endian ? 8 * (item_bytes - 1) : 0;
     const uint64_t padding = array->padding;
     const uint8_t mark = array->has_padding ? PD_PADDING : PD_NO_CARD;
     /* A column at a time, so that the inner loop is long whatever the size of a row. */
@@ -79,13 +84,21 @@ PD_INLINE void copy_items(int item_bytes, int marks_padding, const pd_array *arr
         PD_UNROLLED for (ptrdiff_t row = 0; row < from.rows; row++) {
             uint64_t item = 0;
             memcpy(&item, items + row * from.stride, (size_t)item_bytes);
-            uint8_t card = item & ~card_bits ? PD_NO_CARD : (uint8_t)(item >> shift);
-            if (marks_padding)
-                card = item == padding ? mark : card;
-            else if (item_bytes == 1)
-                card = (uint8_t)item;
-            cards[row * to.stride] = card;
+            const uint8_t card = card_in(item, shift);
+            cards[row * to.stride] = marks_padding && item == padding ? mark : card;
         }
+    }
+}
+
+/* The same for bytes that lie end to end on both sides, in a loop that can use vectors. */
+static void mark_bytes(const pd_array *array, const uint8_t *items, int count, uint8_t *cards)
+{
+    const uint8_t padding = (uint8_t)array->padding;
+    const uint8_t mark = array->has_padding ? PD_PADDING : PD_NO_CARD;
+    for (int i = 0; i < count; i++) {
+        const uint8_t item = items[i];
+        const uint8_t card = item < PD_DECK ? item : PD_NO_CARD;
+        cards[i] = item == padding ? mark : card;
     }
 }
 
@@ -112,30 +125,48 @@ static int copy_short_rows(int size, run from, pd_block to)
     PD_RETURN_BY_SIZE(size, copy_bytes, from, to)
 }
 
-/* Rows of a hand or part of one: 1 to PD_MAX_CARDS items. */
+/* Rows of 1 to PD_MAX_CARDS little-endian items that lie end to end. Return how many are copied. */
+static int narrow_run(const pd_kernel *kernel, int item_bytes, int size, run from, pd_block to)
+{
+    const int rows = item_bytes == 1 ? from.rows : from.rows - from.rows % kernel->step;
+    uint8_t narrowed[PD_BLOCK * PD_MAX_CARDS];
+    if (item_bytes > 1) {
+        kernel->narrow(from.items, item_bytes, rows * size, to.stride == size ? to.cards : narrowed);
+        from.items = (const char *)narrowed;
+    }
+    if (to.stride != size)
+        copy_short_rows(size, (run){from.items, size, rows}, to);
+    else if (item_bytes == 1)
+        memcpy(to.cards, from.items, (size_t)(rows * size));
+    return rows;
+}
+
+/* Copy as many rows as a quick way allows, and return their number. */
+static int copy_quickly(const pd_kernel *kernel, const pd_array *array, run from, pd_block to)
+{
+    const int item_bytes = array->item_bytes;
+    if (array->is_big_endian || (item_bytes > 1 && !kernel->narrow))
+        return 0;
+    if (is_packed(array, from.stride))
+        return narrow_run(kernel, item_bytes, array->size, from, to);
+    if (item_bytes == 1 && has_close_items(array))
+        return copy_short_rows(array->size, from, to);
+    /* Each column may lie end to end, as in a data frame. */
+    int rows = 0;
+    for (int column = 0; from.stride == item_bytes && column < array->size; column++) {
+        const run items = {from.items + column * array->item_stride, from.stride, from.rows};
+        rows = narrow_run(kernel, item_bytes, 1, items, (pd_block){to.cards + column, to.stride});
+    }
+    return rows;
+}
+
 static void copy_run(const pd_kernel *kernel, const pd_array *array, run from, pd_block to)
 {
-    const int size = array->size;
-    const int is_end_to_end = to.stride == size;
-    if (array->item_bytes == 1 && has_close_items(array)) {
-        if (is_end_to_end && from.stride == size)
-            memcpy(to.cards, from.items, (size_t)(from.rows * size));
-        else
-            copy_short_rows(size, from, to);
-        return;
+    const int done = copy_quickly(kernel, array, from, to);
+    if (done < from.rows) {
+        const run rest = {from.items + done * from.stride, from.stride, from.rows - done};
+        copy_any_items(0, array, rest, (pd_block){to.cards + done * to.stride, to.stride});
     }
-    if (array->item_bytes > 1 && kernel->narrow && is_packed(array, from.stride)) {
-        const int whole = from.rows - from.rows % kernel->step;
-        uint8_t narrowed[PD_BLOCK * PD_MAX_CARDS];
-        kernel->narrow(from.items, array->item_bytes, whole * size,
-                       is_end_to_end ? to.cards : narrowed);
-        if (!is_end_to_end)
-            copy_short_rows(size, (run){(const char *)narrowed, size, whole}, to);
-        from.items += whole * from.stride;
-        from.rows -= whole;
-        to.cards += whole * to.stride;
-    }
-    copy_any_items(0, array, from, to);
 }
 
 void pd_copy_rows(const pd_kernel *kernel, const pd_array *array, ptrdiff_t first, int rows,
@@ -153,7 +184,10 @@ void pd_copy_padded_rows(const pd_array *array, ptrdiff_t first, int rows, pd_bl
     for (int done = 0; done < rows && array->size > 0;) {
         const run from = run_at(array, first + done, rows - done);
         const pd_block rest = {to.cards + done * to.stride, to.stride};
-        copy_any_items(1, array, from, rest);
+        if (array->item_bytes == 1 && is_packed(array, from.stride) && to.stride == array->size)
+            mark_bytes(array, (const uint8_t *)from.items, from.rows * array->size, rest.cards);
+        else
+            copy_any_items(1, array, from, rest);
         done += from.rows;
     }
 }

@@ -4,7 +4,7 @@
 
 #include "kernels/kernel.h"
 
-enum { PD_MAX_AXES = 64, PD_PADDING = 254, PD_NO_CARD = 255 };
+enum { PD_MAX_AXES = 64, PD_PADDING = 62, PD_NO_CARD = 63 };
 
 /* Rows of integers of any width, byte order and strides. The rows lie along one or more axes, and
  * are numbered with the last axis changing fastest. */
@@ -39,7 +39,7 @@ typedef struct {
 void pd_copy_rows(const pd_kernel *kernel, const pd_array *array, ptrdiff_t first, int rows,
                   pd_block to);
 
-/* The same, but padding becomes PD_PADDING, which nothing else does. */
+/* The same, but padding becomes PD_PADDING, and all else that is no card PD_NO_CARD. */
 void pd_copy_padded_rows(const pd_array *array, ptrdiff_t first, int rows, pd_block to);
 
 #endif

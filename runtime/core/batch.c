@@ -42,19 +42,19 @@ static int score_full_rows(const pd_scorer *scorer, const pd_hands *hands, ptrdi
     return score_block(scorer, copy, size, rows, out);
 }
 
-/* Move a row's cards to its front, and return their number. */
-PD_INLINE int close_gaps(uint8_t *row, int width)
+/* The set of a padded row's cards. If one is repeated, it has a bit that is no card. */
+PD_INLINE uint64_t mask_of(int width, const uint8_t *row)
 {
-    int count = 0;
-    for (int i = 0; i < width; i++) {
-        const uint8_t item = row[i];
-        row[count] = item;
-        count += item != PD_PADDING;
+    uint64_t any = 0, sum = 0;
+    PD_UNROLLED for (int i = 0; i < width; i++) {
+        const uint64_t bit = UINT64_C(1) << row[i] & ~(UINT64_C(1) << PD_PADDING);
+        any |= bit;
+        sum += bit;
     }
-    return count;
+    return any == sum ? any : UINT64_MAX;
 }
 
-/* The rows of each size are put together, so that a kernel can take them. */
+/* Masks may differ in size, so padded rows become masks. */
 static int score_padded_rows(const pd_scorer *scorer, const pd_hands *hands, ptrdiff_t start,
                              int rows, uint16_t *out)
 {
@@ -62,33 +62,10 @@ static int score_padded_rows(const pd_scorer *scorer, const pd_hands *hands, ptr
     uint8_t padded[BLOCK_BYTES];
     pd_copy_padded_rows(&hands->cards, start, rows, (pd_block){padded, width});
     pd_copy_padded_rows(&hands->board, start, rows, (pd_block){padded + hands->cards.size, width});
-    memset(padded + rows * width, 0, PD_OVERREAD);
-
-    /* From here on, `illegal` is the first such row that is known, or else `rows`. */
-    int illegal = 0;
-    uint16_t rows_of_size[PD_MAX_CARDS + 1][PD_BLOCK];
-    int counts[PD_MAX_CARDS + 1] = {0};
-    for (; illegal < rows; illegal++) {
-        const int size = close_gaps(padded + illegal * width, width);
-        if (!pd_takes(scorer, size))
-            break;
-        rows_of_size[size][counts[size]++] = (uint16_t)illegal;
-    }
-    for (int size = 1; size <= PD_MAX_CARDS; size++) {
-        const uint16_t *chosen = rows_of_size[size];
-        uint8_t cards[BLOCK_BYTES];
-        uint16_t scores[PD_BLOCK];
-        /* Each copy is of eight bytes, and the next overwrites those that were too many. */
-        for (int i = 0; i < counts[size]; i++)
-            memcpy(cards + i * size, padded + chosen[i] * width, 8);
-        memset(cards + counts[size] * size, 0, PD_OVERREAD);
-        const int found = score_block(scorer, cards, size, counts[size], scores);
-        if (found >= 0 && chosen[found] < illegal)
-            illegal = chosen[found];
-        for (int i = 0; found < 0 && i < counts[size]; i++)
-            out[chosen[i]] = scores[i];
-    }
-    return illegal < rows ? illegal : -1;
+    uint64_t masks[PD_BLOCK];
+    for (int row = 0; row < rows; row++)
+        masks[row] = mask_of(width, padded + row * width);
+    return (int)pd_score_masks(scorer, (const char *)masks, (pd_share){0, rows, out});
 }
 
 static int score_omaha_rows(const pd_scorer *scorer, const pd_hands *hands, ptrdiff_t start,

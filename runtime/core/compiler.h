@@ -16,6 +16,8 @@
 /* Lets one function use instructions that the rest of the program may not. */
 #define PD_TARGET(features) __attribute__((target(features)))
 #define PD_UNROLLED _Pragma("GCC unroll 16")
+/* For a short loop that should become vector instructions, which unrolling it can prevent. */
+#define PD_NOT_UNROLLED _Pragma("GCC unroll 1")
 /* A prefetch never faults, so it may point past an array. A pointer may not, hence the integer. */
 #define PD_PREFETCH(base, bytes) __builtin_prefetch((const void *)((uintptr_t)(base) + (bytes)))
 #define PD_PREFETCH_NEAR(base, bytes) \
@@ -23,6 +25,7 @@
 #else
 #define PD_TARGET(features)
 #define PD_UNROLLED
+#define PD_NOT_UNROLLED
 #define PD_PREFETCH(base, bytes) ((void)(base), (void)(bytes))
 #define PD_PREFETCH_NEAR(base, bytes) ((void)(base), (void)(bytes))
 #endif

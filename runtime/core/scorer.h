@@ -18,6 +18,8 @@ typedef struct {
     uint64_t deck; /* a mask: bit 4 * rank + suit for each card */
     /* For the hash layout: the key of the cards in each byte of a mask. */
     uint64_t mask_keys[PD_MASK_BYTES][256];
+    /* As card_bits, with a count of the suit's cards in the top three bits of each lane. */
+    uint64_t counted_bits[256];
     /* For byte shuffles, by rank r and the number k of cards up to it: C(k + r, r + 1), as its low
      * and its high byte. */
     uint8_t count_terms[PD_RANKS - 1][2][16];

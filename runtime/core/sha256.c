@@ -20,6 +20,8 @@ static const uint32_t round_constants[64] = {
     0x748F82EE, 0x78A5636F, 0x84C87814, 0x8CC70208, 0x90BEFFFA, 0xA4506CEB, 0xBEF9A3F7, 0xC67178F2,
 };
 
+enum { SIDE_BY_SIDE = 8 };
+
 typedef void compressor(uint32_t state[8], const uint8_t *data, size_t blocks);
 
 PD_INLINE uint32_t rotate(uint32_t word, int bits)
@@ -32,13 +34,25 @@ PD_INLINE uint32_t big_endian_word(const uint8_t *at)
     return (uint32_t)at[0] << 24 | (uint32_t)at[1] << 16 | (uint32_t)at[2] << 8 | at[3];
 }
 
-/* `words` holds the schedule's last 16, each at its number mod 16. Replace the oldest. */
-PD_INLINE void extend_schedule(uint32_t words[16], int oldest)
+/* A block's schedule does not depend on the state, so those of several are made side by side, in
+ * loops that a compiler can do with vectors. Each word is left with its round's constant added. */
+PD_INLINE void schedule(const uint8_t *data, size_t blocks, uint32_t words[64][SIDE_BY_SIDE])
 {
-    const uint32_t early = words[(oldest + 1) % 16], late = words[(oldest + 14) % 16];
-    words[oldest] += words[(oldest + 9) % 16];
-    words[oldest] += rotate(rotate(early, 11) ^ early, 7) ^ early >> 3;
-    words[oldest] += rotate(rotate(late, 2) ^ late, 17) ^ late >> 10;
+    for (size_t block = 0; block < SIDE_BY_SIDE; block++) {
+        const uint8_t *bytes = data + PD_SHA256_BLOCK * (block < blocks ? block : 0);
+        PD_UNROLLED for (int i = 0; i < 16; i++)
+            words[i][block] = big_endian_word(bytes + 4 * i);
+    }
+    for (int i = 16; i < 64; i++)
+        PD_NOT_UNROLLED for (int block = 0; block < SIDE_BY_SIDE; block++) {
+            const uint32_t early = words[i - 15][block], late = words[i - 2][block];
+            const uint32_t from_early = rotate(early, 7) ^ rotate(early, 18) ^ early >> 3;
+            const uint32_t from_late = rotate(late, 17) ^ rotate(late, 19) ^ late >> 10;
+            words[i][block] = words[i - 16][block] + from_early + words[i - 7][block] + from_late;
+        }
+    for (int i = 0; i < 64; i++)
+        PD_NOT_UNROLLED for (int block = 0; block < SIDE_BY_SIDE; block++)
+            words[i][block] += round_constants[i];
 }
 
 /* The standard moves its eight variables along in each round. Here their names move instead. */
@@ -49,34 +63,44 @@ PD_INLINE void mix(uint32_t variables[8], int round, uint32_t input)
     const uint32_t e = NAMED(4), f = NAMED(5), g = NAMED(6);
     const uint32_t choice = ((f ^ g) & e) ^ g;
     const uint32_t majority = ((a ^ b) & (b ^ c)) ^ b;
-    const uint32_t sum = NAMED(7) + input + choice + rotate(rotate(rotate(e, 14) ^ e, 5) ^ e, 6);
+    const uint32_t sum = NAMED(7) + input + choice + (rotate(e, 6) ^ rotate(e, 11) ^ rotate(e, 25));
     NAMED(3) += sum;
-    NAMED(7) = sum + majority + rotate(rotate(rotate(a, 9) ^ a, 11) ^ a, 2);
+    NAMED(7) = sum + majority + (rotate(a, 2) ^ rotate(a, 13) ^ rotate(a, 22));
 #undef NAMED
 }
 
-static void compress_plainly(uint32_t state[8], const uint8_t *data, size_t blocks)
+PD_INLINE void compress_blocks(uint32_t state[8], const uint8_t *data, size_t blocks)
 {
-    for (; blocks; blocks--, data += PD_SHA256_BLOCK) {
-        uint32_t variables[8], words[16];
-        memcpy(variables, state, sizeof variables);
-        PD_UNROLLED for (int i = 0; i < 16; i++) {
-            words[i] = big_endian_word(data + 4 * i);
-            mix(variables, i, round_constants[i] + words[i]);
-        }
-        for (int done = 16; done < 64; done += 16) {
-            PD_UNROLLED for (int i = 0; i < 16; i++) {
-                extend_schedule(words, i);
-                mix(variables, i, round_constants[done + i] + words[i]);
-            }
+    uint32_t words[64][SIDE_BY_SIDE];
+    for (size_t block = 0; block < blocks; block++) {
+        if (block % SIDE_BY_SIDE == 0)
+            schedule(data + PD_SHA256_BLOCK * block, blocks - block, words);
+        uint32_t variables[8];
+        PD_UNROLLED for (int i = 0; i < 8; i++)
+            variables[i] = state[i];
+        PD_UNROLLED for (int done = 0; done < 64; done += 16) {
+            PD_UNROLLED for (int i = 0; i < 16; i++)
+                mix(variables, i, words[done + i][block % SIDE_BY_SIDE]);
         }
         PD_UNROLLED for (int i = 0; i < 8; i++)
             state[i] += variables[i];
     }
 }
 
+static void compress_plainly(uint32_t state[8], const uint8_t *data, size_t blocks)
+{
+    compress_blocks(state, data, blocks);
+}
+
 #ifdef PD_X86
 #include <immintrin.h>
+
+/* The same C, for processors that rotate without a copy. */
+PD_TARGET("avx2,bmi,bmi2")
+static void compress_with_avx2(uint32_t state[8], const uint8_t *data, size_t blocks)
+{
+    compress_blocks(state, data, blocks);
+}
 
 PD_TARGET("sha,ssse3")
 static void compress_by_instructions(uint32_t state[8], const uint8_t *data, size_t blocks)
@@ -119,6 +143,8 @@ static compressor *compressor_for(unsigned features)
 #ifdef PD_X86
     if (features & PD_SHA)
         return compress_by_instructions;
+    if (features & PD_AVX2)
+        return compress_with_avx2;
 #endif
     (void)features;
     return compress_plainly;

@@ -2,19 +2,16 @@
 
 #include <string.h>
 
-#define RANK(number) (PD_IS_RANK + 4 * (number))
-#define SUIT(number) (PD_IS_SUIT + (number))
+#define NAME(rank, suit, card) [(rank) | (suit) << 8] = PD_NOT_NAMED - (card)
+#define SUIT(rank, suit, card) NAME(rank, suit, card), NAME(rank, (suit) - 'a' + 'A', card)
+#define RANK(rank, number) \
+    SUIT(rank, 'c', 4 * (number)), SUIT(rank, 'd', 4 * (number) + 1), \
+    SUIT(rank, 'h', 4 * (number) + 2), SUIT(rank, 's', 4 * (number) + 3)
 
-const uint16_t pd_rank_codes[256] = {
-    ['2'] = RANK(0),  ['3'] = RANK(1),  ['4'] = RANK(2),  ['5'] = RANK(3),  ['6'] = RANK(4),
-    ['7'] = RANK(5),  ['8'] = RANK(6),  ['9'] = RANK(7),  ['T'] = RANK(8),  ['t'] = RANK(8),
-    ['J'] = RANK(9),  ['j'] = RANK(9),  ['Q'] = RANK(10), ['q'] = RANK(10), ['K'] = RANK(11),
-    ['k'] = RANK(11), ['A'] = RANK(12), ['a'] = RANK(12),
-};
-
-const uint16_t pd_suit_codes[256] = {
-    ['c'] = SUIT(0), ['d'] = SUIT(1), ['h'] = SUIT(2), ['s'] = SUIT(3),
-    ['C'] = SUIT(0), ['D'] = SUIT(1), ['H'] = SUIT(2), ['S'] = SUIT(3),
+const uint8_t pd_names[1 << 16] = {
+    RANK('2', 0),  RANK('3', 1),  RANK('4', 2),  RANK('5', 3),  RANK('6', 4),  RANK('7', 5),
+    RANK('8', 6),  RANK('9', 7),  RANK('T', 8),  RANK('J', 9),  RANK('Q', 10), RANK('K', 11),
+    RANK('A', 12), RANK('t', 8),  RANK('j', 9),  RANK('q', 10), RANK('k', 11), RANK('a', 12),
 };
 
 typedef struct {
@@ -33,31 +30,23 @@ static int accept(reader *r, const char *bytes)
 
 static int accept_separator(reader *r)
 {
-    static const char separators[] = " ,;|/-[](){}'\"\t\r\n";
-    if (memchr(separators, *r->at, sizeof separators - 1)) {
+    switch (*r->at) {
+    case ' ': case '\t': case '\r': case '\n': case ',': case ';': case '|': case '/': case '-':
+    case '[': case ']': case '(': case ')': case '{': case '}': case '\'': case '"':
         r->at++;
         return 1;
+    default:
+        return accept(r, "\xEF\xB8\x8F"); /* U+FE0F, which follows a suit sign in emoji */
     }
-    return accept(r, "\xEF\xB8\x8F"); /* U+FE0F, which follows a suit sign in emoji */
 }
 
-/* Each returns its code, or 0. */
-
-static unsigned read_rank(reader *r)
+/* The next character, where a suit's sign counts as its letter. There must be one. */
+static uint8_t read_suit(reader *r)
 {
-    if (!pd_rank_codes[*r->at])
-        return accept(r, "10") ? pd_rank_codes['T'] : 0;
-    return pd_rank_codes[*r->at++];
-}
-
-static unsigned read_suit(reader *r)
-{
-    if (r->at < r->end && pd_suit_codes[*r->at])
-        return pd_suit_codes[*r->at++];
     /* U+2660 to U+2667 are spades, hearts, diamonds and clubs, and then the same again. */
-    if (!accept(r, "\xE2\x99") || r->at == r->end || (*r->at & 0xF8) != 0xA0)
-        return 0;
-    return SUIT(3u - (*r->at++ & 3u));
+    const int is_sign = r->end - r->at >= 3 && (r->at[2] & 0xF8) == 0xA0 && accept(r, "\xE2\x99");
+    const uint8_t last = *r->at++;
+    return is_sign ? (uint8_t)"shdc"[last & 3] : last;
 }
 
 int pd_read_any_text(const uint8_t *text, size_t length, uint8_t *cards, int room)
@@ -65,13 +54,15 @@ int pd_read_any_text(const uint8_t *text, size_t length, uint8_t *cards, int roo
     reader r = {text, text + length};
     int count = 0;
     while (r.at < r.end) {
-        const unsigned rank = read_rank(&r);
-        if (!rank && accept_separator(&r))
+        if (accept_separator(&r))
             continue;
-        const unsigned suit = rank ? read_suit(&r) : 0;
-        if (!suit || count == room)
+        uint8_t name[2];
+        name[0] = accept(&r, "10") ? 'T' : *r.at++;
+        name[1] = r.at < r.end ? read_suit(&r) : 0;
+        const unsigned card = pd_card_named(name);
+        if (card == PD_NOT_NAMED || count == room)
             return -1;
-        cards[count++] = (uint8_t)(rank + suit);
+        cards[count++] = (uint8_t)card;
     }
     return count;
 }

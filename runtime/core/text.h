@@ -4,62 +4,64 @@
 
 #include "compiler.h"
 
-/* By character: a rank's is 4 * rank + PD_IS_RANK, and a suit's is suit + PD_IS_SUIT. */
-enum { PD_IS_RANK = 0x100, PD_IS_SUIT = 0x200, PD_IS_CARD = PD_IS_RANK + PD_IS_SUIT };
-extern const uint16_t pd_rank_codes[256], pd_suit_codes[256];
-
 /* Read UTF-8 into at most `room` cards, which may repeat. Return their number, or -1. */
 int pd_read_any_text(const uint8_t *text, size_t length, uint8_t *cards, int room);
 
-/* Whether the text is `count` cards of two characters, each `stride` after the last: 2, or 3 for a
- * space between. It must be of just that length. */
+/* By a name's two characters, the first in the low byte: PD_NOT_NAMED less its card, or else 0.
+ * Only a few cache lines of it are ever read. */
+enum { PD_NOT_NAMED = 63 };
+extern const uint8_t pd_names[1 << 16];
+
+PD_INLINE unsigned pd_card_named(const uint8_t *name)
+{
+    return pd_names[name[0] | name[1] << 8] ^ (unsigned)PD_NOT_NAMED;
+}
+
+/* Whether the text is `count` distinct cards of two characters, each `stride` after the last: 2, or
+ * 3 for a space between. It must be of just that length. */
 PD_INLINE int pd_read_even_text(int count, int stride, const uint8_t *text, uint8_t *cards)
 {
-    unsigned are_cards = PD_IS_CARD, not_spaces = 0;
+    uint64_t set = 0;
+    unsigned not_spaces = 0;
     PD_UNROLLED for (int i = 0; i < count; i++) {
         const uint8_t *name = text + i * stride;
-        const unsigned code = (unsigned)pd_rank_codes[name[0]] + pd_suit_codes[name[1]];
-        cards[i] = (uint8_t)code;
-        are_cards &= code;
+        const unsigned card = pd_card_named(name);
+        set |= UINT64_C(1) << card;
         if (stride == 3 && i > 0)
             not_spaces |= name[-1] ^ (unsigned)' ';
+        cards[i] = (uint8_t)card;
     }
-    return are_cards == PD_IS_CARD && !not_spaces;
+    if (not_spaces || set >> PD_NOT_NAMED)
+        return 0;
+    /* A card that came twice has added no bit, so they run out early. */
+    PD_UNROLLED for (int i = 1; i < count; i++)
+        set &= set - 1;
+    return set != 0;
 }
 
-PD_INLINE int pd_read_close_cards(int count, const uint8_t *text, uint8_t *cards)
+PD_INLINE int pd_read_even_cards(int count, int stride, const uint8_t *text, uint8_t *cards, int room)
 {
-    return pd_read_even_text(count, 2, text, cards) ? count : -1;
+    return count <= room && pd_read_even_text(count, stride, text, cards) ? count : -1;
 }
 
-PD_INLINE int pd_read_spaced_cards(int count, const uint8_t *text, uint8_t *cards)
-{
-    return pd_read_even_text(count, 3, text, cards) ? count : -1;
-}
-
-PD_INLINE int pd_stride_of(const uint8_t *text, size_t length)
-{
-    return length > 2 && text[2] == ' ' ? 3 : 2;
-}
-
-/* How many cards so long a text has at that stride; or 0, unless it is 1 to PD_MAX_CARDS. */
-PD_INLINE int pd_even_count(size_t length, int stride)
-{
-    const size_t count = stride == 3 ? (length + 1) / 3 : length / 2;
-    const int is_whole = length == (stride == 3 ? 3 * count - 1 : 2 * count);
-    return is_whole && count <= PD_MAX_CARDS ? (int)count : 0;
-}
-
-/* The two commonest forms, with no branch for each card. Return the cards' number, or -1. */
+/* The two commonest forms, with no branch for each card. Return the number of cards, which are
+ * distinct, or -1. */
 PD_INLINE int pd_read_usual_text(const uint8_t *text, size_t length, uint8_t *cards, int room)
 {
-    const int stride = pd_stride_of(text, length);
-    const int count = pd_even_count(length, stride);
-    if (count < 1 || count > room)
+    if (length > 2 && text[2] == ' ') {
+        switch (length) {
+        case 5: return pd_read_even_cards(2, 3, text, cards, room);
+        case 8: return pd_read_even_cards(3, 3, text, cards, room);
+        case 11: return pd_read_even_cards(4, 3, text, cards, room);
+        case 14: return pd_read_even_cards(5, 3, text, cards, room);
+        case 17: return pd_read_even_cards(6, 3, text, cards, room);
+        case 20: return pd_read_even_cards(7, 3, text, cards, room);
+        default: return -1;
+        }
+    }
+    if (length % 2 || length < 2 || length > 2 * PD_MAX_CARDS)
         return -1;
-    if (stride == 3)
-        PD_RETURN_BY_SIZE(count, pd_read_spaced_cards, text, cards)
-    PD_RETURN_BY_SIZE(count, pd_read_close_cards, text, cards)
+    PD_RETURN_BY_SIZE(length / 2, pd_read_even_cards, 2, text, cards, room)
 }
 
 /* As pd_read_any_text, and quicker. */

@@ -1,14 +1,18 @@
 """Load checked, precomputed tables and score poker hands with them."""
 
-from . import tablefile
-from .cards import Cards, format_cards, parse_cards
-from .columns import parse_hands
+from typing import TYPE_CHECKING
+
 from .container import Info, Table
 from .errors import CardError, TableError
 from .evaluator import Evaluator, load
-from .omaha import Omaha, load_omaha
 from .sources import cache_folder, open_table
-from .state import State
+
+if TYPE_CHECKING:
+    from . import tablefile
+    from .cards import Cards, format_cards, parse_cards
+    from .columns import parse_hands
+    from .omaha import Omaha, load_omaha
+    from .state import State
 
 __version__ = "0.1.0"
 
@@ -30,3 +34,27 @@ __all__ = [
     "parse_hands",
     "tablefile",
 ]
+
+# Each module costs start-up about a hundredth, so these wait until a name of theirs is used.
+_LATE_MODULES = {
+    "cards": ("Cards", "format_cards", "parse_cards"),
+    "columns": ("parse_hands",),
+    "omaha": ("Omaha", "load_omaha"),
+    "state": ("State",),
+    "tablefile": ("tablefile",),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        from importlib import import_module
+
+        for module_name, names in _LATE_MODULES.items():
+            if name in names:
+                module = import_module(f".{module_name}", __name__)
+                globals()[name] = module if name == module_name else getattr(module, name)
+                return globals()[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__():
+        return sorted({*globals(), *__all__})

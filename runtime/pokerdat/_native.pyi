@@ -13,8 +13,8 @@ KERNELS: tuple[str, ...]
 """Those that can run here, the fastest first."""
 HAS_SHA: bool
 
-def sha256(head: _Bytes, body: _Bytes, is_plain: bool, /) -> bytes:
-    """Of a head of under 64 bytes, and then a body. `is_plain` forgoes special instructions."""
+def sha256(head: _Bytes, body: _Bytes, kernel: str | None = None, /) -> bytes:
+    """Of a head of under 64 bytes, and then a body. A kernel's name allows only its instructions."""
 
 def join_planes(planes: bytes, item_bytes: int, /) -> bytearray: ...
 

@@ -19,11 +19,11 @@ _WORTH_OPENSSL_BYTES = 4 << 20
 def sha256(head: Bytes, body: Bytes) -> bytes:
     """Of a head of under 64 bytes, and then a body."""
     if _native:
-        # The portable kernel stands for a processor with no special instructions at all.
-        is_plain = not _native.HAS_SHA or os.environ.get("POKERDAT_KERNEL") == "portable"
-        is_openssl_quicker = "hashlib" in sys.modules or len(body) > _WORTH_OPENSSL_BYTES
-        if not (is_plain and is_openssl_quicker):
-            return _native.sha256(head, body, is_plain)
+        # A forced kernel stands for a processor that has its instructions and no others.
+        kernel = os.environ.get("POKERDAT_KERNEL") or None
+        is_openssl_cheap = "hashlib" in sys.modules or len(body) > _WORTH_OPENSSL_BYTES
+        if (_native.HAS_SHA and not kernel) or not is_openssl_cheap:
+            return _native.sha256(head, body, kernel)
     import hashlib
 
     checksum = hashlib.sha256(head)

@@ -20,13 +20,12 @@ from pokerdat_gen.project.building import Build
 from pokerdat_gen.project.settings import Settings
 from pokerdat_gen.tables import BUILT_IN
 
-from . import record_bridge, record_odds
+from . import record_bridge, record_kernels, record_odds
 from .chart import draw_layouts
 from .racing import MILLION, race, rate
 from .references import reference_library
 from .report import FOLDER, markdown_table
 from .workloads import (
-    IMPORT_ZSTANDARD,
     SCORE_ONCE,
     call_each,
     compile_runtime,
@@ -132,16 +131,14 @@ def sources():
     compile_runtime()
     ways = {"embedded": "", "file": repr(str(EMBEDDED)), "regenerated": "source='generate'"}
     codes = [SCORE_ONCE.replace("load()", f"load({way})") for way in ways.values()]
-    bare, *quick, slow = [functools.partial(new_process, c) for c in [IMPORT_ZSTANDARD, *codes]]
-    base, *times = [*race(40, bare, *quick), *race(3, slow)]
+    *quick, slow = [functools.partial(new_process, code) for code in codes]
+    times = [*race(40, *quick), *race(3, slow)]
     sizes = [f"{EMBEDDED.stat().st_size:,}"] * 2 + ["0"]
     rows = [
-        [way, f"{seconds * 1e3:,.0f} ms", f"{seconds / base:.2f}x", size]
+        [way, f"{seconds * 1e3:,.0f} ms", size]
         for way, seconds, size in zip(ways, times, sizes, strict=True)
     ]
-    return markdown_table(
-        ["Source", "New process", "Over `import zstandard`", "Bytes on disk"], rows
-    )
+    return markdown_table(["Source", "New process", "Bytes on disk"], rows)
 
 
 def main():
@@ -159,6 +156,7 @@ def main():
         )
         for measure in (
             against_peers,
+            *record_kernels.MEASURES,
             by_input,
             scaling,
             lambda: layouts(prime.path),

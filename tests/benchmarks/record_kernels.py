@@ -21,12 +21,14 @@ from .racing import MILLION, race, rate
 from .report import markdown_table
 from .workloads import (
     IMPORT_ZSTANDARD,
-    SCORE_ONCE,
     call_each,
     compile_runtime,
     distinct_hands,
     masks_of,
 )
+
+# As its yardstick, it prints nothing.
+SCORE_SILENTLY = "import pokerdat; assert pokerdat.load().score('As Kd 7h 7c 2s 9d Qs')"
 
 missed = []
 
@@ -112,7 +114,7 @@ def small_calls():
 def start_up():
     compile_runtime()
     python, rows = [sys.executable, "-c"], []
-    scoring, zstandard = [*python, SCORE_ONCE], [*python, IMPORT_ZSTANDARD]
+    scoring, zstandard = [*python, SCORE_SILENTLY], [*python, IMPORT_ZSTANDARD]
     by_command = [command("pokerodds"), "score", "As Kd 7h 7c 2s 9d Qs"]
     for name, ours, kernel, base, most in [
         ("Import, load and score", scoring, "", zstandard, 1.3),

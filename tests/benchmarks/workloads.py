@@ -115,6 +115,41 @@ def single_calls(as_text, count):
     return Workload(work, lambda: call_each(str.upper if as_text else sum, hands), 300, work)
 
 
+def other_form(form, count):
+    """The same hands as `batch-7`, held another way, beside the same reference."""
+    poker, hands = pokerdat.load(), distinct_hands(count, 7)
+    if form == "masks":
+        work = functools.partial(poker.score_masks, masks_of(hands))
+    elif form == "boards":
+        work = functools.partial(poker.score_boards, hands[: count // 500, :5])
+    elif form == "holes":
+        work = functools.partial(poker.score_many, hands[:, :2].copy(), board=hands[:, 2:].copy())
+    elif form == "padded":
+        padded = hands[: count // 10].astype(np.int8)
+        padded[padded[:, 0] % 3 == 0, 5:] = -1
+        work = functools.partial(poker.score_many, padded, pad=-1)
+    else:
+        texts = list(map(pokerdat.format_cards, hands[: count // 50].tolist())) * 5
+        work = functools.partial(pokerdat.parse_hands, texts)
+    return batch(7, np.uint8, "hash", count)._replace(work=work, rounds=100, counted=work)
+
+
+def card_by_card(count):
+    poker, hands = pokerdat.load(), distinct_hands(count, 7)[:5000].tolist()
+    turns = [(poker.start(7).add(hand[:6]), hand[6]) for hand in hands]
+
+    def work():
+        return sum(state.add(card).score() for state, card in turns)
+
+    return Workload(work, lambda: call_each(sum, hands), 100, work)
+
+
+def small_batches(count):
+    batches = list(distinct_hands(count, 7)[:9000].reshape(-1, 9, 7))
+    work = functools.partial(call_each, pokerdat.load().score_many, batches)
+    return Workload(work, lambda: call_each(np.sort, batches), 100, work)
+
+
 def loading(count):
     data = bytes(noise(b"file", np.uint8, 1 << 20) & 15)
     packed = zstandard.compress(data[:400_000])
@@ -221,6 +256,13 @@ WORKLOADS = {
     "batch-5-machine": functools.partial(batch, 5, np.uint8, "machine"),
     "score-list": functools.partial(single_calls, False),
     "score-text": functools.partial(single_calls, True),
+    "batch-masks": functools.partial(other_form, "masks"),
+    "batch-boards": functools.partial(other_form, "boards"),
+    "batch-holes": functools.partial(other_form, "holes"),
+    "batch-padded": functools.partial(other_form, "padded"),
+    "parse-hands": functools.partial(other_form, "text"),
+    "card-by-card": card_by_card,
+    "batch-of-nine": small_batches,
     "load": loading,
     "start-up": start_up,
     "regenerate": regeneration,

@@ -45,5 +45,5 @@ TARGET PD_INLINE vector load_widened(const uint8_t *from)
 
 #include "vector.h"
 
-const pd_kernel pd_avx512_kernel = VECTOR_KERNEL("avx512", PD_AVX512);
+const pd_kernel pd_avx512_kernel = VECTOR_KERNEL("avx512", PD_AVX512 | PD_AVX2);
 #endif

@@ -34,6 +34,18 @@ extern const pd_kernel pd_portable_kernel;
 /* The kernels that can run with these features, the fastest first; NULL past the last. */
 const pd_kernel *pd_usable_kernel(unsigned features, int place);
 
+/* The score of a hand that is known to have a flush, by one look-up for each card. */
+PD_INLINE uint16_t pd_known_flush_score(const pd_scorer *scorer, const uint8_t *cards, int size)
+{
+    const uint64_t lanes = UINT64_C(0x0001000100010001);
+    uint64_t sum = 0;
+    PD_UNROLLED for (int i = 0; i < size; i++)
+        sum += scorer->counted_bits[cards[i]];
+    /* From this bias a flush reaches 8, which the shift makes the top bit of its lane. */
+    const uint64_t counts = (sum >> 13 & 7 * lanes) + (uint64_t)(8 - scorer->tables.flush_size) * lanes;
+    return pd_flush_score(&scorer->tables.sizes[size], counts << 12, sum);
+}
+
 /* The ranks that a mask has in one suit, as 13 bits. */
 PD_INLINE unsigned pd_ranks_in_suit(uint64_t mask, int suit)
 {

@@ -14,25 +14,20 @@ PD_INLINE int tag_and_check(int size, const pd_tables *t, const uint8_t *cards, 
                             uint8_t *tagged)
 {
     const int count = rows * size;
+    memcpy(tagged, cards, (size_t)count);
+    memset(tagged + count, 0xFF, PD_MAX_CARDS);
+    uint8_t highest = 0;
+    for (int i = 0; i < count; i++)
+        highest = tagged[i] > highest ? tagged[i] : highest;
+
     uint8_t tags[STEP * PD_MAX_CARDS];
     for (int i = 0; i < STEP * size; i++)
         tags[i] = (uint8_t)(i / size % 2 * TAG);
-
-    uint8_t highest[STEP] = {0};
     for (int start = 0; start < count; start += STEP * size)
-        for (int part = 0; part < STEP * size; part += STEP) {
-            uint8_t own[STEP];
-            memcpy(own, cards + start + part, STEP);
-            for (int i = 0; i < STEP; i++) {
-                highest[i] = own[i] > highest[i] ? own[i] : highest[i];
-                tagged[start + part + i] = own[i] | tags[part + i];
-            }
-        }
-    memset(tagged + count, 0xFF, PD_MAX_CARDS);
+        for (int i = 0; i < STEP * size; i++)
+            tagged[start + i] |= tags[i];
 
-    uint8_t illegal = 0;
-    for (int i = 0; i < STEP; i++)
-        illegal |= highest[i] >= PD_DECK;
+    uint8_t illegal = highest >= PD_DECK;
     for (int i = 0; i < count; i++) {
         PD_UNROLLED for (int distance = 1; distance < size; distance++)
             illegal |= tagged[i] == tagged[i + distance] ? 0xFF : 0;
@@ -49,19 +44,13 @@ PD_INLINE int hash_block(int size, const pd_tables *t, const uint8_t *cards, int
     if (!tag_and_check(size, t, cards, rows, tagged))
         return 0;
     const pd_size s = t->sizes[size];
-    /* Flushes are left for later, which spares a mispredicted branch for each. */
-    uint16_t flush_rows[PD_BLOCK + 1];
-    size_t flush_count = 0;
-    for (ptrdiff_t row = 0; row < rows; row++) {
-        PD_PREFETCH(cards + row * size, (size_t)(PD_BLOCK * size));
-        const uint64_t key = pd_key(t, cards + row * size, size);
-        out[row] = pd_rank_score(&s, key);
-        flush_rows[flush_count] = (uint16_t)row;
-        flush_count += (key & PD_FLUSH_BITS) != 0;
-    }
-    for (size_t i = 0; i < flush_count; i++) {
-        const pd_sum hand = pd_sum_up(t, cards + flush_rows[i] * size, size);
-        out[flush_rows[i]] = pd_flush_score(&s, t->empty_key + hand.key, hand.set);
+    for (ptrdiff_t row = 0; row < rows; row++, cards += size) {
+        PD_PREFETCH(cards, (size_t)(PD_BLOCK * size));
+        const uint64_t key = pd_key(t, cards, size);
+        if (key & PD_FLUSH_BITS)
+            out[row] = pd_flush_score(&s, key, pd_sum_up(t, cards, size).set);
+        else
+            out[row] = pd_rank_score(&s, key);
     }
     return 1;
 }

@@ -1,6 +1,8 @@
 /* Part of vector.h: the hash layout. A hand's sorted ranks give its place in `by_ranks`, and the few
  * flushes are then scored again, one by one. */
 
+enum { ROWS_AT_ONCE = 5 };
+
 /* A 16-bit number for each of STEP hands: of each lane's 16, the first eight are in `front`. */
 typedef struct {
     vector front, back;
@@ -46,19 +48,32 @@ TARGET PD_INLINE suit_counts no_suits(const pd_tables *t)
     return (suit_counts){bias, bias};
 }
 
-/* List the rows that have a flush, and return their number. The counts begin at row `first`. */
-TARGET PD_INLINE int note_flushes(uint16_t *noted, suit_counts suits, ptrdiff_t first)
+/* A bit for each hand that has a flush. */
+TARGET PD_INLINE uint64_t flush_bits(suit_counts suits)
 {
     const vector any_suit = or_bits(suits.clubs_and_diamonds, suits.hearts_and_spades);
-    uint64_t flushes = top_bits(or_bits(any_suit, left16(any_suit, 4)));
-    const int count = pd_count_bits(flushes);
-    /* A few rows are written whether or not they exist, which spares a mispredicted branch. */
-    do {
-        PD_UNROLLED for (int i = 0; i < 1 + LANES; i++) {
-            *noted++ = (uint16_t)(first + pd_lowest(flushes | UINT64_C(1) << 63));
-            flushes &= flushes - 1;
-        }
-    } while (flushes);
+    return top_bits(or_bits(any_suit, left16(any_suit, 4)));
+}
+
+/* From each step's bits, list the rows that have a flush, and return their number. This is done
+ * apart: where loads must wait for the addresses of earlier stores, it would hold up all else. */
+TARGET PD_INLINE int list_flushes(const uint64_t *by_step, int rows, uint16_t *flush_rows)
+{
+    int count = 0;
+    for (int first = 0; first < rows; first += 64) {
+        uint64_t flushes = 0;
+        PD_UNROLLED for (int row = 0; row < 64; row += STEP)
+            flushes |= first + row < rows ? by_step[(first + row) / STEP] << row : 0;
+        uint16_t *listed = flush_rows + count;
+        count += pd_count_bits(flushes);
+        /* A few rows are written whether or not they exist, which spares a mispredicted branch. */
+        do {
+            PD_UNROLLED for (int i = 0; i < ROWS_AT_ONCE; i++) {
+                *listed++ = (uint16_t)(first + pd_lowest(flushes | UINT64_C(1) << 63));
+                flushes &= flushes - 1;
+            }
+        } while (flushes);
+    }
     return count;
 }
 
@@ -87,14 +102,13 @@ TARGET PD_INLINE numbers number_ranks(int size, const pd_tables *t, const vector
     return sum;
 }
 
-TARGET PD_INLINE int hash_block(int size, const pd_tables *t, const uint8_t *cards, int rows,
+TARGET PD_INLINE int hash_block(int size, const pd_scorer *scorer, const uint8_t *cards, int rows,
                                 uint16_t *out)
 {
-    const pd_size *s = &t->sizes[size];
-    const uint16_t *by_ranks = s->by_ranks;
+    const pd_tables *t = &scorer->tables;
+    const uint16_t *by_ranks = t->sizes[size].by_ranks;
     _Alignas(STEP) uint16_t stored[PD_BLOCK];
-    uint16_t flush_rows[PD_BLOCK + STEP];
-    int flush_count = 0;
+    uint64_t flushes[PD_BLOCK / STEP];
 
     for (ptrdiff_t row = 0; row < rows; row += STEP) {
         vector columns[COLUMNS];
@@ -108,19 +122,19 @@ TARGET PD_INLINE int hash_block(int size, const pd_tables *t, const uint8_t *car
         /* One step behind, so that these loads overlap the next step's vector work. */
         if (row)
             look_up(by_ranks, stored + row - STEP, out + row - STEP);
-        flush_count += note_flushes(flush_rows + flush_count, suits, row);
+        flushes[row / STEP] = flush_bits(suits);
     }
     look_up(by_ranks, stored + rows - STEP, out + rows - STEP);
 
-    for (int i = 0; i < flush_count; i++) {
-        const pd_sum hand = pd_sum_up(t, cards + flush_rows[i] * size, size);
-        out[flush_rows[i]] = pd_flush_score(s, t->empty_key + hand.key, hand.set);
-    }
+    uint16_t flush_rows[PD_BLOCK + ROWS_AT_ONCE];
+    const int flush_count = list_flushes(flushes, rows, flush_rows);
+    for (int i = 0; i < flush_count; i++)
+        out[flush_rows[i]] = pd_known_flush_score(scorer, cards + flush_rows[i] * size, size);
     return 1;
 }
 
 TARGET static int score_hash(const pd_scorer *scorer, const uint8_t *cards, int size, int rows,
                              uint16_t *out)
 {
-    PD_RETURN_BY_SIZE(size, hash_block, &scorer->tables, cards, rows, out)
+    PD_RETURN_BY_SIZE(size, hash_block, scorer, cards, rows, out)
 }

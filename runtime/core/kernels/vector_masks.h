@@ -41,8 +41,7 @@ TARGET static int score_masks(const pd_scorer *scorer, const uint8_t *masks, int
     const uint64_t deck = scorer->deck;
     const vector last = words(last_number(t, size) * 0x10001);
     _Alignas(STEP) uint16_t stored[PD_BLOCK];
-    uint16_t flush_rows[PD_BLOCK + STEP];
-    int flush_count = 0;
+    uint64_t flushes[PD_BLOCK / STEP];
 
     for (ptrdiff_t row = 0; row < rows; row += STEP) {
         vector columns[COLUMNS];
@@ -75,10 +74,12 @@ TARGET static int score_masks(const pd_scorer *scorer, const uint8_t *masks, int
         store_numbers(stored + row, (numbers){sub16(last, sum.front), sub16(last, sum.back)});
         if (row)
             look_up(by_ranks, stored + row - STEP, out + row - STEP);
-        flush_count += note_flushes(flush_rows + flush_count, suits, row);
+        flushes[row / STEP] = flush_bits(suits);
     }
     look_up(by_ranks, stored + rows - STEP, out + rows - STEP);
 
+    uint16_t flush_rows[PD_BLOCK + ROWS_AT_ONCE];
+    const int flush_count = list_flushes(flushes, rows, flush_rows);
     /* There are none unless this size has its section of flushes. */
     for (int i = 0; i < flush_count; i++) {
         uint64_t mask;

@@ -12,14 +12,17 @@ static size_t choose(int n, int k)
     return ways;
 }
 
-static void add_rank_keys(pd_tables *t, const uint8_t *keys)
+static void add_rank_keys(pd_scorer *scorer, const uint8_t *keys)
 {
+    pd_tables *t = &scorer->tables;
     /* The lanes that pd_rank_score packs back into key bytes 0, 1, 2, 3. */
     static const int lanes[KEY_BYTES] = {0, 32, 16, 48};
     t->empty_key = PD_EMPTY_KEY(t->flush_size);
-    for (int card = 0; card < PD_DECK; card++)
+    for (int card = 0; card < PD_DECK; card++) {
         for (int byte = 0; byte < KEY_BYTES; byte++)
             t->card_keys[card] += (uint64_t)keys[card / 4 * KEY_BYTES + byte] << lanes[byte];
+        scorer->counted_bits[card] = t->card_bits[card] | UINT64_C(1) << (16 * (card % 4) + 13);
+    }
 }
 
 /* Each entry's key bytes are reduced to eight bits, so that a sum of seven entries never carries
@@ -117,7 +120,7 @@ int pd_load_hash(pd_loading *loading)
     const uint8_t *keys = pd_take(loading, wanted, NULL);
     if (!keys)
         return 0;
-    add_rank_keys(&loading->scorer->tables, keys);
+    add_rank_keys(loading->scorer, keys);
     list_mask_keys(loading->scorer);
     list_terms(loading->scorer);
     for (int size = 1; size <= PD_MAX_CARDS; size++)

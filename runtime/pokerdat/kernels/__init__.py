@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from typing import Any
 
+from .. import layouts
 from ..container import Table
 from ..facts import Facts, Sections
-from ..layouts import READERS
 from .base import Kernel
 
 KERNELS = ("avx512", "avx2", "sse4", "neon", "portable", "python")
@@ -52,13 +52,11 @@ def _chosen(forced: str | None) -> str:
 
 
 def _readers(sections: Sections) -> dict[int, Any]:
-    """One for each size. Making them is what unpacks the sections, and checks their shapes."""
-    facts = sections.facts
-    if facts.prefix in READERS:
-        return {size: READERS[facts.prefix](sections, size) for size in facts.sizes}
+    if sections.facts.prefix in layouts.LAYOUTS:
+        return layouts.readers(sections)
     from ..omaha_reader import OmahaReader
 
-    return dict.fromkeys(facts.sizes, OmahaReader(sections))
+    return dict.fromkeys(sections.facts.sizes, OmahaReader(sections))
 
 
 def _reopen(table: Table, prefix: str) -> Kernel:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from ..cards import CARD_NAMES, parse_cards
 from ..errors import CardError
 from ..facts import Facts
 
@@ -50,6 +49,8 @@ class Kernel:
         return hand
 
     def check_cards(self, cards: Cards) -> bytes:
+        from ..cards import CARD_NAMES, parse_cards
+
         hand = parse_cards(cards)
         for card in hand:
             if not self.facts.rank_mask >> card // 4 & 1:

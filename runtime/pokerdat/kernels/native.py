@@ -2,21 +2,35 @@
 
 from __future__ import annotations
 
+from functools import cache
+from typing import TYPE_CHECKING
+
 from .. import _native
 from ..facts import Sections
-from ..state import State
 from .base import Kernel
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from ..state import State
 
 USABLE = _native.KERNELS
 
 
-class NativeState(_native.State, State):
-    __slots__ = ()
-
-
 class NativeKernel(_native.Scorer, Kernel):
     def start(self, size: int, hand: bytes = b"") -> State:
-        return NativeState(self, size, hand)
+        return _state_type()(self, size, hand)
+
+
+@cache
+def _state_type() -> Callable[[NativeKernel, int, bytes], State]:
+    """Made at first use, which spares start-up two modules."""
+    from ..state import State
+
+    class NativeState(_native.State, State):
+        __slots__ = ()
+
+    return NativeState
 
 
 def native_kernel(name: str, sections: Sections) -> Kernel:

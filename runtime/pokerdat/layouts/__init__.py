@@ -9,13 +9,21 @@ where there is no C, and are what the C is tested against:
 
 from __future__ import annotations
 
+from typing import Any
+
 from ..container import Table
 from ..errors import table_fault
-from ..facts import Facts, require_kind
-from . import hashed, machine, prime
+from ..facts import Facts, Sections, require_kind
 
-READERS = {"hash": hashed.Reader, "machine": machine.Reader, "prime": prime.Reader}
-LAYOUTS = tuple(READERS)
+_MODULES = {"hash": "hashed", "machine": "machine", "prime": "prime"}
+LAYOUTS = tuple(_MODULES)
+
+
+def readers(sections: Sections) -> dict[int, Any]:
+    """One for each size. Making them is what unpacks the sections, and checks their shapes."""
+    # importlib would itself have to be imported.
+    module = __import__(f"{__name__}.{_MODULES[sections.facts.prefix]}", fromlist=["Reader"])
+    return {size: module.Reader(sections, size) for size in sections.facts.sizes}
 
 
 def layouts_of(table: Table) -> list[str]:

@@ -100,6 +100,9 @@ PD_INLINE int read_cards(PyObject *hand, uint8_t *cards, int room)
     return PyTuple_CheckExact(hand) ? read_items(hand, PyTuple_GetItem, cards, room) : -1;
 }
 
+/* NULL unless it can run here. */
+const pd_kernel *kernel_named(const char *name);
+
 PyObject *new_scorer_type(void);
 PyObject *new_state_type(void);
 

@@ -12,14 +12,16 @@ PyObject *card_objects[PD_DECK];
 static PyObject *sha256(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     Py_buffer head, body;
-    int is_plain;
-    if (!PyArg_ParseTuple(arguments, "y*y*p", &head, &body, &is_plain))
+    const char *kernel_name = NULL;
+    if (!PyArg_ParseTuple(arguments, "y*y*|z", &head, &body, &kernel_name))
         return NULL;
+    const pd_kernel *kernel = kernel_name ? kernel_named(kernel_name) : NULL;
+    const unsigned features = kernel ? kernel->needs : processor_features;
     PyObject *result;
     if (head.len < PD_SHA256_BLOCK) {
         uint8_t digest[PD_SHA256_BYTES];
         Py_BEGIN_ALLOW_THREADS
-        pd_sha256(is_plain ? 0 : processor_features, (pd_span){head.buf, (size_t)head.len},
+        pd_sha256(features, (pd_span){head.buf, (size_t)head.len},
                   (pd_span){body.buf, (size_t)body.len}, digest);
         Py_END_ALLOW_THREADS
         result = PyBytes_FromStringAndSize((const char *)digest, PD_SHA256_BYTES);

@@ -33,7 +33,7 @@ static int find_section(void *context, const char *name, pd_section *section)
     return 1;
 }
 
-static const pd_kernel *kernel_named(const char *name)
+const pd_kernel *kernel_named(const char *name)
 {
     for (int place = 0;; place++) {
         const pd_kernel *kernel = pd_usable_kernel(processor_features, place);

@@ -65,10 +65,10 @@ static int add_unusual(sheet *s, PyObject *item)
     return is_added;
 }
 
-PD_INLINE int are_distinct(int count, const uint8_t *cards)
+static int are_distinct(int count, const uint8_t *cards)
 {
     uint64_t any = 0, sum = 0;
-    PD_UNROLLED for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count; i++) {
         const uint64_t bit = UINT64_C(1) << cards[i] % 64;
         any |= bit;
         sum += bit;
@@ -85,63 +85,84 @@ static int add_any_text(sheet *s, const uint8_t *text, size_t length)
     return add_unusual(s, PyUnicode_DecodeUTF8((const char *)text, (Py_ssize_t)length, "replace"));
 }
 
-PD_INLINE int read_row(int count, int stride, const uint8_t *text, uint8_t *row)
+/* A loop's own copy of where the next row goes. Unlike the sheet, it can stay in registers. */
+typedef struct {
+    sheet *s;
+    uint8_t *next;
+    Py_ssize_t done;
+    int width;
+} cursor;
+
+PD_INLINE cursor cursor_on(sheet *s)
 {
-    uint8_t cards[PD_MAX_CARDS];
-    const int is_read = pd_read_even_text(count, stride, text, cards);
-    PD_UNROLLED for (int i = 0; i < count; i++)
-        row[i] = cards[i];
-    return is_read & are_distinct(count, cards);
+    return (cursor){s, s->cards + s->done * s->width, s->done, s->width};
 }
 
-/* Whether the text is a few distinct cards in one of the two commonest forms. */
-PD_INLINE int read_usual_row(const uint8_t *text, size_t length, uint8_t *row, int width)
+/* Whether a row may come. This may run Python, so the row's item is fetched after it. */
+PD_INLINE int goes_on(const cursor *at)
 {
-    const int stride = pd_stride_of(text, length);
-    const int count = pd_even_count(length, stride);
-    if (count < 1 || count > width)
-        return 0;
-    if (stride == 3)
-        PD_RETURN_BY_SIZE(count, read_row, 3, text, row)
-    PD_RETURN_BY_SIZE(count, read_row, 2, text, row)
+    return at->done % ROWS_BETWEEN_SIGNALS || PyErr_CheckSignals() == 0;
 }
 
-PD_INLINE int add_text(sheet *s, const uint8_t *text, size_t length)
+/* This takes the item's reference. */
+PD_INLINE int add_item(cursor *at, PyObject *item)
 {
-    if (s->done % ROWS_BETWEEN_SIGNALS == 0 && PyErr_CheckSignals() < 0)
-        return 0;
-    if (s->width <= WORD) {
-        /* What this writes past the row is the next row's, or spare. */
-        uint8_t *row = s->cards + s->done * s->width;
-        memset(row, PADDING, WORD);
-        if (read_usual_row(text, length, row, s->width)) {
-            s->done++;
-            return 1;
-        }
+    at->s->done = at->done;
+    const int is_added = add_unusual(at->s, item);
+    *at = cursor_on(at->s);
+    return is_added;
+}
+
+PD_INLINE int add_text(cursor *at, const uint8_t *text, size_t length)
+{
+    /* What this writes past the row is the next row's, or spare. */
+    memset(at->next, PADDING, WORD);
+    if (at->width <= WORD && pd_read_usual_text(text, length, at->next, at->width) >= 0) {
+        at->next += at->width;
+        at->done++;
+        return 1;
     }
-    return add_any_text(s, text, length);
+    at->s->done = at->done;
+    const int is_added = add_any_text(at->s, text, length);
+    *at = cursor_on(at->s);
+    return is_added;
 }
 
-/* The bytes and the width, or NULL. */
-static PyObject *finish(sheet *s, int is_read)
+/* The bytes and the width, or NULL if an exception is set. */
+static PyObject *finish(sheet *s, Py_ssize_t rows_read)
 {
-    if (is_read && s->done != s->rows)
+    if (!PyErr_Occurred() && rows_read != s->rows)
         PyErr_SetString(PyExc_ValueError, "the column is not as long as it says");
     PyObject *result = PyErr_Occurred() ? NULL : Py_BuildValue("Oi", s->bytes, s->width);
     Py_XDECREF(s->bytes);
     return result;
 }
 
-PD_INLINE int add_object(sheet *s, PyObject *item)
+/* Python runs only once the item has been copied or has a new reference, so it may be borrowed. */
+PD_INLINE int add_object(cursor *at, PyObject *item)
 {
     if (PyUnicode_CheckExact(item) || PyUnicode_Check(item)) {
         Py_ssize_t length;
         const char *text = PyUnicode_AsUTF8AndSize(item, &length);
         if (text)
-            return add_text(s, (const uint8_t *)text, (size_t)length);
+            return add_text(at, (const uint8_t *)text, (size_t)length);
         PyErr_Clear();
     }
-    return add_unusual(s, Py_NewRef(item));
+    return add_item(at, Py_NewRef(item));
+}
+
+/* Python may run between two rows and change the list, so each item is asked for anew. */
+PD_INLINE int add_next_of_list(cursor *at, PyObject *items)
+{
+#ifdef Py_GIL_DISABLED
+    PyObject *item = PyList_GetItemRef(items, at->done);
+    const int is_added = item && add_object(at, item);
+    Py_XDECREF(item);
+    return is_added;
+#else
+    PyObject *item = PyList_GetItem(items, at->done);
+    return item && add_object(at, item);
+#endif
 }
 
 PyObject *parse_objects(PyObject *Py_UNUSED(module), PyObject *arguments)
@@ -150,42 +171,34 @@ PyObject *parse_objects(PyObject *Py_UNUSED(module), PyObject *arguments)
     sheet s = {0};
     if (!PyArg_ParseTuple(arguments, "O!O", &PyList_Type, &items, &s.read_unusual))
         return NULL;
-    s.rows = PyList_Size(items);
-    int is_read = widen(&s, 0);
-    while (is_read && s.done < s.rows) {
-        /* Python may run between two rows and change the list, so each item is asked for anew. */
-#ifdef Py_GIL_DISABLED
-        PyObject *item = PyList_GetItemRef(items, s.done);
-#else
-        PyObject *item = Py_XNewRef(PyList_GetItem(items, s.done));
-#endif
-        is_read = item && add_object(&s, item);
-        Py_XDECREF(item);
-    }
-    return finish(&s, is_read);
+    const Py_ssize_t rows = s.rows = PyList_Size(items);
+    if (!widen(&s, 0))
+        return NULL;
+    cursor at = cursor_on(&s);
+    while (at.done < rows && goes_on(&at) && add_next_of_list(&at, items))
+        continue;
+    return finish(&s, at.done);
 }
 
 /* NumPy's text is of one width, four bytes a character, and filled up with zeros. */
-static int add_wide_text(sheet *s, const char *item, Py_ssize_t width)
+PD_INLINE int add_wide_text(cursor *at, const char *item, Py_ssize_t width)
 {
+    while (width > 0 && memcmp(item + 4 * (width - 1), "\0\0\0", 4) == 0)
+        width--;
     uint8_t text[MOST_CHARACTERS];
     uint32_t all_bits = 0;
-    size_t length = width <= MOST_CHARACTERS ? (size_t)width : 0;
-    for (size_t i = 0; i < length; i++) {
+    for (Py_ssize_t i = 0; width <= MOST_CHARACTERS && i < width; i++) {
         uint32_t character;
         memcpy(&character, item + 4 * i, 4);
         all_bits |= character;
         text[i] = (uint8_t)character;
     }
-    while (length > 0 && !text[length - 1])
-        length--;
     if (width <= MOST_CHARACTERS && all_bits < 0x80)
-        return add_text(s, text, length);
+        return add_text(at, text, (size_t)width);
 
-    while (width > 0 && memcmp(item + 4 * (width - 1), "\0\0\0", 4) == 0)
-        width--;
-    PyObject *decoded = PyUnicode_DecodeUTF32(item, 4 * width, "replace", &(int){-1});
-    const int is_added = decoded && add_object(s, decoded);
+    int little_endian = -1;
+    PyObject *decoded = PyUnicode_DecodeUTF32(item, 4 * width, "replace", &little_endian);
+    const int is_added = decoded && add_object(at, decoded);
     Py_XDECREF(decoded);
     return is_added;
 }
@@ -202,11 +215,17 @@ PyObject *parse_fixed_width(PyObject *Py_UNUSED(module), PyObject *arguments)
         return PyErr_Format(PyExc_ValueError, "the texts are not of this width");
     }
     s.rows = texts.len / (4 * width);
-    int is_read = widen(&s, 0);
-    while (is_read && s.done < s.rows)
-        is_read = add_wide_text(&s, (const char *)texts.buf + 4 * width * s.done, width);
+    Py_ssize_t rows_read = 0;
+    if (widen(&s, 0)) {
+        const char *items = texts.buf;
+        cursor at = cursor_on(&s);
+        while (at.done < s.rows && goes_on(&at) &&
+               add_wide_text(&at, items + 4 * width * at.done, width))
+            continue;
+        rows_read = at.done;
+    }
     PyBuffer_Release(&texts);
-    return finish(&s, is_read);
+    return finish(&s, rows_read);
 }
 
 typedef enum { SHORT_OFFSETS, LONG_OFFSETS, VIEWS, NOT_TEXT } arrow_form;
@@ -251,17 +270,21 @@ static int add_arrow_array(sheet *s, arrow_form form, const arrow_array *array)
     }
     const uint8_t *present = array->null_count ? array->buffers[0] : NULL;
     const int64_t end = array->offset + array->length;
+    cursor at = cursor_on(s);
     for (int64_t place = array->offset; place < end; place++) {
+        if (!goes_on(&at))
+            return 0;
         if (present && !(present[place / 8] >> place % 8 & 1)) {
-            if (!add_unusual(s, Py_NewRef(Py_None)))
+            if (!add_item(&at, Py_NewRef(Py_None)))
                 return 0;
             continue;
         }
         size_t length;
         const uint8_t *text = arrow_text(form, array, place, &length);
-        if (!add_text(s, text, length))
+        if (!add_text(&at, text, length))
             return 0;
     }
+    s->done = at.done;
     return 1;
 }
 
@@ -284,5 +307,5 @@ PyObject *parse_arrow(PyObject *Py_UNUSED(module), PyObject *arguments)
         is_read = add_arrow_array(&s, form, &array);
         array.release(&array);
     }
-    return finish(&s, is_read);
+    return finish(&s, s.done);
 }
