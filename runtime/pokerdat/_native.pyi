@@ -14,7 +14,7 @@ KERNELS: tuple[str, ...]
 HAS_SHA: bool
 
 def sha256(head: _Bytes, body: _Bytes, kernel: str | None = None, /) -> bytes:
-    """Of a head of under 64 bytes, and then a body. A kernel's name allows only its instructions."""
+    """Of a head of under 64 bytes, and then a body. A kernel limits it to its instructions."""
 
 def join_planes(planes: bytes, item_bytes: int, /) -> bytearray: ...
 
