@@ -41,7 +41,7 @@ _LATE_MODULES = {
     "columns": ("parse_hands",),
     "omaha": ("Omaha", "load_omaha"),
     "state": ("State",),
-    "tablefile": ("tablefile",),
+    "tablefile": (),
 }
 
 if not TYPE_CHECKING:
@@ -50,7 +50,7 @@ if not TYPE_CHECKING:
         from importlib import import_module
 
         for module_name, names in _LATE_MODULES.items():
-            if name in names:
+            if name in (module_name, *names):
                 module = import_module(f".{module_name}", __name__)
                 globals()[name] = module if name == module_name else getattr(module, name)
                 return globals()[name]

@@ -14,6 +14,8 @@ from .errors import CardError
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
+READ_TEXT = ". Read text with pokerdat.parse_hands"
+
 
 def as_cards(cards: ArrayLike, pad: int | None = None) -> NDArray[Any]:
     """The last axis holds a row's cards. With `pad`, a list's rows may differ in length."""
@@ -27,7 +29,7 @@ def as_cards(cards: ArrayLike, pad: int | None = None) -> NDArray[Any]:
     if not hands.size:
         return np.empty(hands.shape, dtype=np.uint8)
     if hands.dtype.kind not in "iu" and hands.ndim:
-        way_out = ". Read text with pokerdat.parse_hands" if _holds_text(hands) else ""
+        way_out = READ_TEXT if _holds_text(hands) else ""
         raise CardError(f"cards must be integers from 0 to 51, not of type {hands.dtype}{way_out}")
     if isinstance(cards, (list, tuple)):
         # asarray turns a boolean among integers into 0 or 1.
@@ -43,7 +45,7 @@ def as_masks(masks: ArrayLike) -> NDArray[np.uint64]:
     if isinstance(masks, (list, tuple)):
         items = np.array(masks, dtype=object)
         for place, item in np.ndenumerate(items):
-            if _is_boolean(item) or not hasattr(item, "__index__") or not 0 <= item < 2**64:
+            if not _is_integer(item) or not 0 <= item < 2**64:
                 raise CardError(f"{row_name(place, items.shape)}: it is no mask of 64 bits")
         return items.astype(np.uint64)
     array = np.asarray(masks)
@@ -61,6 +63,8 @@ def as_scores(scores: ArrayLike, top_score: int) -> NDArray[Any]:
     array = np.asarray(scores)
     if not array.size:
         return np.empty(array.shape, dtype=np.uint16)
+    if isinstance(scores, (list, tuple)) and any(map(_is_boolean, np.array(scores, object).flat)):
+        raise TypeError("scores must be integers, not booleans")
     if array.dtype.kind not in "iu":
         raise TypeError(f"scores must be integers, not of type {array.dtype}")
     for extreme in (array.min(), array.max()):
@@ -96,6 +100,10 @@ def _filled_up(rows: Any, pad: int | None) -> NDArray[Any]:
 
 def _holds_text(array: NDArray[Any]) -> bool:
     return isinstance(array.flat[0], str)
+
+
+def _is_integer(item: object) -> bool:
+    return isinstance(item, (int, np.integer)) and not _is_boolean(item)
 
 
 def _is_boolean(item: object) -> bool:

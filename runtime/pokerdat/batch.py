@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .arrays import as_cards, as_masks, row_name
+from .arrays import READ_TEXT, as_cards, as_masks, row_name
 from .errors import CardError
 from .kernels.base import Kernel
 
@@ -43,7 +43,11 @@ def score_hands(
     if board is None:
         parts = [with_rows(as_cards(cards, pad), min(kernel.facts.sizes))]
     else:
-        parts = _broadcast(as_cards(cards, pad), as_cards(board, pad))
+        held, shown = as_cards(cards, pad), as_cards(board, pad)
+        # An empty list of cards is no hands, though an empty board is a board.
+        if held.shape == (0,) and shown.ndim:
+            held = with_rows(held, max(kernel.facts.sizes) - shown.shape[-1])
+        parts = _broadcast(held, shown)
     width = parts[0].shape[-1] + (0 if board is None else parts[1].shape[-1])
     if pad is None:
         kernel.check_size(width)
@@ -68,7 +72,9 @@ def score_masks(kernel: Kernel, masks: ArrayLike, threads: int, out: Scores | No
 
 
 def score_boards(kernel: Kernel, boards: ArrayLike, threads: int, out: Scores | None) -> Scores:
-    array = with_rows(as_cards(boards), max(kernel.facts.sizes) - 2)
+    array = as_cards(boards)
+    if array.ndim != 1 or not array.size:
+        array = with_rows(array, max(kernel.facts.sizes) - 2)
     try:
         kernel.check_size(array.shape[-1] + 2)
     except CardError as error:
@@ -128,7 +134,7 @@ def _broadcast(cards: Array, board: Array) -> list[Array]:
     """Views with the same leading axes."""
     shapes = f"cards of the shape {cards.shape} and a board of {board.shape}"
     if not cards.ndim or not board.ndim:
-        raise CardError(f"{shapes} must each have their cards along a last axis")
+        raise CardError(f"{shapes} must each have their cards along a last axis{READ_TEXT}")
     if cards.shape[:-1] == board.shape[:-1]:
         return [cards, board]
     try:

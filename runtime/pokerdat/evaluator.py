@@ -69,6 +69,9 @@ class Evaluator(Scale):
     Args:
         scorer: Another evaluator, whose table is shared.
 
+    Raises:
+        TypeError: It is none.
+
     Attributes:
         info: The table's name, versions, digest and source, and the layout and kernel in use.
         sizes: The numbers of cards that a hand may have.
@@ -83,8 +86,10 @@ class Evaluator(Scale):
     -3865
     """
 
-    def __init__(self, scorer: Evaluator | Kernel) -> None:
-        super().__init__(scorer)
+    _KIND, _OPENER = "evaluator", "load"
+
+    def _attach(self, kernel: Kernel) -> None:
+        super()._attach(kernel)
         # Bound directly, unless it is overridden: a method in between would double a call's time.
         if type(self).score is _PLAIN_SCORE:
             self.score = self._kernel.score  # type: ignore[method-assign]
@@ -142,7 +147,7 @@ class Evaluator(Scale):
         """Score hands that are sets of bits, where each card is the bit of its number.
 
         Args:
-            masks: 64-bit integers, in any shape. The hands may differ in size.
+            masks: 64-bit integers, in any shape. Each is a whole hand, of any size that is scored.
             threads, out: As for `score_many`.
 
         Raises:

@@ -69,6 +69,8 @@ class Omaha(Scale):
     'pair, aces with nine-seven-two kickers'
     """
 
+    _KIND, _OPENER = "omaha", "load_omaha"
+
     def score(self, hole: Cards, board: Cards) -> int:
         """The score of the best two hole cards with the best three of the board.
 

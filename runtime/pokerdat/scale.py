@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, SupportsIndex, overload
+from typing import TYPE_CHECKING, Any, ClassVar, SupportsIndex, overload
 
 from .kernels.base import Kernel
 
@@ -19,8 +19,19 @@ _NO_CLASSIC_RANK = "has no classic rank: it belongs to fewer than five cards"
 class Scale:
     """What an Evaluator and an Omaha scorer share."""
 
+    _KIND: ClassVar[str]
+    _OPENER: ClassVar[str]
+
     def __init__(self, scorer: Scale | Kernel) -> None:
-        self._kernel: Kernel = scorer._kernel if isinstance(scorer, Scale) else scorer
+        kernel = scorer._kernel if isinstance(scorer, Scale) else scorer
+        if not isinstance(kernel, Kernel) or kernel.facts.table.description.kind != self._KIND:
+            wanted = f"{type(self).__name__} takes what {self._OPENER} gives"
+            raise TypeError(f"{wanted}, not this {type(scorer).__name__}")
+        self._attach(kernel)
+
+    def _attach(self, kernel: Kernel) -> None:
+        """Set all that comes from the kernel. It is done anew for a copy, on its own kernel."""
+        self._kernel: Kernel = kernel
         self._facts = facts = self._kernel.facts
         self.info = facts.table.info._replace(layout=facts.prefix, kernel=self._kernel.name)
         self.sizes = facts.sizes
@@ -33,7 +44,14 @@ class Scale:
         return f"<{kind} {info.name}: {info.source}, {info.layout} layout, {info.kernel} kernel>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._kernel,)
+        # A subclass keeps its own attributes, and its __init__ is not called again.
+        plain = vars(_attached(type(self), self._kernel))
+        own = {
+            name: value
+            for name, value in vars(self).items()
+            if name not in plain and not isinstance(getattr(Scale, name, None), cached_property)
+        }
+        return _attached, (type(self), self._kernel), own or None
 
     @cached_property
     def categories(self) -> tuple[str, ...]:
@@ -187,3 +205,9 @@ class Scale:
             raise self._facts.malformed(f"section {name} does not have a line for each score")
         shared: dict[str, str] = {}
         return [shared.setdefault(line, line) for line in lines]
+
+
+def _attached(kind: type[Scale], kernel: Kernel) -> Scale:
+    scorer = kind.__new__(kind)
+    scorer._attach(kernel)
+    return scorer

@@ -80,7 +80,7 @@ def test_every_bad_mask_is_found(any_layout):
 @pytest.mark.parametrize(
     "masks",
     [np.arange(1, 8, dtype=np.uint8), [3.0], np.array([3.0]), [True], [-1], [2**64], "AsKd",
-     np.array([-1]), np.ma.array([3, 5], mask=[0, 1])],
+     [np.array([3, 7]), np.array([3])], np.array([-1]), np.ma.array([3, 5], mask=[0, 1])],
     ids=repr,
 )  # fmt: skip
 def test_what_is_no_mask_is_refused(masks):
@@ -110,6 +110,8 @@ def test_leading_axes_broadcast(poker):
             assert (scores.shape, scores.tolist()) == (shape, expected.tolist())
         assert (poker.score_many(whole.swapaxes(0, -2)) == expected.swapaxes(0, -1)).all()
     assert poker.score_many([51, 47], board=[43, 39, 35]) == 9841
+    assert poker.score_many([], board=[43, 39, 35]).shape == (0,)
+    assert poker.score_many([[20, 21]], board=[]).tolist() == [3865]
     assert poker.score_many(holes[:0], board=boards).shape == (0, 5, 70)
 
     holes[4, 0, 9, 0] = boards[3, 0, 0]
@@ -117,7 +119,8 @@ def test_leading_axes_broadcast(poker):
         (holes, boards, r"row \(4, \d, 9\) of the shape \(6, 5, 70\): repeated card"),
         (holes[:, 0], boards, "do not broadcast"),
         (holes, np.arange(6), "not 8"),
-        (holes, 5, "last axis"),
+        (holes, "Qs Js Ts", "last axis.*parse_hands"),
+        ([], boards[:, 0], "do not broadcast"),
         (holes, [[1.0, 2.0, 3.0]], "float64"),
     ]:
         with pytest.raises(CardError, match=cause):
@@ -187,6 +190,7 @@ def test_every_combo_on_boards(any_layout):
                    for suited in range(3, size + 1)]  # fmt: skip
         scores = any_layout.score_boards(np.array(boards, dtype=np.int64))
         assert scores.tolist() == [on_board(reference, board) for board in boards]
+        assert not size or (any_layout.score_boards(boards[0]) == scores[0]).all()
 
 
 @pytest.mark.parametrize("rules", ["short-deck", "eight-or-better", "three-card", "badugi"])
@@ -238,7 +242,8 @@ def test_categories_and_classic_ranks_of_arrays():
         for bad in (0, -1, 9842, 65536 + 5):
             with pytest.raises(ValueError, match=f"{bad} is not a score"):
                 method([9841, bad])
-        with pytest.raises(TypeError, match="integers"):
-            method([1.0])
+        for bad in (1.0, True):
+            with pytest.raises(TypeError, match="integers"):
+                method([9841, bad])
     with pytest.raises(ValueError, match="3865 has no classic rank"):
         poker.classic_rank([9841, 3865])

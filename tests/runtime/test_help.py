@@ -1,5 +1,6 @@
 """What a user meets in `help()`, and in a subclass."""
 
+import copy
 import doctest
 import inspect
 import pickle
@@ -55,3 +56,35 @@ def test_score_can_be_overridden_or_patched(kernel):
     assert (poker.score("7c7d"), poker.calls) == (3865, 1)
     with mock.patch.object(Evaluator, "score", return_value=7):
         assert pokerdat.load().score("7c7d") == 7
+
+
+class Handicapped(Evaluator):
+    def __init__(self, bonus):
+        super().__init__(pokerdat.load())
+        self.bonus = bonus
+
+    def score(self, cards):
+        return super().score(cards) + self.bonus
+
+
+def test_a_subclass_keeps_its_attributes_in_a_copy(kernel):
+    poker = Handicapped(5)
+    assert poker.category_index([1]).tolist() == [poker.classic_rank(9841) - 1]
+    for copied in (copy.copy(poker), copy.deepcopy(poker), pickle.loads(pickle.dumps(poker))):
+        assert copied.score("7c7d") == 3870
+    assert pickle.loads(pickle.dumps(poker.score))("7c7d") == 3870
+
+
+def test_a_scorer_wraps_only_its_own_kind():
+    poker, omaha = pokerdat.load(), pokerdat.load_omaha()
+    for kind, given in [(pokerdat.Omaha, poker), (Evaluator, omaha), (Evaluator, "poker.dat")]:
+        with pytest.raises(TypeError, match="takes what load"):
+            kind(given)
+
+
+def test_the_c_methods_say_what_the_classes_say(native):
+    poker = pokerdat.load()
+    for method in ("add", "score"):
+        held, documented = getattr(poker.start(2), method), getattr(pokerdat.State, method)
+        assert inspect.getdoc(held).strip() == inspect.getdoc(documented)
+    assert inspect.getdoc(poker.start(2)) == inspect.getdoc(pokerdat.State)

@@ -29,6 +29,7 @@ def _state_type() -> Callable[[NativeKernel, int, bytes], State]:
 
     class NativeState(_native.State, State):
         __slots__ = ()
+        __doc__ = State.__doc__
 
     return NativeState
 

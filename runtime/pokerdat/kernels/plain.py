@@ -36,7 +36,10 @@ class PlainKernel(Kernel):
         return PlainState(self, size, hand)
 
     def score(self, cards: Cards, /) -> int:
-        """As `Evaluator.score` says."""
+        """The score of one hand, given as text or as a sequence of numbers or names.
+
+        The higher wins. An illegal hand raises CardError. `Evaluator.score` has an example.
+        """
         hand = self.check(cards)
         score: int = self.readers[len(hand)].read(hand)
         return score

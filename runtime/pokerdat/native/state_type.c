@@ -101,9 +101,23 @@ static PyObject *get_hand(PyObject *self, void *Py_UNUSED(closure))
 
 static PyMethodDef methods[] = {
     {"add", AS_METHOD(add), METH_FASTCALL | METH_KEYWORDS,
-     "add($self, /, cards)\n--\n\nA new state with more cards. See help(pokerdat.State)."},
+     "add($self, /, cards)\n--\n\n"
+     "A new state with more cards.\n\n"
+     "Args:\n"
+     "    cards: One card's number, text, or a sequence of numbers or names.\n\n"
+     "Raises:\n"
+     "    CardError: A card is unknown or already held, or the hand would have too many.\n\n"
+     ">>> import pokerdat\n"
+     ">>> pokerdat.load().start(3).add(51).add(\"Kd Qh\").cards\n"
+     "(51, 45, 42)\n"},
     {"score", score, METH_NOARGS,
-     "score($self, /)\n--\n\nThe score of the complete hand. See help(pokerdat.State)."},
+     "score($self, /)\n--\n\n"
+     "The score of the complete hand.\n\n"
+     "Raises:\n"
+     "    CardError: Cards are still to come.\n\n"
+     ">>> import pokerdat\n"
+     ">>> pokerdat.load().start(2).add(\"7c\").add(\"7d\").score()\n"
+     "3865\n"},
     {0},
 };
 
