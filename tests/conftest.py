@@ -40,6 +40,8 @@ def usable_kernels():
 def kernel(request, monkeypatch):
     if request.param != "python":
         request.getfixturevalue("native")
+    elif os.environ.get("POKERDAT_TEST_EMULATOR") == "qemu":
+        pytest.skip("the python kernel is slow to emulate; its answers are compared there instead")
     monkeypatch.setenv("POKERDAT_KERNEL", request.param)
     return request.param
 

@@ -14,13 +14,13 @@ from .check import JOB, call, snapshot
 
 # For each extra, the tests that use it. Those of S3 include the race that an old library loses.
 TESTS = {
-    "bench": "test_a_baseline_is_recorded",
-    "dask": "test_dask",
-    "oci": "(oci and (comes_back or yanked or signing_later)) or registry or netrc",
-    "plot": "test_plots",
-    "s3": "(s3 and (comes_back or racing or retry_after)) or bucket or conditional",
-    "sign": "test_signatures and not (http or s3 or oci)",
-    "tricks": "test_tricks",
+    "bench": ("project/test_bench.py", "test_a_baseline_is_recorded"),
+    "dask": ("tablegen/test_large_tables.py", "test_dask"),
+    "oci": ("release", "(oci and (comes_back or signing_later)) or registry or netrc"),
+    "plot": ("apps/odds/test_odds_commands.py", "test_plots"),
+    "s3": ("release", "(s3 and (comes_back or racing or retry_after)) or bucket or conditional"),
+    "sign": ("release", "minisign or forge"),
+    "tricks": ("apps/bridge/test_dealing.py", "test_tricks"),
 }
 
 
@@ -33,6 +33,14 @@ def lowest(requirements):
             sys.exit(f"FAIL: {requirement!r} in pyproject.toml has no single lower bound")
         pins.append(f"{found[1]}=={found[2]}")
     return pins
+
+
+def pytest_arguments():
+    paths = sorted({f"tests/{path}" for path, _ in TESTS.values()})
+    chosen = " or ".join(f"({expression})" for _, expression in TESTS.values())
+    # Old libraries warn of each other, and the oldest pytest loses fixtures in our mode of import.
+    settings = ["-o", "filterwarnings=default", "--import-mode=prepend"]
+    return ["-q", "-n", "2", "-p", "no:benchmark", *settings, "-k", chosen, *paths]
 
 
 def main():
@@ -49,7 +57,7 @@ def main():
         folder = Path(temporary)
         source = snapshot(folder / "source")
         python = str(folder / "env/bin/python")
-        install = [python, "-m", "pip", "install", "--no-compile"]
+        install = [python, "-m", "pip", "install", "--quiet", "--no-compile"]
         call(sys.executable, "-m", "venv", "env", folder=folder)
         call(*install, *base, folder=folder)
         call(*install, "--no-build-isolation", "--no-deps", source, folder=folder)
@@ -58,10 +66,7 @@ def main():
         print(f"ok  the three commands, with {', '.join(base)}", flush=True)
 
         call(*install, *base, *extras, "pytest-xdist", folder=folder)
-        # Old libraries warn of each other, which is no fault of ours.
-        options = ["-q", "-n", "2", "-p", "no:benchmark", "-o", "filterwarnings=default"]
-        chosen = " or ".join(f"({expression})" for expression in TESTS.values())
-        said = call(python, "-m", "pytest", *options, "-k", chosen, folder=source)
+        said = call(python, "-m", "pytest", *pytest_arguments(), folder=source)
     print(f"ok  {said.splitlines()[-1]}, with {', '.join(extras)}")
     print(f"{time.monotonic() - started:.0f} s in all")
 

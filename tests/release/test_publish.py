@@ -95,6 +95,7 @@ main()"""
 
 
 @pytest.mark.parametrize("kind", ["s3", "oci"])
+@pytest.mark.slow
 def test_a_publish_cut_off_at_its_last_step_is_invisible(make_site, built, kind):
     site = make_site(kind)
     site.publish(built(), "0.9")
@@ -109,6 +110,7 @@ def test_a_publish_cut_off_at_its_last_step_is_invisible(make_site, built, kind)
 
 
 @pytest.mark.parametrize("kind", ["s3", "oci"])
+@pytest.mark.slow
 def test_every_write_may_lose_its_answer(make_site, built, kind):
     site, seen = make_site(kind), set()
 
@@ -157,6 +159,7 @@ def test_of_racing_publishers_one_wins_and_the_others_are_told(
 
 
 @pytest.mark.parametrize("rival_comes_after", ["/blobs/uploads/", "/manifests/1.0"])
+@pytest.mark.slow
 def test_a_registry_tells_the_loser_of_a_race_that_it_can_see(make_site, built, rival_comes_after):
     site, rival = make_site("oci"), make_site("oci")
     rival.dest = site.dest.replace(site.host, rival.host)

@@ -141,6 +141,7 @@ def test_github_releases_on_a_mock(make_site, built, tablegen, keygen, tmp_path)
     tablegen("verify", source, "--key", public)
 
 
+@pytest.mark.slow
 def test_an_old_botocore_is_refused_before_it_can_drop_the_condition(make_site, built, monkeypatch):
     site = make_site("s3")
     site.publish(built())
@@ -150,6 +151,7 @@ def test_an_old_botocore_is_refused_before_it_can_drop_the_condition(make_site, 
         site.publish(built(), "2.0")
 
 
+@pytest.mark.slow
 def test_a_service_without_conditional_writes(make_site, built):
     site = make_site("s3")
     site.proxy.meddle = lambda r: "If-None-Match" in r.headers and r.answer(501)
@@ -159,6 +161,7 @@ def test_a_service_without_conditional_writes(make_site, built):
         site.publish(built(1))
 
 
+@pytest.mark.slow
 def test_a_public_bucket_needs_no_credentials(make_site, built, tablegen, monkeypatch, tmp_path):
     site = make_site("s3")
 
@@ -325,6 +328,7 @@ def test_a_busy_token_server_is_waited_for_and_named(guarded, built, sleeps, sta
 
 
 @pytest.mark.parametrize("status", [400, 403, 412])
+@pytest.mark.slow
 def test_a_registry_with_immutable_tags(make_site, built, tablegen, status):
     site, tags = make_site("oci"), set()
 
