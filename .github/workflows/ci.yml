@@ -24,7 +24,7 @@ jobs:
       - run: make tools
       - run: make lint tables test test-slow
       - run: make fuzz FUZZ_SECONDS=20
-      - run: make bench bench-growth dist-check
+      - run: make bench bench-growth dist-check lowest
 
   cross:
     runs-on: ubuntu-latest

@@ -46,7 +46,7 @@ def by_kernel():
     for kernel in KERNELS:
         poker, machine = (tablefile.evaluator(table, name, kernel) for name in ("hash", "machine"))
         batch, by_machine, by_masks, by_boards, by_parts = race(
-            20,
+            40,
             functools.partial(poker.score_many, hands),
             functools.partial(machine.score_many, hands),
             functools.partial(poker.score_masks, masks),
@@ -83,7 +83,7 @@ def columns_of_text():
         ("NumPy", np.array(texts), 5),
         ("a list", texts, 5),
     ]:
-        ours, theirs = race(7, *(functools.partial(work, column) for work in (at_once, mapped)))
+        ours, theirs = race(15, *(functools.partial(work, column) for work in (at_once, mapped)))
         times = [f"{seconds / len(texts) * 1e9:.1f} ns" for seconds in (ours, theirs)]
         rows.append([name, *times, held(name, theirs / ours, least)])
     return markdown_table(["Column", "`parse_hands` and `score_many`", "`map`", "Ratio"], rows)
@@ -123,7 +123,7 @@ def start_up():
     ]:
         env = os.environ | {"POKERDAT_KERNEL": kernel}
         works = (functools.partial(subprocess.check_output, one, env=env) for one in (ours, base))
-        mine, yardstick = race(25, *works)
+        mine, yardstick = race(120, *works, repeats=1)
         ratio = held(name, mine / yardstick, most=most)
         rows.append(
             [name, f"{mine * 1e3:.1f} ms", f"`{base[-1]}`: {yardstick * 1e3:.1f} ms", ratio]
