@@ -28,9 +28,8 @@ const char *pd_section_name(char name[PD_NAME_BYTES], const char *layout, int si
     return name;
 }
 
-void *pd_allocate(pd_loading *loading, size_t bytes)
+void *pd_allocate(pd_scorer *scorer, size_t bytes)
 {
-    pd_scorer *scorer = loading->scorer;
     const int has_room = scorer->owned_count < sizeof scorer->owned / sizeof *scorer->owned;
     void *memory = NULL;
 #ifdef MADV_HUGEPAGE
@@ -43,8 +42,6 @@ void *pd_allocate(pd_loading *loading, size_t bytes)
         memory = malloc(bytes);
     if (memory)
         scorer->owned[scorer->owned_count++] = memory;
-    else
-        loading->fault->is_out_of_memory = 1;
     return memory;
 }
 
@@ -75,9 +72,11 @@ const void *pd_take(pd_loading *loading, pd_wanted wanted, size_t *count)
         return refuse_section(loading, wanted.name, "has the wrong type or shape");
 
     /* The proof is of the copy, which nothing else can change. */
-    void *copy = pd_allocate(loading, found.count * found.item_bytes);
-    if (!copy)
+    void *copy = pd_allocate(loading->scorer, found.count * found.item_bytes);
+    if (!copy) {
+        loading->fault->is_out_of_memory = 1;
         return NULL;
+    }
     memcpy(copy, found.items, found.count * found.item_bytes);
     if (wanted.is_bounded && largest(copy, found.count, found.item_bytes) > wanted.highest) {
         char cause[48];

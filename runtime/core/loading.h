@@ -27,8 +27,8 @@ const void *pd_take(pd_loading *loading, pd_wanted wanted, size_t *count);
 /* The same for a section of scores, none of which may be above the top score. */
 const uint16_t *pd_take_scores(pd_loading *loading, const char *name, size_t wanted, size_t *count);
 
-/* Memory that lives as long as the scorer, or NULL after a fault. */
-void *pd_allocate(pd_loading *loading, size_t bytes);
+/* Memory that lives as long as the scorer, or NULL. */
+void *pd_allocate(pd_scorer *scorer, size_t bytes);
 
 /* Record that `subject` has this fault, and return 0. */
 int pd_refuse(pd_loading *loading, const char *subject, const char *cause);

@@ -16,9 +16,8 @@ typedef struct {
 
 /* The bits of CPUID's leaves 1 and 7, and of XCR0, as Intel's manual numbers them. */
 enum { ECX1_SSSE3 = 1 << 9, ECX1_SSE41 = 1 << 19, ECX1_POPCNT = 1 << 23, ECX1_OSXSAVE = 1 << 27 };
-enum { EBX7_BMI = 1 << 3, EBX7_AVX2 = 1 << 5, EBX7_BMI2 = 1 << 8, EBX7_AVX512F = 1 << 16 };
-enum { EBX7_SHA = 1 << 29, EBX7_AVX512BW = 1 << 30 };
-enum { SAVES_256_BITS = 0x06, SAVES_512_BITS = 0xE6 };
+enum { EBX7_BMI = 1 << 3, EBX7_AVX2 = 1 << 5, EBX7_BMI2 = 1 << 8, EBX7_SHA = 1 << 29 };
+enum { SAVES_256_BITS = 0x06 };
 
 static registers identify(unsigned leaf)
 {
@@ -56,12 +55,8 @@ unsigned pd_processor_features(void)
     unsigned features = PD_SSE4;
     if (extended & EBX7_SHA)
         features |= PD_SHA;
-    const unsigned with_avx2 = EBX7_AVX2 | EBX7_BMI | EBX7_BMI2;
-    if (!has_all(extended, with_avx2) || !has_all(saved, SAVES_256_BITS))
-        return features;
-    features |= PD_AVX2;
-    if (has_all(extended, EBX7_AVX512F | EBX7_AVX512BW) && has_all(saved, SAVES_512_BITS))
-        features |= PD_AVX512;
+    if (has_all(extended, EBX7_AVX2 | EBX7_BMI | EBX7_BMI2) && has_all(saved, SAVES_256_BITS))
+        features |= PD_AVX2;
     return features;
 }
 

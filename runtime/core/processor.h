@@ -2,7 +2,7 @@
 #ifndef POKERDAT_PROCESSOR_H
 #define POKERDAT_PROCESSOR_H
 
-enum { PD_SSE4 = 1, PD_AVX2 = 2, PD_AVX512 = 4, PD_SHA = 8, PD_NEON = 16 };
+enum { PD_SSE4 = 1, PD_AVX2 = 2, PD_SHA = 4, PD_NEON = 8 };
 
 /* Those of the above that can run here. In a virtual machine each call takes microseconds. */
 unsigned pd_processor_features(void);

@@ -1,7 +1,7 @@
 /* A scorer: one layout of a table, or an Omaha table, proved safe and ready for a kernel.
  *
- * The core has no Python and no global state. A scorer never changes once it is open, so any number
- * of threads may share it.
+ * The core has no Python and no global state. Only pd_prepare_batches changes an open scorer, so
+ * any number of threads may share it.
  */
 #ifndef POKERDAT_SCORER_H
 #define POKERDAT_SCORER_H
@@ -51,6 +51,10 @@ typedef struct {
 /* Copy the sections, and prove that no look-up can leave them. Return NULL after a fault. */
 pd_scorer *pd_open(const pd_source *source, const pd_kernel *kernel, pd_fault *fault);
 void pd_close(pd_scorer *scorer);
+
+/* Derive what the vector kernels need, which would slow the opening for those who score no batch.
+ * Without it batches are right, and slow. No batch may run meanwhile; single hands may. */
+void pd_prepare_batches(pd_scorer *scorer);
 
 PD_INLINE int pd_takes(const pd_scorer *scorer, ptrdiff_t count)
 {

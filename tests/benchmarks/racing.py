@@ -15,6 +15,12 @@ def race(rounds, *works, repeats=3):
     return np.min(times, axis=0)
 
 
+def middle_race(rounds, ours, theirs):
+    """Each one's median time, and a turn's median ratio: a whole process seldom finds quiet."""
+    times = np.array([[timeit.timeit(w, number=1) for w in (ours, theirs)] for _ in range(rounds)])
+    return *np.median(times, axis=0), np.median(times[:, 0] / times[:, 1])
+
+
 def rate(seconds, count=MILLION):
     millions = count / seconds / MILLION
     return f"{millions:.3g} M/s" if millions < 1000 else f"{millions:,.0f} M/s"

@@ -17,7 +17,7 @@ from helpers import EMBEDDED, command
 from pokerdat import tablefile
 from pokerdat._native import KERNELS
 
-from .racing import MILLION, race, rate
+from .racing import MILLION, middle_race, race, rate
 from .report import markdown_table
 from .workloads import (
     IMPORT_ZSTANDARD,
@@ -123,8 +123,8 @@ def start_up():
     ]:
         env = os.environ | {"POKERDAT_KERNEL": kernel}
         works = (functools.partial(subprocess.check_output, one, env=env) for one in (ours, base))
-        mine, yardstick = race(120, *works, repeats=1)
-        ratio = held(name, mine / yardstick, most=most)
+        mine, yardstick, middle = middle_race(120, *works)
+        ratio = held(name, middle, most=most)
         rows.append(
             [name, f"{mine * 1e3:.1f} ms", f"`{base[-1]}`: {yardstick * 1e3:.1f} ms", ratio]
         )

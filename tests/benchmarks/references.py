@@ -14,7 +14,7 @@ COMPILER = shlex.split(os.environ.get("CC", "cc"))
 @functools.cache
 def reference_library(kernel):
     """reference.c, built for the same instructions as that kernel."""
-    flags = ["-O3", "-shared", "-fPIC", *(["-mavx2"] if kernel.startswith("avx") else [])]
+    flags = ["-O3", "-shared", "-fPIC", *(["-mavx2"] if kernel == "avx2" else [])]
     with tempfile.TemporaryDirectory() as folder:
         built = f"{folder}/reference.so"
         source = Path(__file__).with_name("reference.c")

@@ -17,7 +17,7 @@ import pokerdat
 from pokerdat_bridge import Script
 from pokerdat_odds import HandIndex, equity, strength
 
-KERNELS = ("avx512", "avx2", "sse4", "neon", "portable", "python")
+KERNELS = ("avx2", "sse4", "neon", "portable", "python")
 THREAD_COUNTS = (1, 2, 5)
 SCRIPTS = Path(__file__).parents[1] / "fixtures/bridge"
 

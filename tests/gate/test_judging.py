@@ -100,14 +100,14 @@ def test_without_valgrind_it_says_so_and_goes_on(failures):
 def test_the_kernel_must_be_the_best_that_the_processor_allows(failures):
     assert failures(kernel="python") == failures(kernel="portable") == {"exact kernel"}
     assert failures(timed(8.0), counts=4000, kernel="portable", best_kernel="portable") == set()
-    assert failures(kernel="avx2", best_kernel="avx512") == {"exact kernel"}
+    assert failures(kernel="sse4") == {"exact kernel"}
 
 
-@pytest.mark.parametrize(("kernel", "time"), [("avx512", 2.0), ("sse4", 8.0), ("neon", 8.0)])
-def test_a_baseline_without_this_kernel_holds_it_to_a_slower_one(failures, kernel, time):
+@pytest.mark.parametrize("kernel", ["sse4", "neon"])
+def test_a_baseline_without_this_kernel_holds_it_to_a_slower_one(failures, kernel):
     machine = {"kernel": kernel, "best_kernel": kernel}
-    assert failures(timed(time), **machine) == set()
-    assert failures(timed(2 * time), counts=5000, **machine) == {"time a", "instructions a"}
+    assert failures(timed(8.0), **machine) == set()
+    assert failures(timed(16.0), counts=5000, **machine) == {"time a", "instructions a"}
 
 
 def test_limits_can_be_set_in_general_and_by_name(failures):
@@ -176,11 +176,11 @@ def test_every_report_names_what_got_worse_and_survives_odd_names():
     assert (len(suite.findall(".//testcase")), len(suite.findall(".//failure"))) == (3, 2)
 
 
-def test_our_baseline_covers_every_workload_on_each_kernel():
+def test_our_baseline_covers_every_workload_on_both_kernels():
     recorded = json.loads((ROOT / "tests/benchmarks/baseline.json").read_text())
     assert {f"test_speed[{name}]" for name in WORKLOADS} <= recorded["results"].keys()
     assert "varies" not in recorded["results"].values()
-    for kernel in ("avx512", "avx2", "portable"):
+    for kernel in ("avx2", "portable"):
         assert set().union(*recorded["time"][kernel].values()) == recorded["results"].keys()
 
 

@@ -132,5 +132,5 @@ def test_evaluators_and_their_methods_go_to_worker_processes(evaluator):
 
 def test_an_unknown_kernel_is_refused(monkeypatch):
     monkeypatch.setenv("POKERDAT_KERNEL", "sse9")
-    with pytest.raises(ValueError, match="avx512, avx2, sse4, neon, portable, python"):
+    with pytest.raises(ValueError, match="avx2, sse4, neon, portable, python"):
         pokerdat.load()

@@ -2,7 +2,6 @@
 
 static const pd_kernel *const fastest_first[] = {
 #ifdef PD_X86
-    &pd_avx512_kernel,
     &pd_avx2_kernel,
     &pd_sse4_kernel,
 #endif

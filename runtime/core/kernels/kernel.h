@@ -10,8 +10,9 @@ enum {
 };
 
 /* Score `rows` hands of a size that is present: a multiple of the step, and at most PD_BLOCK.
- * Return 0 if any is illegal. Another thread may change the hands meanwhile, and that must never
- * lead a look-up out of its section. */
+ * Return 0 if any is illegal, or the scorer is not prepared; pd_score then decides.
+ * Another thread may change the hands meanwhile, and that must never lead a look-up out of its
+ * section. */
 typedef int pd_block_scorer(const pd_scorer *scorer, const uint8_t *hands, int size, int rows,
                             uint16_t *out);
 
@@ -28,8 +29,7 @@ struct pd_kernel {
     void (*narrow)(const char *items, int item_bytes, int count, uint8_t *cards);
 };
 
-extern const pd_kernel pd_avx512_kernel, pd_avx2_kernel, pd_sse4_kernel, pd_neon_kernel;
-extern const pd_kernel pd_portable_kernel;
+extern const pd_kernel pd_avx2_kernel, pd_sse4_kernel, pd_neon_kernel, pd_portable_kernel;
 
 /* The kernels that can run with these features, the fastest first; NULL past the last. */
 const pd_kernel *pd_usable_kernel(unsigned features, int place);

@@ -6,7 +6,7 @@
  *
  * A kernel's file defines the following, and then includes this one.
  *
- *   vector, LANES        a type of that many lanes of 16 bytes
+ *   vector, LANES        a type of that many lanes of 16 bytes: one or two
  *   TARGET               what a function needs in order to use that type
  *   load, store          at any alignment
  *   load_lanes(p, gap)   lane n from p + n * gap; with a gap of 0, the same bytes in each

@@ -1,7 +1,7 @@
 /* Part of vector.h: the hash layout. A hand's sorted ranks give its place in `by_ranks`, and the few
  * flushes are then scored again, one by one. */
 
-enum { ROWS_AT_ONCE = 5 };
+enum { ROWS_AT_ONCE = 1 + LANES };
 
 /* A 16-bit number for each of STEP hands: of each lane's 16, the first eight are in `front`. */
 typedef struct {
@@ -48,32 +48,19 @@ TARGET PD_INLINE suit_counts no_suits(const pd_tables *t)
     return (suit_counts){bias, bias};
 }
 
-/* A bit for each hand that has a flush. */
-TARGET PD_INLINE uint64_t flush_bits(suit_counts suits)
+/* List the rows that have a flush, and return their number. The counts begin at row `first`. */
+TARGET PD_INLINE int list_flushes(suit_counts suits, ptrdiff_t first, uint16_t *listed)
 {
     const vector any_suit = or_bits(suits.clubs_and_diamonds, suits.hearts_and_spades);
-    return top_bits(or_bits(any_suit, left16(any_suit, 4)));
-}
-
-/* From each step's bits, list the rows that have a flush, and return their number. This is done
- * apart: where loads must wait for the addresses of earlier stores, it would hold up all else. */
-TARGET PD_INLINE int list_flushes(const uint64_t *by_step, int rows, uint16_t *flush_rows)
-{
-    int count = 0;
-    for (int first = 0; first < rows; first += 64) {
-        uint64_t flushes = 0;
-        PD_UNROLLED for (int row = 0; row < 64; row += STEP)
-            flushes |= first + row < rows ? by_step[(first + row) / STEP] << row : 0;
-        uint16_t *listed = flush_rows + count;
-        count += pd_count_bits(flushes);
-        /* A few rows are written whether or not they exist, which spares a mispredicted branch. */
-        do {
-            PD_UNROLLED for (int i = 0; i < ROWS_AT_ONCE; i++) {
-                *listed++ = (uint16_t)(first + pd_lowest(flushes | UINT64_C(1) << 63));
-                flushes &= flushes - 1;
-            }
-        } while (flushes);
-    }
+    uint64_t flushes = top_bits(or_bits(any_suit, left16(any_suit, 4)));
+    const int count = pd_count_bits(flushes);
+    /* A few rows are written whether or not they exist, which spares a mispredicted branch. */
+    do {
+        PD_UNROLLED for (int i = 0; i < ROWS_AT_ONCE; i++) {
+            *listed++ = (uint16_t)(first + pd_lowest(flushes | UINT64_C(1) << STEP));
+            flushes &= flushes - 1;
+        }
+    } while (flushes);
     return count;
 }
 
@@ -108,7 +95,8 @@ TARGET PD_INLINE int hash_block(int size, const pd_scorer *scorer, const uint8_t
     const pd_tables *t = &scorer->tables;
     const uint16_t *by_ranks = t->sizes[size].by_ranks;
     _Alignas(STEP) uint16_t stored[PD_BLOCK];
-    uint64_t flushes[PD_BLOCK / STEP];
+    uint16_t flush_rows[PD_BLOCK + ROWS_AT_ONCE];
+    int flush_count = 0;
 
     for (ptrdiff_t row = 0; row < rows; row += STEP) {
         vector columns[COLUMNS];
@@ -122,12 +110,10 @@ TARGET PD_INLINE int hash_block(int size, const pd_scorer *scorer, const uint8_t
         /* One step behind, so that these loads overlap the next step's vector work. */
         if (row)
             look_up(by_ranks, stored + row - STEP, out + row - STEP);
-        flushes[row / STEP] = flush_bits(suits);
+        flush_count += list_flushes(suits, row, flush_rows + flush_count);
     }
     look_up(by_ranks, stored + rows - STEP, out + rows - STEP);
 
-    uint16_t flush_rows[PD_BLOCK + ROWS_AT_ONCE];
-    const int flush_count = list_flushes(flushes, rows, flush_rows);
     for (int i = 0; i < flush_count; i++)
         out[flush_rows[i]] = pd_known_flush_score(scorer, cards + flush_rows[i] * size, size);
     return 1;
@@ -136,5 +122,7 @@ TARGET PD_INLINE int hash_block(int size, const pd_scorer *scorer, const uint8_t
 TARGET static int score_hash(const pd_scorer *scorer, const uint8_t *cards, int size, int rows,
                              uint16_t *out)
 {
+    if (!scorer->tables.sizes[size].by_ranks)
+        return 0;
     PD_RETURN_BY_SIZE(size, hash_block, scorer, cards, rows, out)
 }

@@ -38,10 +38,13 @@ TARGET static int score_masks(const pd_scorer *scorer, const uint8_t *masks, int
     const pd_tables *t = &scorer->tables;
     const pd_size *s = &t->sizes[size];
     const uint16_t *by_ranks = s->by_ranks;
+    if (!by_ranks)
+        return 0;
     const uint64_t deck = scorer->deck;
     const vector last = words(last_number(t, size) * 0x10001);
     _Alignas(STEP) uint16_t stored[PD_BLOCK];
-    uint64_t flushes[PD_BLOCK / STEP];
+    uint16_t flush_rows[PD_BLOCK + ROWS_AT_ONCE];
+    int flush_count = 0;
 
     for (ptrdiff_t row = 0; row < rows; row += STEP) {
         vector columns[COLUMNS];
@@ -74,12 +77,10 @@ TARGET static int score_masks(const pd_scorer *scorer, const uint8_t *masks, int
         store_numbers(stored + row, (numbers){sub16(last, sum.front), sub16(last, sum.back)});
         if (row)
             look_up(by_ranks, stored + row - STEP, out + row - STEP);
-        flushes[row / STEP] = flush_bits(suits);
+        flush_count += list_flushes(suits, row, flush_rows + flush_count);
     }
     look_up(by_ranks, stored + rows - STEP, out + rows - STEP);
 
-    uint16_t flush_rows[PD_BLOCK + ROWS_AT_ONCE];
-    const int flush_count = list_flushes(flushes, rows, flush_rows);
     /* There are none unless this size has its section of flushes. */
     for (int i = 0; i < flush_count; i++) {
         uint64_t mask;

@@ -102,14 +102,6 @@ static int load_size(pd_loading *loading, int size)
         if (!s->flushes)
             return 0;
     }
-
-    if (loading->scorer->kernel->sorts) {
-        uint16_t *by_ranks = pd_allocate(loading, 2 * choose(PD_RANKS - 1 + size, size));
-        if (!by_ranks)
-            return 0;
-        list_by_ranks(t, s, size, PD_RANKS - 1, 0, by_ranks);
-        s->by_ranks = by_ranks;
-    }
     s->present = 1;
     return 1;
 }
@@ -127,4 +119,20 @@ int pd_load_hash(pd_loading *loading)
         if (pd_has_size(loading, size) && !load_size(loading, size))
             return 0;
     return 1;
+}
+
+void pd_prepare_batches(pd_scorer *scorer)
+{
+    pd_tables *t = &scorer->tables;
+    if (t->layout != PD_HASH || !scorer->kernel->sorts)
+        return;
+    for (int size = 1; size <= PD_MAX_CARDS; size++) {
+        pd_size *s = &t->sizes[size];
+        if (!s->present || s->by_ranks)
+            continue;
+        uint16_t *by_ranks = pd_allocate(scorer, 2 * choose(PD_RANKS - 1 + size, size));
+        if (by_ranks)
+            list_by_ranks(t, s, size, PD_RANKS - 1, 0, by_ranks);
+        s->by_ranks = by_ranks;
+    }
 }

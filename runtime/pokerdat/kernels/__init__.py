@@ -10,7 +10,7 @@ from ..container import Table
 from ..facts import Facts, Sections
 from .base import Kernel
 
-KERNELS = ("avx512", "avx2", "sse4", "neon", "portable", "python")
+KERNELS = ("avx2", "sse4", "neon", "portable", "python")
 
 _last_reopened: dict[tuple[Any, ...], Kernel] = {}
 

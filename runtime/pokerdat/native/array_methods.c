@@ -40,6 +40,17 @@ static pd_share share_of(const call *c)
     return (pd_share){c->first, c->end, c->out.buf};
 }
 
+/* Every batch that a kernel may take passes here first, so none runs during the preparation. */
+static void prepare(PyObject *self)
+{
+    Scorer *scorer = (Scorer *)self;
+    BEGIN_LOCKED(self)
+    if (!scorer->is_prepared)
+        pd_prepare_batches(scorer->core);
+    scorer->is_prepared = 1;
+    END_LOCKED()
+}
+
 /* Winning the GIL back can take far longer than a short batch. */
 static PyThreadState *leave_python(const call *c, ptrdiff_t scores_a_row)
 {
@@ -132,6 +143,7 @@ PyObject *score_hands(PyObject *self, PyObject *arguments)
         return refuse(&c, "the table does not take hands of this size");
     if (!fits(&c, pd_count_rows(&hands.cards), 1))
         return refuse(&c, "out does not fit the rows");
+    prepare(self);
     PyThreadState *left = leave_python(&c, 1);
     return return_row(&c, left, pd_score_hands(core_of(self), &hands, share_of(&c)));
 }
@@ -143,6 +155,7 @@ PyObject *score_masks(PyObject *self, PyObject *arguments)
         return NULL;
     if (c.input.len % 8 || !fits(&c, c.input.len / 8, 1))
         return refuse(&c, "out does not fit the rows");
+    prepare(self);
     PyThreadState *left = leave_python(&c, 1);
     return return_row(&c, left, pd_score_masks(core_of(self), c.input.buf, share_of(&c)));
 }

@@ -13,18 +13,19 @@
 #define AS_SLOT(function) ((void *)(uintptr_t)(function))
 #define AS_METHOD(function) ((PyCFunction)(void (*)(void))(function))
 
-/* Without a GIL, a list's items are safe to borrow only while the list is locked. */
+/* Without a GIL, an object is locked to change it, and a list to borrow its items. */
 #ifdef Py_GIL_DISABLED
-#define BEGIN_BORROWING(object) Py_BEGIN_CRITICAL_SECTION(object);
-#define END_BORROWING() Py_END_CRITICAL_SECTION();
+#define BEGIN_LOCKED(object) Py_BEGIN_CRITICAL_SECTION(object);
+#define END_LOCKED() Py_END_CRITICAL_SECTION();
 #else
-#define BEGIN_BORROWING(object) {
-#define END_BORROWING() }
+#define BEGIN_LOCKED(object) {
+#define END_LOCKED() }
 #endif
 
 typedef struct {
     PyObject_HEAD
     pd_scorer *core;
+    int is_prepared;
 } Scorer;
 
 PD_INLINE const pd_scorer *core_of(PyObject *scorer)
@@ -90,9 +91,9 @@ PD_INLINE int read_cards(PyObject *hand, uint8_t *cards, int room)
 {
     if (PyList_CheckExact(hand)) {
         int count;
-        BEGIN_BORROWING(hand)
+        BEGIN_LOCKED(hand)
         count = read_items(hand, PyList_GetItem, cards, room);
-        END_BORROWING()
+        END_LOCKED()
         return count;
     }
     if (PyUnicode_CheckExact(hand))

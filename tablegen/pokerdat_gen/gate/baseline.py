@@ -107,7 +107,7 @@ def check(
     findings.verdicts += [did_not_run(name, fault) for name, fault in timings.faults.items()]
     judged = must_be_equal("results", signatures, baseline["results"]) + times
     if counts:
-        counted = kernels.nearest_recorded(kernels.countable(kernel), baseline["instructions"])
+        counted = kernels.nearest_recorded(kernel, baseline["instructions"])
         recorded_counts = baseline["instructions"].get(counted)
         judged += _judge_counts(subject, recorded_counts, limits, findings, progress)
     findings.verdicts += [verdict for verdict in judged if verdict.name not in timings.faults]
@@ -117,15 +117,11 @@ def check(
 def accept(
     subject: Subject, path: Path, counts: bool = True, progress: Progress = quiet
 ) -> Findings:
-    """Record this machine's figures for its best kernel and for common slower ones.
-
-    Those of other machines are kept.
-    """
+    """Record this machine's figures for its best kernel and `portable`, and keep all others."""
     baseline = _read(path) or {"time": {}, "instructions": {}}
     findings, facts = Findings(""), _facts(subject)
     by_kernel = []
-    best = host.best_kernel() or ""
-    for forced in dict.fromkeys([best, kernels.countable(best), "portable"]):
+    for forced in dict.fromkeys([host.best_kernel() or "", "portable"]):
         timings = Timings(subject, progress, {"POKERDAT_KERNEL": forced})
         for number in range(1 + _RETRIES):
             timings.add_pass(f"timing the {forced or 'best'} kernel, pass {number + 1}")
@@ -135,7 +131,7 @@ def accept(
         ratios = {name: least.ratio for name, least in timings.least.items()}
         baseline["time"].setdefault(timings.kernel, {})[host.processor()] = ratios
         try:
-            if counts and kernels.countable(timings.kernel) == timings.kernel:
+            if counts:
                 found = count_instructions(subject, progress, timings.settings)
                 baseline["instructions"].setdefault(timings.kernel, {})[host.toolchain()] = found
         except CannotCount as lack:

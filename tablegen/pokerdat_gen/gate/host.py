@@ -14,7 +14,6 @@ COMPILER = shlex.split(os.environ.get("CC", "cc"))
 
 # As Linux names them, the fastest kernel first.
 _KERNEL_FLAGS = {
-    "avx512": ("avx512f", "avx512bw"),
     "avx2": ("avx2", "bmi1", "bmi2"),
     "sse4": ("sse4_1", "popcnt"),
     "neon": ("asimd",),

@@ -4,13 +4,7 @@ from collections.abc import Collection, Iterator
 
 from .verdicts import Verdict
 
-_NEXT_SLOWER = {
-    "avx512": "avx2",
-    "avx2": "sse4",
-    "sse4": "portable",
-    "neon": "portable",
-    "portable": "python",
-}
+_NEXT_SLOWER = {"avx2": "sse4", "sse4": "portable", "neon": "portable", "portable": "python"}
 
 
 def and_slower(kernel: str) -> Iterator[str]:
@@ -27,8 +21,3 @@ def no_slower(kernel: str, expected: str) -> Verdict:
 def nearest_recorded(kernel: str, recorded: Collection[str]) -> str:
     """A slower kernel's figures still bound this one's, and a baseline may have no others."""
     return next((slower for slower in and_slower(kernel) if slower in recorded), kernel)
-
-
-def countable(kernel: str) -> str:
-    """Valgrind does not know AVX-512, and hides it from the program."""
-    return "avx2" if kernel == "avx512" else kernel
