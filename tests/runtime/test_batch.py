@@ -161,3 +161,13 @@ def test_nothing_is_read_past_the_end_of_the_cards(any_layout, one_by_one):
             hands = memory[length - count * size : length].reshape(count, size)
             hands[:] = random_hands(count, size)
             assert any_layout.score_many(hands).tolist() == one_by_one(hands)
+
+
+def test_every_number_that_is_not_in_the_short_deck_is_found(kernel):
+    poker = pokerdat.load(rules="short-deck")
+    hands = random_hands(200, 7, deck=poker.deck)
+    for number in set(range(256)) - set(poker.deck):
+        bad = hands.copy()
+        bad[number % 128, number % 7] = number
+        with pytest.raises(CardError, match=f"row {number % 128}: "):
+            poker.score_many(bad)

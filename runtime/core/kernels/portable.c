@@ -5,6 +5,25 @@
 
 enum { STEP = 16, TAG = 64 };
 
+PD_INLINE int are_in_deck(const pd_tables *t, const uint8_t *cards, int count)
+{
+    /* Counted from the deck's first card, one below it wraps round and is too high. */
+    const int first_rank = pd_lowest((uint64_t)t->rank_mask);
+    const uint8_t first_card = (uint8_t)(4 * first_rank);
+    uint8_t highest = 0;
+    for (int i = 0; i < count; i++) {
+        const uint8_t counted = (uint8_t)(cards[i] - first_card);
+        highest = counted > highest ? counted : highest;
+    }
+    if (highest >= PD_DECK - first_card)
+        return 0;
+    const int has_gaps = t->rank_mask >> first_rank != PD_ALL_RANKS >> first_rank;
+    for (int i = 0; has_gaps && i < count; i++)
+        if (t->absent_ranks[cards[i] / 4])
+            return 0;
+    return 1;
+}
+
 /* Copy the cards, and return whether all hands are legal. The loops run over the bytes of all the
  * hands at once, which a compiler can do with whatever vectors it has.
  *
@@ -16,9 +35,8 @@ PD_INLINE int tag_and_check(int size, const pd_tables *t, const uint8_t *cards, 
     const int count = rows * size;
     memcpy(tagged, cards, (size_t)count);
     memset(tagged + count, 0xFF, PD_MAX_CARDS);
-    uint8_t highest = 0;
-    for (int i = 0; i < count; i++)
-        highest = tagged[i] > highest ? tagged[i] : highest;
+    if (!are_in_deck(t, tagged, count))
+        return 0;
 
     uint8_t tags[STEP * PD_MAX_CARDS];
     for (int i = 0; i < STEP * size; i++)
@@ -27,14 +45,11 @@ PD_INLINE int tag_and_check(int size, const pd_tables *t, const uint8_t *cards, 
         for (int i = 0; i < STEP * size; i++)
             tagged[start + i] |= tags[i];
 
-    uint8_t illegal = highest >= PD_DECK;
+    uint8_t illegal = 0;
     for (int i = 0; i < count; i++) {
         PD_UNROLLED for (int distance = 1; distance < size; distance++)
             illegal |= tagged[i] == tagged[i + distance] ? 0xFF : 0;
     }
-    if (t->rank_mask != PD_ALL_RANKS)
-        for (int i = 0; i < count; i++)
-            illegal |= t->absent_ranks[tagged[i] % TAG / 4];
     return !illegal;
 }
 
