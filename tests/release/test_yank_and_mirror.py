@@ -154,7 +154,7 @@ def test_a_mirror_follows_its_source(make_site, built, tablegen, keygen, source_
     tablegen("yank", source.dest, "--version", 1, "--reason", "old")
     tablegen("yank", source.dest, "--version", 2, "--undo")
     publish(2, "--sign", secret)
-    assert mirror() == ["1: updated (yanked)", "2: updated (no longer yanked, signed)"]
+    assert mirror() == ["1: updated (yanked)", "2: updated (signed, no longer yanked)"]
     tablegen("verify", dest.source, "--key", public)
 
 

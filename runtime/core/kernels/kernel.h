@@ -42,7 +42,8 @@ PD_INLINE uint16_t pd_known_flush_score(const pd_scorer *scorer, const uint8_t *
     PD_UNROLLED for (int i = 0; i < size; i++)
         sum += scorer->counted_bits[cards[i]];
     /* From this bias a flush reaches 8, which the shift makes the top bit of its lane. */
-    const uint64_t counts = (sum >> 13 & 7 * lanes) + (uint64_t)(8 - scorer->tables.flush_size) * lanes;
+    const uint64_t bias = (uint64_t)(8 - scorer->tables.flush_size) * lanes;
+    const uint64_t counts = (sum >> 13 & 7 * lanes) + bias;
     return pd_flush_score(&scorer->tables.sizes[size], counts << 12, sum);
 }
 

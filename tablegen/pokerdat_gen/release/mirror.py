@@ -78,9 +78,7 @@ def _mirror_one(
         return Mirrored(release.version, "copied")
     require_same_content(dest, present.manifest, release.manifest)
     changes = []
-    if release.yank and release.yank.overrules(present.yank):
-        dest.attach(release.version, YANK_NAME, release.yank.encode())
-        changes.append("yanked" if release.yanked else "no longer yanked")
+    # First, since a refusal must come before anything is changed.
     if release.signature and release.signature != present.signature:
         if present.data == release.data:
             dest.attach(release.version, SIGNATURE_NAME, release.signature)
@@ -89,6 +87,9 @@ def _mirror_one(
             trust.check(present)
             cause = f"{present.origin} was published apart, so the source's signature does not fit"
             warnings.warn(f"{cause} it, and is not copied", stacklevel=1)
+    if release.yank and release.yank.overrules(present.yank):
+        dest.attach(release.version, YANK_NAME, release.yank.encode())
+        changes.append("yanked" if release.yanked else "no longer yanked")
     return Mirrored(release.version, "updated" if changes else "unchanged", ", ".join(changes))
 
 
