@@ -6,16 +6,18 @@ from importlib import import_module as _import_module
 
 from pokerdat_io.versions import require_numpy as _require_numpy
 
+from .moved import FormerNames as _FormerNames
+
 # Each name is imported on first use, since NumPy takes longer to import than a hand takes to score.
 # Type checkers and PyInstaller read these imports, and `_HOMES` says the same to `__getattr__`.
 if _typing.TYPE_CHECKING:
     from . import tablekit
     from .equities import Equity, equity
-    from .hand_index import HandIndex
-    from .hand_strength import Strength, strength, strengths
-    from .hand_tables import HandTable
+    from .equities.strength import Strength, strength, strengths
+    from .games.showdowns import Showdown, showdown, winners
+    from .indexing.hand_index import HandIndex
+    from .indexing.hand_tables import HandTable
     from .ranges import Range, RangeError
-    from .showdowns import Showdown, showdown, winners
     from .vectors import COMBOS, Board, preflop_matrix
 
 __all__ = [
@@ -41,20 +43,22 @@ _HOMES = {
     "COMBOS": "vectors",
     "Board": "vectors",
     "Equity": "equities",
-    "HandIndex": "hand_index",
-    "HandTable": "hand_tables",
+    "HandIndex": "indexing.hand_index",
+    "HandTable": "indexing.hand_tables",
     "Range": "ranges",
     "RangeError": "ranges",
-    "Showdown": "showdowns",
-    "Strength": "hand_strength",
+    "Showdown": "games.showdowns",
+    "Strength": "equities.strength",
     "equity": "equities",
     "preflop_matrix": "vectors",
-    "showdown": "showdowns",
-    "strength": "hand_strength",
-    "strengths": "hand_strength",
+    "showdown": "games.showdowns",
+    "strength": "equities.strength",
+    "strengths": "equities.strength",
     "tablekit": "tablekit",
-    "winners": "showdowns",
+    "winners": "games.showdowns",
 }
+
+_sys.meta_path.append(_FormerNames())
 
 # An old NumPy is refused now if it is at hand, and otherwise by `combos`, under all that uses it.
 if "numpy" in _sys.modules:
@@ -72,4 +76,4 @@ if not _typing.TYPE_CHECKING:
         return found
 
     def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__} - {"__getattr__", "__dir__"})
+        return sorted({*globals(), *__all__} - {"__getattr__", "__dir__", "moved"})

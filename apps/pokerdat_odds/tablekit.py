@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from pokerdat import Table
 
-from .boards import duels, points_against_any, run_outs, score_rows
-from .clusters import group_shares, nearest_centres
 from .combos import CARDS, CELL_COMBOS, avoiding, compatible, subsets, suit_renamings
+from .combos.boards import duels, points_against_any, run_outs, score_rows
+from .combos.clusters import group_shares, nearest_centres
+from .combos.preflop import Preflop
 from .games import categories_of
-from .hand_tables import index_facts, read_index
-from .preflop import Preflop
+from .indexing.hand_tables import index_facts, read_index
 
 __all__ = [
     "CARDS",

@@ -11,7 +11,7 @@ import pytest
 from helpers import run
 from pokerdat_bridge import Script
 from pokerdat_odds import HandIndex, Range, equity, strength
-from pokerdat_odds.tables import kept
+from pokerdat_odds.games.tables import kept
 
 THREADS = 4
 

@@ -12,7 +12,7 @@ from pokerdat_bridge import Script
 from pokerdat_gen import Project
 from pokerdat_gen.project.lock import Lock
 from pokerdat_odds import Range
-from pokerdat_odds.hand_files import read_hands
+from pokerdat_odds.reading.hand_files import read_hands
 
 LIMIT = 1_000_000
 GROWTH = 8

@@ -8,7 +8,8 @@ from typing import Any
 
 from pokerdat import CardError, Evaluator, format_cards, parse_cards
 from pokerdat_io.text import printable
-from pokerdat_odds.scoring import Scored, score_hands
+
+from .scoring import Scored, score_hands
 
 
 def print_scores(
@@ -60,7 +61,7 @@ def _print_showdown(
 def print_pot(texts: list[str], board: str, game: str, as_json: bool) -> None:
     from fractions import Fraction
 
-    from pokerdat_odds.showdowns import Made, showdown
+    from pokerdat_odds.games.showdowns import Made, showdown
 
     result, hands = showdown(texts, board, game), [format_cards(text) for text in texts]
 
@@ -100,7 +101,7 @@ def read_entries(
 ) -> Iterator[tuple[str, str]]:
     """Each hand's place, for messages, and its text."""
     if columns and hands and hands != ["-"]:
-        from pokerdat_odds.hand_files import hands_in_table
+        from pokerdat_odds.reading.hand_files import hands_in_table
 
         yield from hands_in_table(enumerate(hands, start=1), columns, "the arguments", jokers)
     elif not hands or hands == ["-"]:
@@ -114,7 +115,7 @@ def read_entries(
 
 
 def _read_file(path: Path | str, columns: Sequence[str], jokers: int) -> Iterator[tuple[str, str]]:
-    from pokerdat_odds.hand_files import read_hands
+    from pokerdat_odds.reading.hand_files import read_hands
 
     return read_hands(path, columns, jokers)
 

@@ -47,7 +47,7 @@ def range_in_file(words: str) -> "Range":
 
 def plots() -> ModuleType:
     try:
-        from pokerdat_odds import plots
+        from . import plots
     except ImportError:
         raise ValueError('--plot needs matplotlib: pip install "pokerdat[plot]"') from None
     return plots

@@ -42,7 +42,7 @@ def show_strength(
     import numpy as np
 
     from pokerdat_odds.combos import CARDS, by_cell
-    from pokerdat_odds.hand_strength import strength, strengths
+    from pokerdat_odds.equities.strength import strength, strengths
     from pokerdat_odds.ranges import Range
 
     if cards and board:

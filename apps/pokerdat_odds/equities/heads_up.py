@@ -8,10 +8,9 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerdat_odds import boards
-from pokerdat_odds.combos import CARDS, COMBOS, HEADROOM, Floats, Hands, compatible
-from pokerdat_odds.preflop import preflop
-from pokerdat_odds.tables import BLOCKED
+from pokerdat_odds.combos import CARDS, COMBOS, HEADROOM, Floats, Hands, boards, compatible
+from pokerdat_odds.combos.preflop import preflop
+from pokerdat_odds.games.tables import BLOCKED
 from pokerdat_odds.work import TASK_SECONDS, Workers
 
 from .spot import Spot

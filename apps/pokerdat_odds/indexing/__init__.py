@@ -1,1 +1,1 @@
-"""What `HandIndex` and `HandTable` are made of."""
+"""Hands up to suit symmetry: `HandIndex`, `HandTable`, and what they are made of."""

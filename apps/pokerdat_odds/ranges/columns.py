@@ -6,7 +6,14 @@ from functools import partial
 from typing import NamedTuple
 
 from pokerdat_odds.games import Game
-from pokerdat_odds.sheets import SEPARATORS, Row, SheetError, cells_of, declared_separator, rows_of
+from pokerdat_odds.reading.sheets import (
+    SEPARATORS,
+    Row,
+    SheetError,
+    cells_of,
+    declared_separator,
+    rows_of,
+)
 
 from .errors import Fault, RangeError, two_readings
 from .headers import (

@@ -8,7 +8,7 @@ import numpy as np
 
 from pokerdat_odds.combos import COMBOS, Floats
 from pokerdat_odds.games import Game
-from pokerdat_odds.sheets import FAILED_FORMULA, declared_separator
+from pokerdat_odds.reading.sheets import FAILED_FORMULA, declared_separator
 
 from .columns import find_columns, read_columns
 from .doubts import refuse_doubts

@@ -4,11 +4,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from pokerdat_odds import boards
-from pokerdat_odds.combos import CELL_COMBOS, CELL_SIZES, CELLS, Numbers, within
+from pokerdat_odds.combos import CELL_COMBOS, CELL_SIZES, CELLS, Numbers, boards, within
+from pokerdat_odds.combos.preflop import Preflop, preflop
 from pokerdat_odds.games import Game, Judge
-from pokerdat_odds.hand_index import HandIndex
-from pokerdat_odds.preflop import Preflop, preflop
+from pokerdat_odds.indexing.hand_index import HandIndex
 
 from .errors import RangeError
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokerdat_odds.combos import CELL_COMBOS, CELL_SIZES, COMBOS, Floats, compatible, ratio
-from pokerdat_odds.preflop import BOARDS, preflop
+from pokerdat_odds.combos.preflop import BOARDS, preflop
 
 
 class PreflopMatrix(NamedTuple):

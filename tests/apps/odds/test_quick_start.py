@@ -35,8 +35,8 @@ def python(code):
 )
 def test_a_plain_score_imports_nothing_heavy(arguments):
     modules = imported_by("pokerodds", "score", *arguments)
-    assert "pokerdat_odds.scoring" in modules
-    assert not modules & {"numpy", "typer", "rich", "pokerdat_odds.hand_files"}
+    assert "pokerdat_odds.cli.scoring" in modules
+    assert not modules & {"numpy", "typer", "rich", "pokerdat_odds.reading.hand_files"}
 
 
 def test_a_pot_is_shared_without_numpy():
@@ -74,6 +74,7 @@ def test_type_checkers_are_told_of_the_same_names():
     tree = ast.parse(inspect.getsource(pokerdat_odds))
     imports = [node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom) and node.level]
     homes = {name.name: node.module or name.name for node in imports for name in node.names}
+    del homes["FormerNames"]
     assert homes == pokerdat_odds._HOMES
     assert sorted(homes) == sorted(pokerdat_odds.__all__)
 

@@ -9,10 +9,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from pokerdat import format_cards
-
-from .combos import CELL_NAMES, Floats
-from .equities import Equity
-from .hand_strength import Strength
+from pokerdat_odds.combos import CELL_NAMES, Floats
+from pokerdat_odds.equities import Equity
+from pokerdat_odds.equities.strength import Strength
 
 _GRIDS_A_ROW = 3
 

@@ -10,18 +10,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 import pokerdat
+from pokerdat_odds.extension import HAS_LOOPS, loops
+from pokerdat_odds.work import short_runs, whole_number
 
-from .extension import HAS_LOOPS, loops
+from .compiled import Compiled, compile_lookup
 from .hand_index import ALL_RANKS, HandIndex
-from .indexing.compiled import Compiled, compile_lookup
 from .mapping import shared_section
-from .work import short_runs, whole_number
 
 if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
     from types import ModuleType
 
-    from ._native import Lookup
+    from pokerdat_odds._native import Lookup
 
 
 class HandTable:

@@ -9,13 +9,21 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 import numpy as np
 
 from pokerdat import CardError
-
-from . import boards
-from .combos import COMBOS, NUMBERS, Floats, Numbers, compatible, ratio, with_headroom, within
-from .games import find_game, read_cards
-from .ranges import Range, RangeError, weights_in
-from .vectors.board import standings_now
-from .work import whole_number
+from pokerdat_odds.combos import (
+    COMBOS,
+    NUMBERS,
+    Floats,
+    Numbers,
+    boards,
+    compatible,
+    ratio,
+    with_headroom,
+    within,
+)
+from pokerdat_odds.games import find_game, read_cards
+from pokerdat_odds.ranges import Range, RangeError, weights_in
+from pokerdat_odds.vectors.board import standings_now
+from pokerdat_odds.work import whole_number
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike

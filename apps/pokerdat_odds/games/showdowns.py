@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from pokerdat import CardError, Cards, Omaha
-
-from .games import Game, Judge, find_game, game_judged_by, read_cards
+from pokerdat_odds.games import Game, Judge, find_game, game_judged_by, read_cards
 
 
 class Made(NamedTuple):

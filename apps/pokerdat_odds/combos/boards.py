@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from .combos import CARDS, Floats, Hands, Numbers, subsets
-from .extension import loops, tables_of
+from pokerdat_odds.combos import CARDS, Floats, Hands, Numbers, subsets
+from pokerdat_odds.extension import loops, tables_of
 
 Rows = NDArray[np.int16]
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .extension import loops
+from pokerdat_odds.extension import loops
 
 _GROUPS = 8
 

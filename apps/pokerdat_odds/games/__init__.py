@@ -6,8 +6,8 @@ from typing import Any
 
 import pokerdat
 from pokerdat import CardError, format_cards
+from pokerdat_odds.reading.cards import read_beside
 
-from .scoring import read_beside
 from .tables import BLOCKED, kept
 
 Judge = pokerdat.Evaluator | pokerdat.Omaha

@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import pokerdat
-
-from .combos import (
+from pokerdat_odds.combos import (
     CARDS,
     CELL_COMBOS,
     COMBOS,
@@ -19,7 +18,7 @@ from .combos import (
     compatible,
     suit_renamings,
 )
-from .tables import kept, section_of
+from pokerdat_odds.games.tables import kept, section_of
 
 BOARDS = comb(48, 5)
 _PAIRS, _FOURS = 47_008, 16_432

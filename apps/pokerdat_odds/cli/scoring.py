@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from pokerdat import CardError, Cards, Evaluator, format_cards, parse_cards
-
-FIRST_JOKER = 52
+from pokerdat import CardError, Evaluator, format_cards, parse_cards
+from pokerdat_odds.reading.cards import FIRST_JOKER, read_beside
 
 
 class Scored(NamedTuple):
@@ -14,18 +13,6 @@ class Scored(NamedTuple):
     score: int
     best_hand: tuple[int, ...]
     stands_for: dict[int, int]
-
-
-def read_beside(taken: Iterable[int], cards: Cards, jokers: int) -> tuple[int, ...]:
-    """As `parse_cards`, but a joker by name is one that is not yet taken."""
-    taken_jokers = [card for card in taken if card >= FIRST_JOKER] if jokers else []
-    if not taken_jokers:
-        return parse_cards(cards, jokers=jokers)
-    items = list(cards) if isinstance(cards, Iterator) else cards
-    if not parse_cards(items, jokers=jokers):
-        return ()
-    together = chain(taken_jokers, [items] if isinstance(items, str) else items)
-    return parse_cards(together, jokers=jokers)[len(taken_jokers) :]
 
 
 def score_hands(

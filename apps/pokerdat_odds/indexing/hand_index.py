@@ -11,15 +11,15 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from pokerdat import CardError, format_cards, parse_cards
+from pokerdat_odds.combos import Hands
+from pokerdat_odds.extension import HAS_LOOPS, loops
+from pokerdat_odds.work import short_runs, whole_number
 
-from .combos import Hands
-from .extension import HAS_LOOPS, loops
-from .indexing.compiled import Compiled, compile_lookup
-from .indexing.layout import lay_out
-from .work import short_runs, whole_number
+from .compiled import Compiled, compile_lookup
+from .layout import lay_out
 
 if TYPE_CHECKING:
-    from ._native import Lookup
+    from pokerdat_odds._native import Lookup
 
 MAX_ROUNDS = 8
 ALL_RANKS = tuple(range(13))

@@ -1,0 +1,1 @@
+"""Cards, hands and spots, as people type and save them."""
