@@ -29,7 +29,13 @@ def bench(
     project: ProjectPath = None,
     as_json: AsJson = False,
 ) -> None:
-    """Gate on size, speed and results. Exits 0 if none got worse, 1 if any did, 2 on a fault."""
+    """Gate on size, speed and results. Exits 0 if none got worse, 1 if any did, 2 on a fault.
+
+    Examples:
+        tablegen bench --accept
+        tablegen bench
+        tablegen bench --against earlier-tables
+    """
     from pokerdat_gen.gate import reports
     from pokerdat_gen.project import benching
 

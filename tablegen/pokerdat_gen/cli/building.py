@@ -43,7 +43,11 @@ def init(
     folder: Annotated[Path, typer.Argument(help="Where.", show_default="here")] = Path(),
     as_json: AsJson = False,
 ) -> None:
-    """Write a working project: its file, example rules, a Makefile and a CI workflow."""
+    """Write a working project: its file, example rules, a Makefile and a CI workflow.
+
+    Examples:
+        tablegen init my-tables
+    """
     from pokerdat_gen.project.scaffold import scaffold
 
     _print_outcomes(scaffold(folder), "already there, and left as it is", as_json)
@@ -72,7 +76,13 @@ def build(
     project: ProjectPath = None,
     as_json: AsJson = False,
 ) -> None:
-    """Build the stale tables, check them against the lock, and write them."""
+    """Build the stale tables, check them against the lock, and write them.
+
+    Examples:
+        tablegen build
+        tablegen build standard short-deck --out tables
+        tablegen build --rules teen_patti.py --update-lock
+    """
     settings = settings_for(project, lock).overridden(out=out)
     given = recipes_in(settings, rules, values)
     recipes = settings.choose(tables or (), every) if tables or every or not given else []
@@ -96,7 +106,12 @@ def status(
     project: ProjectPath = None,
     as_json: AsJson = False,
 ) -> None:
-    """Say which tables are stale, and why. Exits 0 if none is, 1 if any is, 2 on a fault."""
+    """Say which tables are stale, and why. Exits 0 if none is, 1 if any is, 2 on a fault.
+
+    Examples:
+        tablegen status
+        tablegen status --all --json
+    """
     settings = settings_for(project, lock).overridden(out=out)
     if settings.file is None:
         raise ValueError("there is no project here or above. Start one with `tablegen init`.")
@@ -128,7 +143,12 @@ def embed(
     project: ProjectPath = None,
     as_json: AsJson = False,
 ) -> None:
-    """Copy the built tables, and pins for them, into a package."""
+    """Copy the built tables, and pins for them, into a package.
+
+    Examples:
+        tablegen embed
+        tablegen embed --to myapp/tables
+    """
     from pokerdat_gen.project import embedding
 
     _print_outcomes(embedding.embed(settings_for(project, lock), built, to), "up to date", as_json)

@@ -57,7 +57,12 @@ def fetch(
     retries: Retries = RETRIES,
     as_json: AsJson = False,
 ) -> None:
-    """Download a release's tables, and put them in place once they are verified."""
+    """Download a release's tables, and put them in place once they are verified.
+
+    Examples:
+        tablegen fetch releases --version latest
+        tablegen fetch releases --version 1.0.0 --out myapp/tables --pin
+    """
     from pokerdat_gen.project import embedding
     from pokerdat_gen.release.fetch import fetch as fetch_tables
     from pokerdat_gen.release.reading import find_release
@@ -103,7 +108,11 @@ def releases(
     retries: Retries = RETRIES,
     as_json: AsJson = False,
 ) -> None:
-    """List the releases, the highest first."""
+    """List the releases, the highest first.
+
+    Examples:
+        tablegen releases s3://my-bucket/tables --stable
+    """
     from pokerdat_gen.release.reading import releases as list_releases
 
     store = store_at(source, timeout, retries)

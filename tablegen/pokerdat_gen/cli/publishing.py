@@ -45,7 +45,11 @@ def keygen(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Make a pair of minisign keys. The password is TABLEGEN_KEY_PASSWORD, or is asked for."""
+    """Make a pair of minisign keys. The password is TABLEGEN_KEY_PASSWORD, or is asked for.
+
+    Examples:
+        tablegen keygen release.key
+    """
     from pokerdat_gen.release import keys
 
     public_key = keys.generate(key, has_password=not no_password)
@@ -80,7 +84,12 @@ def publish(
     retries: Retries = RETRIES,
     as_json: AsJson = False,
 ) -> None:
-    """Verify the built tables, and write them as a release that never changes."""
+    """Verify the built tables, and write them as a release that never changes.
+
+    Examples:
+        tablegen publish releases --version 1.0.0 --dry-run
+        tablegen publish s3://my-bucket/tables --version 1.0.0 --sign release.key
+    """
     from pokerdat_gen.project import publishing
 
     settings, store = settings_for(project, lock), store_at(dest, timeout, retries)
@@ -120,7 +129,12 @@ def yank(
     retries: Retries = RETRIES,
     as_json: AsJson = False,
 ) -> None:
-    """Withdraw a release: it is never the latest, and is fetched only by name, with a warning."""
+    """Withdraw a release: it is never the latest, and is fetched only by name, with a warning.
+
+    Examples:
+        tablegen yank releases --version 1.0.0 --reason "Wheels score too low"
+        tablegen yank releases --version 1.0.0 --undo
+    """
     from pokerdat_gen.release.writing import set_yank, writable
     from pokerdat_gen.release.yanks import Yank
 
@@ -153,7 +167,12 @@ def mirror(
     retries: Retries = RETRIES,
     as_json: AsJson = False,
 ) -> None:
-    """Copy the releases that DEST lacks, and bring its signatures and yanks up to date."""
+    """Copy the releases that DEST lacks, and bring its signatures and yanks up to date.
+
+    Examples:
+        tablegen mirror releases backup
+        tablegen mirror s3://my-bucket/tables backup --version latest
+    """
     from pokerdat_gen.release import mirror as mirroring
     from pokerdat_gen.release.writing import writable
 

@@ -24,7 +24,12 @@ def inspect(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show a file's versions, digest, state counts and sections, and any buckets."""
+    """Show a file's versions, digest, state counts and sections, and any buckets.
+
+    Examples:
+        tablegen inspect artifacts/poker.dat
+        tablegen inspect artifacts/buckets-turn.dat --plot centres.png
+    """
     table, file_bytes = read_table(file)
     summary = summarise(table, file_bytes)
     if has_buckets(table):
@@ -45,7 +50,11 @@ def inspect(
 
 
 def diff(a: TablePath, b: TablePath, as_json: AsJson = False) -> None:
-    """Say whether two files score every hand alike. Exits 0 if so, 1 if not, 2 on a fault."""
+    """Say whether two files score every hand alike. Exits 0 if so, 1 if not, 2 on a fault.
+
+    Examples:
+        tablegen diff earlier-tables/poker.dat artifacts/poker.dat
+    """
     from pokerdat_gen.diff import changed_sections, compare
 
     (first, first_bytes), (second, second_bytes) = read_table(a), read_table(b)

@@ -53,7 +53,13 @@ def verify(
     retries: Retries = RETRIES,
     as_json: AsJson = False,
 ) -> None:
-    """Check checksums, scores against the rules, and a release's manifest and signature."""
+    """Check checksums, scores against the rules, and a release's manifest and signature.
+
+    Examples:
+        tablegen verify
+        tablegen verify artifacts/poker.dat --exhaustive
+        tablegen verify releases --version 1.0.0 --key release.key.pub
+    """
     from pokerdat_gen.project.checking import Checker
     from pokerdat_gen.project.rebuilding import rebuilt
     from pokerdat_gen.release.auditing import releases_to_check
