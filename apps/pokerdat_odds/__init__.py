@@ -12,12 +12,13 @@ from .moved import FormerNames as _FormerNames
 # Type checkers and PyInstaller read these imports, and `_HOMES` says the same to `__getattr__`.
 if _typing.TYPE_CHECKING:
     from . import tablekit
-    from .equities import Equity, equity
+    from .equities import Equity, equity, equity_many
     from .equities.strength import Strength, strength, strengths
     from .games.showdowns import Showdown, showdown, winners
     from .indexing.hand_index import HandIndex
     from .indexing.hand_tables import HandTable
-    from .ranges import Range, RangeError
+    from .ranges import OmahaRange, Range, RangeError
+    from .ranges.breakdown import breakdown
     from .vectors import COMBOS, Board, preflop_matrix
 
 __all__ = [
@@ -26,11 +27,14 @@ __all__ = [
     "Equity",
     "HandIndex",
     "HandTable",
+    "OmahaRange",
     "Range",
     "RangeError",
     "Showdown",
     "Strength",
+    "breakdown",
     "equity",
+    "equity_many",
     "preflop_matrix",
     "showdown",
     "strength",
@@ -45,11 +49,14 @@ _HOMES = {
     "Equity": "equities",
     "HandIndex": "indexing.hand_index",
     "HandTable": "indexing.hand_tables",
+    "OmahaRange": "ranges",
     "Range": "ranges",
     "RangeError": "ranges",
     "Showdown": "games.showdowns",
     "Strength": "equities.strength",
+    "breakdown": "ranges.breakdown",
     "equity": "equities",
+    "equity_many": "equities",
     "preflop_matrix": "vectors",
     "showdown": "games.showdowns",
     "strength": "equities.strength",

@@ -6,6 +6,7 @@ from typing import Any, TypedDict, Unpack, type_check_only
 from numpy.typing import NDArray
 
 _Array = NDArray[Any]
+_Figures = tuple[float, ...]
 
 @type_check_only
 class Setting(TypedDict):
@@ -14,6 +15,7 @@ class Setting(TypedDict):
     players: int
     hole_size: int
     board_size: int
+    contenders: int
     deck: bytes
     board: bytes
 
@@ -47,6 +49,37 @@ def sample(
     attempts: int,
     **setting: Unpack[Setting],
 ) -> None: ...
+
+# None unless the cards are plainly written and legal. Otherwise the players' equities, wins and
+# ties; the number of deals; and the cards of all the hands, of the board, and that are dead.
+def known_spot(
+    *,
+    high: object,
+    low: object | None,
+    fewest_cards: int,
+    most_cards: int,
+    board_size: int,
+    hands: object,
+    board: object,
+    dead: object,
+) -> tuple[_Figures, _Figures, _Figures, int, tuple[bytes, bytes, bytes]] | None: ...
+
+# Returns how many rows came before a bad one. 255 pads the rows of `boards` and `dead`.
+def known_spots(
+    *,
+    high: object,
+    low: object | None,
+    players: int,
+    hole_size: int,
+    board_size: int,
+    hands: _Array,
+    board_width: int,
+    boards: _Array,
+    dead_width: int,
+    dead: _Array,
+    equities: _Array,
+) -> int: ...
+def omaha_points(*, stock: _Array, pair_scores: _Array, hands: _Array, points: _Array) -> None: ...
 def score(
     *, tables: object, combos: _Array, board_size: int, boards: _Array, rows: _Array
 ) -> None: ...

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from pokerdat import Table
 
 from .combos import CARDS, CELL_COMBOS, avoiding, compatible, subsets, suit_renamings
-from .combos.boards import duels, points_against_any, run_outs, score_rows
+from .combos.boards import duels, points_against_any, points_by_boards, run_outs, score_rows
 from .combos.clusters import group_shares, nearest_centres
+from .combos.fours import omaha_points
 from .combos.preflop import Preflop
 from .games import categories_of
 from .indexing.hand_tables import index_facts, read_index
@@ -25,7 +26,9 @@ __all__ = [
     "group_shares",
     "index_facts",
     "nearest_centres",
+    "omaha_points",
     "points_against_any",
+    "points_by_boards",
     "preflop_wins",
     "read_index",
     "run_outs",

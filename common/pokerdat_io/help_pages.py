@@ -26,7 +26,7 @@ Rows = list[tuple[str, str]]
 class _PlainHelp:
     def format_help(self, ctx: Any, formatter: Any) -> None:
         # Typer expects the page to be printed here, as its own is.
-        typer.echo("\n\n".join(_sections(self, ctx)), nl=False)
+        typer.echo("\n\n".join(_sections(self, ctx)))
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         return _usage_words(self, ctx)

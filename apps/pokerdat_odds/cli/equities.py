@@ -1,6 +1,8 @@
 """`pokerodds equity`."""
 
 import os
+import re
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,24 +11,39 @@ import typer
 import pokerdat
 from pokerdat import format_cards
 from pokerdat_io.options import AsJson
+from pokerdat_odds.games import Game, find_game
 
-from . import shared
+from . import equity_tables, shared
 
 if TYPE_CHECKING:
-    from pokerdat_odds.equities import Equity
-
-_FIGURES = ("equity", "win", "tie")
-_ERRORS = ("stderr", "win_stderr", "tie_stderr")
+    from pokerdat_odds.combos import Floats
 
 
 def show_equity(
     players: Annotated[
-        list[str],
+        list[str] | None,
         typer.Argument(help=f"A hand or range each: AdAh, QQ+, Ah*, random. {shared.RANGE_HELP}"),
-    ],
+    ] = None,
     board: shared.Board = "",
     dead: shared.Dead = "",
     game: shared.GameName = "holdem",
+    committed: Annotated[
+        str | None,
+        typer.Option(metavar="CHIPS", help="What each has put in, for side pots: 100,300,300."),
+    ] = None,
+    file: Annotated[
+        Path | None,
+        typer.Option(
+            "--file",
+            "-f",
+            help="Answer each row of a CSV file, or of - for standard input. Its header names the "
+            "columns player1, player2, ..., and any of board, dead and game.",
+        ),
+    ] = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="With --file: a player's column. Repeat it for each."),
+    ] = None,
     table: Annotated[
         Path | None, typer.Option(help="A table file to judge with, in place of --game.")
     ] = None,
@@ -38,47 +55,80 @@ def show_equity(
         typer.Option(help="With --table or --rules: how many shared cards there will be."),
     ] = None,
     exact: Annotated[
-        bool | None, typer.Option("--exact/--sample", show_default="exact where it is quick")
+        bool | None,
+        typer.Option(
+            "--exact/--sample",
+            help="Count every deal, or some.",
+            show_default="exact where it is quick",
+        ),
     ] = None,
     trials: Annotated[int | None, typer.Option(help="Sample this many deals.")] = None,
     target_error: Annotated[
         float | None, typer.Option(help="Sample down to this standard error, such as 0.0001.")
     ] = None,
     seed: Annotated[int | None, typer.Option(help="Repeat a sampled result.")] = None,
-    threads: Annotated[int | None, typer.Option(show_default="one for each core")] = None,
+    threads: Annotated[
+        int | None, typer.Option(help="Threads to use.", show_default="one for each core")
+    ] = None,
     categories: Annotated[bool, typer.Option("--categories", help="Add final hands.")] = False,
     outs: Annotated[bool, typer.Option("--outs", help="Add outs, on a flop or turn.")] = False,
     combos: Annotated[bool, typer.Option("--combos", help="Add each combo's equity.")] = False,
     plot: Annotated[Path | None, typer.Option(help="Draw each range's equity grid.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Print each player's share of the pot, and how often they win and tie."""
+    """Print each player's share of the pot, and how often they win and tie.
+
+    Examples:
+        pokerodds equity AhKh QsQd --board 2h7hJc --outs
+        pokerodds equity QQ+,AKs 15% random --target-error 0.0005
+        pokerodds equity AdAh QsQd 6c5c --committed 100,300,300
+        pokerodds equity "AA**ds" 15% --game omaha-hilo
+        pokerodds equity --file spots.csv > answers.csv
+    """
     from pokerdat_odds.equities import equity
 
     if (table or rules) and game != "holdem":
         raise typer.BadParameter(f"give --game or {'--table' if table else '--rules'}, not both")
     judge = pokerdat.load(table, rules=rules) if table or rules else None
+    options: dict[str, Any] = {
+        "board_size": board_size,
+        "exact": exact,
+        "trials": trials,
+        "target_error": target_error,
+        "seed": seed,
+        "threads": (os.cpu_count() or 1) if threads is None else threads,
+    }
+    if file:
+        from .spot_tables import print_spots
+
+        if players or committed or categories or outs or combos or plot:
+            raise typer.BadParameter(
+                "--file takes no players, --committed, --categories, --outs, --combos or --plot"
+            )
+        setting: dict[str, Any] = {"board": board, "dead": dead, "game": judge or game}
+        print_spots(file, column or [], **setting, options=options, as_json=as_json)
+        return
+    if not players or column:
+        raise typer.BadParameter("give a hand or range for each player, or else --file")
+
+    named = None if judge else find_game(game)
+    is_omaha = bool(named and named.has_omaha_ranges)
+    hands = [shared.text_or_file(player, is_omaha) for player in players]
+    amounts = None if committed is None else _read_chips(committed)
     draw = plot and shared.plots()
     with shared.progress_bar() as progress:
         result = equity(
-            [shared.text_or_file(player) for player in players],
-            board,
-            dead,
-            judge or game,
-            board_size=board_size,
-            exact=exact,
-            trials=trials,
-            target_error=target_error,
-            seed=seed,
-            threads=(os.cpu_count() or 1) if threads is None else threads,
-            progress=progress,
+            hands, board, dead, judge or game, committed=amounts, progress=progress, **options
         )
         records = [
-            _record(result, seat, name, categories, outs, combos)
+            equity_tables.record_of(result, seat, name, categories, outs, combos)
             for seat, name in enumerate(players)
         ]
+        for seat, record in enumerate(records):
+            record |= equity_tables.money(result, seat, bool(named and named.low), amounts)
         if draw:
-            draw.equity_grids(result, [shared.shortened(name) for name in players], board, plot)
+            names = [shared.shortened(name) for name in players]
+            draw.equity_grids(result, names, board, plot, _weight_grids(hands, named))
 
     spot = {
         "game": judge.info.name if judge else game,
@@ -87,80 +137,37 @@ def show_equity(
     }
     if as_json:
         how = {"exact": result.exact, "deals": result.deals, "seed": result.seed}
-        shared.print_json({**spot, **how, "players": records})
+        pots = {"pots": [pot._asdict() for pot in result.pots]} if result.pots else {}
+        shared.print_json({**spot, **how, "players": records, **pots})
         return
-    _print_shares(records, not result.exact)
+    equity_tables.print_shares(records, not result.exact)
     how_found = (
         "exact: {0.deals:,} deals" if result.exact else "sampled: {0.deals:,} trials, seed {0.seed}"
     )
     shown = [f"{key} {spot[key]}" for key in ("board", "dead") if spot[key]]
     print(", ".join([how_found.format(result), *shown]))
-    _print_details(records, not result.exact)
+    equity_tables.print_halves(records, not result.exact)
+    equity_tables.print_chips(records, not result.exact)
+    equity_tables.print_details(records, not result.exact)
 
 
-def _record(
-    result: "Equity", seat: int, name: str, categories: bool, outs: bool, combos: bool
-) -> dict[str, Any]:
-    import numpy as np
-
-    from pokerdat_odds.combos import combo_name
-
-    record: dict[str, Any] = {"hand": name}
-    record |= {key: getattr(result, key)[seat] for key in (*_FIGURES, *_ERRORS)}
-    if categories:
-        record["categories"] = result.categories[seat]
-        record["categories_stderr"] = result.categories_stderr[seat]
-    if outs:
-        if result.outs is None:
-            raise ValueError("--outs needs a board of 3 or 4 cards")
-        record["outs"] = format_cards(result.outs[seat]).split()
-    if combos:
-        shares, errors = result.combo_equity[seat], result.combo_stderr[seat]
-        best_first = np.argsort(-shares, kind="stable")[: np.isfinite(shares).sum()]
-        record["combos"] = {combo_name(combo): shares[combo] for combo in best_first}
-        record["combo_stderr"] = {combo_name(combo): errors[combo] for combo in best_first}
-    return record
+def _read_chips(text: str) -> list[float]:
+    amounts = [amount.strip() for amount in text.split(",")]
+    for amount in amounts:
+        # A zero in front is a sign of 1,000 or of 2,05 cut at its comma.
+        if not re.fullmatch(r"(?:0|[1-9][0-9]*)(?:\.[0-9]+)?", amount):
+            raise typer.BadParameter(
+                f"--committed takes plain numbers, such as 1000,2500.5, not {amount!r}"
+            )
+    return list(map(float, amounts))
 
 
-def _print_shares(records: list[dict[str, Any]], is_sampled: bool) -> None:
-    errors = _ERRORS if is_sampled else ()
-    rows = [["", *_FIGURES, *(key.replace("_", " ") for key in errors)]]
-    for record in records:
-        figures = [f"{record[key]:.2%}" for key in _FIGURES]
-        figures += [_error(record[key]) for key in errors]
-        rows.append([shared.shortened(record["hand"]), *figures])
-    shared.print_table(rows)
+def _weight_grids(hands: list[Any], game: Game | None) -> dict[int, "Floats"]:
+    """By seat, for each player whose words are a range."""
+    from pokerdat_odds.ranges import Range, RangeError
 
-
-def _print_details(records: list[dict[str, Any]], is_sampled: bool) -> None:
-    def cells(figure: str, error: str) -> list[str]:
-        return [figure, error] if is_sampled else [figure]
-
-    names = [shared.shortened(record["hand"], 20) for record in records]
-    if "categories" in records[0]:
-        rows = [["", *(cell for name in names for cell in cells(name, "stderr"))]]
-        for category in records[0]["categories"]:
-            shares = [record["categories"][category] for record in records]
-            errors = [record["categories_stderr"][category] for record in records]
-            if any(shares):
-                rows.append([category])
-                for share, error in zip(shares, errors, strict=True):
-                    rows[-1] += cells(f"{share:.2%}", _error(error))
-        print()
-        shared.print_table(rows)
-    if "outs" in records[0]:
-        print()
-        for name, record in zip(names, records, strict=True):
-            count = len(record["outs"])
-            print(f"{name}: {count} out{'s' * (count != 1)}", *record["outs"])
-    for name, record in zip(names, records, strict=True):
-        if "combos" in record:
-            rows = [[name, *cells("equity", "stderr")]]
-            for combo, share in record["combos"].items():
-                rows.append([combo, *cells(f"{share:.2%}", _error(record["combo_stderr"][combo]))])
-            print()
-            shared.print_table(rows)
-
-
-def _error(error: float) -> str:
-    return f"{error:.3%}" if error >= 1e-4 else f"{error:.5%}"
+    grids = {}
+    for seat, source in enumerate(hands):
+        with suppress(RangeError):
+            grids[seat] = Range(source, game=game.name if game else None).grid()
+    return grids

@@ -2,10 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 
 from pokerdat import format_cards
@@ -14,6 +19,12 @@ from pokerdat_odds.equities import Equity
 from pokerdat_odds.equities.strength import Strength
 
 _GRIDS_A_ROW = 3
+# Without its dark ends, black can be read both on a cell's colour and on its empty part.
+_COLOURS = ListedColormap(colormaps["RdYlBu"](np.linspace(0.12, 0.86, 256)))
+_LEGEND = (
+    "A cell's colour and percentage are that hand's equity.\n"
+    "It is filled as far as the hand is in the range."
+)
 
 
 def histogram(found: Strength[float], title: str, path: Path) -> None:
@@ -29,40 +40,65 @@ def histogram(found: Strength[float], title: str, path: Path) -> None:
     _save(figure, path)
 
 
+class Grid(NamedTuple):
+    """Each is 13 x 13."""
+
+    equities: Floats
+    weights: Floats | None = None
+    """How much of each starting hand is in the range."""
+
+
 def equity_grids(
-    result: Equity, names: Sequence[str], board: str, path: Path, seats: Sequence[int] = ()
+    result: Equity,
+    names: Sequence[str],
+    board: str,
+    path: Path,
+    weights: Mapping[int, Floats],
+    seats: Sequence[int] = (),
 ) -> None:
-    """By default, of the players with more than one combo, or else of all."""
+    """By default, of the players with more than one combo, or else of all. `weights` is by seat."""
     counts = np.isfinite(result.combo_equity).sum(axis=1)
     chosen = seats or np.flatnonzero(counts > 1).tolist() or range(len(names))
     where = f"on {format_cards(board)}" if board else "preflop"
     by_title = {}
     for seat in chosen:
-        title = f"{seat + 1}. {names[seat]}: {result.equity[seat]:.1%} {where}"
+        name = f"{seat + 1}. {names[seat]}" if len(chosen) > 1 else names[seat]
+        others = names[1 - seat] if len(names) == 2 else f"{len(names) - 1} others"
+        title = f"{name}\n{result.equity[seat]:.1%} equity {where}\nagainst {others}"
         if not result.exact:
             worst = np.nanmax(result.grid_stderr(seat))
             title += f"\nsampled: a cell's standard error is at most {worst:.2%}"
-        by_title[title] = result.grid(seat)
+        by_title[title] = Grid(result.grid(seat), weights.get(seat))
     grids(by_title, path)
 
 
-def grids(equities: Mapping[str, Floats], path: Path) -> None:
-    """13 x 13 equities, by title."""
-    columns, rows = min(len(equities), _GRIDS_A_ROW), -(-len(equities) // _GRIDS_A_ROW)
-    figure = Figure(figsize=(6 * columns + 1, 6.2 * rows), layout="constrained")
-    colours = colormaps["RdYlBu"].with_extremes(bad="0.95")
-    for place, (title, grid) in enumerate(equities.items(), start=1):
+def grids(by_title: Mapping[str, Grid], path: Path) -> None:
+    columns, rows = min(len(by_title), _GRIDS_A_ROW), -(-len(by_title) // _GRIDS_A_ROW)
+    figure = Figure(figsize=(6 * columns + 1, 7 * rows), layout="constrained")
+    for place, (title, grid) in enumerate(by_title.items(), start=1):
         axes = figure.add_subplot(rows, columns, place)
-        mesh = axes.pcolormesh(grid, cmap=colours, vmin=0, vmax=1, edgecolors="white")
-        axes.set(title=title, aspect="equal", ylim=(13, 0))
+        axes.set(title=title, aspect="equal", xlim=(0, 13), ylim=(13, 0))
         axes.set_axis_off()
-        for cell, (name, share) in enumerate(zip(CELL_NAMES, grid.flat, strict=True)):
-            text = name if np.isnan(share) else f"{name}\n{share:.0%}"
-            ink = "0.65" if np.isnan(share) else "white" if abs(share - 0.5) > 0.32 else "black"
-            x, y = cell % 13 + 0.5, cell // 13 + 0.5
-            axes.text(x, y, text, ha="center", va="center", fontsize=8, color=ink)
-    figure.colorbar(mesh, ax=figure.axes, label="equity", format=PercentFormatter(1), shrink=0.8)
+        weights = np.ones(169) if grid.weights is None else grid.weights.ravel()
+        for cell, (share, weight) in enumerate(zip(grid.equities.flat, weights, strict=True)):
+            _draw_cell(axes, cell, float(share), float(weight))
+    scale = ScalarMappable(Normalize(0, 1), _COLOURS)
+    figure.colorbar(scale, ax=figure.axes, label="equity", format=PercentFormatter(1), shrink=0.7)
+    figure.supxlabel(_LEGEND, fontsize=9)
     _save(figure, path)
+
+
+def _draw_cell(axes: Axes, cell: int, equity: float, weight: float) -> None:
+    """It is filled from the bottom, as far as its weight."""
+    left, top = cell % 13, cell // 13
+    is_held = not np.isnan(equity)
+    axes.add_patch(Rectangle((left, top), 1, 1, facecolor="0.95", edgecolor="white"))
+    if is_held:
+        corner, colour = (left, top + 1 - weight), _COLOURS(equity)
+        axes.add_patch(Rectangle(corner, 1, weight, facecolor=colour, edgecolor="white"))
+    text = f"{CELL_NAMES[cell]}\n{equity:.0%}" if is_held else CELL_NAMES[cell]
+    ink = "black" if is_held else "0.65"
+    axes.text(left + 0.5, top + 0.5, text, ha="center", va="center", fontsize=8, color=ink)
 
 
 def _save(figure: Figure, path: Path) -> None:

@@ -26,7 +26,8 @@ def score(
         typer.Option(help="Of a CSV file: its name in the header, or its number. Repeat to join."),
     ] = None,
     board: Annotated[
-        str | None, typer.Option("--board", "-b", help="Shared cards. Names the winners.")
+        str | None,
+        typer.Option("--board", "-b", metavar="CARDS", help="Shared cards. Names the winners."),
     ] = None,
     game: Annotated[
         str | None,
@@ -38,7 +39,14 @@ def score(
     source: Annotated[str | None, typer.Option(help="file, embedded, cache or generate.")] = None,
     digest: Annotated[str | None, typer.Option(help="Refuse a table with another digest.")] = None,
 ) -> None:
-    """Print each hand's score, its description and the cards that play. Higher wins."""
+    """Print each hand's score, its description and the cards that play. Higher wins.
+
+    Examples:
+        pokerodds score "As Ks Qs Js Ts"
+        pokerodds score AhKh QsQd --board 2h7hJc3s9h
+        pokerodds score AsQd4d2s AhKhQs2c --board 7h4c8cJd9h --game omaha-hilo
+        pokerodds score --file hands.csv --column cards --json
+    """
     if hands and file:
         raise typer.BadParameter("give hands or --file, not both")
     if not hands and not file and input_is_typed():

@@ -15,24 +15,36 @@ from pokerdat_io.text import printable
 from pokerdat_odds.games import GAMES
 
 if TYPE_CHECKING:
-    from pokerdat_odds.ranges import Range
+    from pokerdat_odds.ranges import OmahaRange, Range
 
-Board = Annotated[str, typer.Option("--board", "-b", help="The shared cards so far.")]
-Dead = Annotated[str, typer.Option("--dead", "-d", help="Cards that are out of play.")]
+Board = Annotated[
+    str, typer.Option("--board", "-b", metavar="CARDS", help="The shared cards so far.")
+]
+Dead = Annotated[
+    str, typer.Option("--dead", "-d", metavar="CARDS", help="Cards that are out of play.")
+]
 GameName = Annotated[str, typer.Option("--game", "-g", help=f"One of {', '.join(GAMES)}.")]
 RangeGame = Annotated[str, typer.Option("--game", "-g", help="Any with two hole cards.")]
 RANGE_HELP = "@FILE or @FILE:NAME reads a range from a file, and - from standard input."
 
 
-def text_or_file(argument: str) -> "str | Range":
+def text_or_file(argument: str, is_omaha: bool = False) -> Any:
+    """The text itself, or else the range in the file that it names."""
     if argument == "-" or argument.startswith("@"):
-        return range_in_file(argument.removeprefix("@"))
+        words = argument.removeprefix("@")
+        return _omaha_range_in_file(words) if is_omaha else _range_in_file(words)
     if len(argument) < 200 and Path(argument).suffix[1:].isalpha() and os.path.isfile(argument):
         raise ValueError(f"to read the file {argument}, write @{argument}")
     return argument
 
 
-def range_in_file(words: str) -> "Range":
+def _omaha_range_in_file(path: str) -> "OmahaRange":
+    from pokerdat_odds.ranges import OmahaRange
+
+    return OmahaRange.from_file(os.path.expanduser(path))
+
+
+def _range_in_file(words: str) -> "Range":
     """FILE or FILE:NAME. Either may hold colons, so the file is the longest start that exists."""
     from pokerdat_odds.ranges import Range
 

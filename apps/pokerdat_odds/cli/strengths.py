@@ -26,19 +26,27 @@ def show_strength(
         str, typer.Argument(metavar="[BOARD]", help="3 to 5 cards.", show_default=False)
     ] = "",
     board: shared.Board = "",
-    opponent: Annotated[str, typer.Option("--opponent", "-o", help="A range.")] = "random",
+    opponent: Annotated[
+        str, typer.Option("--opponent", "-o", metavar="RANGE", help="A range.")
+    ] = "random",
     ahead: Annotated[
         int | None, typer.Option(help="Cards that potential looks on.", show_default="to the river")
     ] = None,
     dead: shared.Dead = "",
     game: shared.RangeGame = "holdem",
-    bins: Annotated[int, typer.Option(help="Of the histogram.")] = 10,
+    bins: Annotated[int, typer.Option(help="The bins of the histogram.")] = 10,
     plot: Annotated[
         Path | None, typer.Option(help="Draw the histogram or, for a range, its equity grid.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Print how a hand stands against an opponent now, and how that may change."""
+    """Print how a hand stands against an opponent now, and how that may change.
+
+    Examples:
+        pokerodds strength AdQc 3h4cJh
+        pokerodds strength AdQc 3h4cJh --opponent 15% --plot river.png
+        pokerodds strength TT+,AQ+ 3h4cJh2d --json
+    """
     import numpy as np
 
     from pokerdat_odds.combos import CARDS, by_cell
@@ -69,7 +77,8 @@ def show_strength(
     if draw and len(combos) == 1:
         draw.histogram(one, title, plot)
     elif draw:
-        draw.grids({title: by_cell(every.expected_hs, heroes.weights)}, plot)
+        grid = draw.Grid(by_cell(every.expected_hs, heroes.weights), heroes.grid())
+        draw.grids({title: grid}, plot)
     if as_json:
         found = records[0] if len(combos) == 1 else {"hands": records}
         shared.print_json({"board": format_cards(board), "opponent": opponent, **found})

@@ -1,6 +1,6 @@
 """Two-card hands on many boards at once. `rows` holds a score for each board and hand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,8 @@ from pokerdat_odds.extension import loops, tables_of
 Rows = NDArray[np.int16]
 
 MAX_DUEL_BOARDS = np.iinfo(np.uint16).max
+
+_BOARDS_AT_ONCE = 48
 
 
 def run_outs(board: Sequence[int], deck: Sequence[int], size: int) -> Hands:
@@ -66,6 +68,15 @@ def points_against_any(rows: Rows, combos: Numbers) -> Floats:
     """For each board and hand: 2 for each of the others that it beats, and 1 for each it ties."""
     points: Floats = _sweep_each(rows, combos, np.ones(len(combos)))[0]
     return points
+
+
+def points_by_boards(
+    capsule: object, combos: Numbers, boards: Hands
+) -> Iterator[tuple[slice, Floats]]:
+    """`points_against_any` on a few boards at a time, so that it stays in the cache; and which."""
+    for start in range(0, len(boards), _BOARDS_AT_ONCE):
+        part = slice(start, start + _BOARDS_AT_ONCE)
+        yield part, points_against_any(score_rows(capsule, combos, boards[part]), combos)
 
 
 def _sweep_each(rows: Rows, combos: Numbers, weights: Floats) -> Floats:

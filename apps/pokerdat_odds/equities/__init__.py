@@ -8,31 +8,35 @@ from typing import TYPE_CHECKING
 
 from pokerdat_odds.work import Workers, whole_number
 
+from .known import equity_of_known_hands
+from .many import equity_many
 from .methods import QUICK_SECONDS, forced_exact, fresh_seed, quickest_exact
+from .reading import read_spot
 from .result import Equity
 from .sampling import Sampling
-from .spot import read_spot
+from .side_pots import read_committed
+from .spot import MAX_BOARD_CARDS
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
     from pokerdat import Cards, Evaluator, Omaha
-    from pokerdat_odds.ranges import Range
+    from pokerdat_odds.ranges import OmahaRange, Range
 
-__all__ = ["Equity", "equity"]
+__all__ = ["Equity", "equity", "equity_many"]
 
 MAX_TRIALS = 10**12
-MAX_BOARD_CARDS = 8
 LEAST_ERROR = 1e-6
 
 
 def equity(
-    players: Iterable[Cards | Range | ArrayLike],
+    players: Iterable[Cards | Range | OmahaRange | ArrayLike],
     board: Cards | None = "",
     dead: Cards | None = "",
     game: str | Evaluator | Omaha = "holdem",
     *,
     board_size: int | None = None,
+    committed: Iterable[float] | None = None,
     exact: bool | None = None,
     trials: int | None = None,
     target_error: float | None = None,
@@ -40,14 +44,33 @@ def equity(
     threads: int = 1,
     progress: Callable[[float], object] | None = None,
 ) -> Equity:
-    """The equity of 2 to 10 players, each with a hand, a range, or `*` for unknown cards.
+    """The equity of 2 to 10 players: exact where that takes about a second, and else sampled.
 
-    The answer is exact where that takes about a second or less, and sampled otherwise. `exact`
-    forces either. `trials` or `target_error`, a standard error to reach, asks for sampling; with
-    both, it stops at whichever comes first. `progress` is told the share of the work that is done.
+    Args:
+        players: For each, a hand with `*` for any unknown card, or a range.
+        board: The shared cards so far.
+        dead: Cards that are out of play.
+        game: A game's name, or a loaded evaluator.
+        board_size: With an evaluator: how many shared cards there will be, where the hands do not
+            make that plain.
+        committed: The chips that each player has put in, for the result's `chips` and `pots`.
+        exact: True or False forces an exact or a sampled answer.
+        trials: Sample this many deals.
+        target_error: Sample down to this standard error, or until `trials` are used.
+        seed: Fixes a sampled result, whatever the threads.
+        threads: How many share the work.
+        progress: Is told the share of the work that is done.
 
-    `game` is a game's name, or a loaded evaluator. With an evaluator, `board_size` says how many
-    shared cards there will be, where the hands do not make that plain.
+    Raises:
+        CardError: A card is unknown or repeated, or there are too few or too many.
+        RangeError: A range is not understood, or the ranges cannot be dealt together.
+        ValueError: Another argument is wrong, or an exact answer would take over an hour.
+
+    >>> equity(["AhKh", "QQ+,JJ:0.5"], board="2h7hJc", dead="3c")
+    <Equity 46.07% 53.93%, exact, 14,190 deals>
+    >>> all_in = equity(["AdAh", "QsQd", "6c5c"], committed=[100, 300, 300])
+    >>> [round(chips) for chips in all_in.chips]
+    [181, 355, 164]
     """
     wants_sampling = trials is not None or target_error is not None
     if exact and wants_sampling:
@@ -62,13 +85,23 @@ def equity(
     workers = Workers(whole_number("threads", threads, 1, 2**16), progress)
     if board_size is not None:
         board_size = whole_number("board_size", board_size, 0, MAX_BOARD_CARDS)
-    spot = read_spot(players, board, dead, game, board_size)
 
+    may_be_exact = bool(exact) or (exact is None and not wants_sampling)
+    if may_be_exact and progress is None and board_size is None:
+        result = equity_of_known_hands(players, board, dead, game)
+        if result is not None:
+            if committed is not None:
+                result._committed = read_committed(committed, len(result.equity))
+            return result
+
+    spot = read_spot(players, board, dead, game, board_size)
+    amounts = None if committed is None else read_committed(committed, len(spot.seats))
     if exact:
-        return Equity(spot, forced_exact(spot), workers, None)
-    if exact is None and not wants_sampling:
-        method = quickest_exact(spot)
-        if method.seconds <= QUICK_SECONDS:
-            return Equity(spot, method, workers, None)
-    seed = fresh_seed() if seed is None else seed
-    return Equity(spot, Sampling(spot, seed, trials, target_error or 0), workers, seed)
+        result = Equity(spot, forced_exact(spot), workers, None)
+    elif may_be_exact and (method := quickest_exact(spot)).seconds <= QUICK_SECONDS:
+        result = Equity(spot, method, workers, None)
+    else:
+        seed = fresh_seed() if seed is None else seed
+        result = Equity(spot, Sampling(spot, seed, trials, target_error or 0), workers, seed)
+    result._committed = amounts
+    return result

@@ -8,20 +8,23 @@ weight times the ways that remain is a fair draw in which hot cards never collid
 other cards still starts the whole draw again.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerdat_odds.combos import CARDS, HEADROOM, Floats
+from pokerdat_odds.combos import HEADROOM, Floats
 from pokerdat_odds.ranges import RangeError
 
+from .spot import Listed
 from .totals import check_weight
 
 # More hot cards take longer to plan, so each number is tried only below this rate of success.
 _HOT_CARDS = {0: 1.0, 8: 0.3, 12: 0.2, 16: 0.03, 20: 0.005}
+# Four cards can hold hot ones in so many ways that more would take seconds to plan.
+_MOST_HOT_CARDS_IN_OMAHA = 12
 _PILOT_ATTEMPTS = 20_000
 _LAST_ATTEMPTS = 2_000_000
 _LOWEST_RATE = 1e-5
@@ -44,15 +47,18 @@ class Plan(NamedTuple):
 
 
 def best_plan(
-    ranges: Mapping[int, Floats], success_rate: Callable[[Plan, int], float]
+    ranges: Mapping[int, Listed], success_rate: Callable[[Plan, int], float]
 ) -> tuple[Plan, float]:
-    """Take the weights by seat, and a way to try a plan. Return a plan and its rate of success."""
+    """Take the ranges by seat, and a way to try a plan. Return a plan and its rate of success."""
     if len(ranges) < 2:
         return _plan(ranges, []), 1.0
     contested = _most_contested(list(ranges.values()))
+    is_omaha = any(listed.cards.shape[1] > 2 for listed in ranges.values())
     tried: list[tuple[Plan, float]] = []
     for count, needed_below in _HOT_CARDS.items():
         if tried and tried[-1][1] >= needed_below:
+            break
+        if is_omaha and count > _MOST_HOT_CARDS_IN_OMAHA:
             break
         plan = _plan(ranges, contested[:count])
         check_weight(plan.ways[0, 0], partial(_has_a_way, ranges, contested[:count]))
@@ -70,32 +76,49 @@ def best_plan(
     return plan, rate
 
 
-def _has_a_way(ranges: Mapping[int, Floats], hot: list[int]) -> bool:
+def _has_a_way(ranges: Mapping[int, Listed], hot: list[int]) -> bool:
     """Whether the hot cards can be shared out at all, whatever the weights."""
-    unweighted = {seat: np.sign(weights) for seat, weights in ranges.items()}
+    unweighted = {seat: Listed(cards, np.sign(w)) for seat, (cards, w) in ranges.items()}
     return bool(_plan(unweighted, hot).ways[0, 0])
 
 
-def _most_contested(ranges: list[Floats]) -> list[int]:
-    chances = np.array([np.bincount(CARDS.ravel(), w.repeat(2)) / w.sum() for w in ranges])
+def _most_contested(ranges: list[Listed]) -> list[int]:
+    chances = np.array([_chances_of_cards(listed) for listed in ranges])
     collisions = (chances[1:] * np.cumsum(chances, axis=0)[:-1]).sum(axis=0)
     return [card for card in np.argsort(-collisions, kind="stable").tolist() if collisions[card]]
 
 
-def _plan(ranges: Mapping[int, Floats], hot: list[int]) -> Plan:
+def _chances_of_cards(listed: Listed) -> Floats:
+    weights = listed.weights.repeat(listed.cards.shape[1])
+    chances: Floats = np.bincount(listed.cards.ravel(), weights, 52) / listed.weights.sum()
+    return chances
+
+
+def _groups(listed: Listed, bits: NDArray[np.int32]) -> Iterator[tuple[int, Listed]]:
+    """Each set of hot cards, as a mask, and the hands that hold just those."""
+    hot_masks = np.bitwise_or.reduce(bits[listed.cards.T])
+    order = np.argsort(hot_masks, kind="stable")
+    masks, starts = np.unique(hot_masks[order], return_index=True)
+    for mask, members in zip(masks.tolist(), np.split(order, starts[1:]), strict=True):
+        yield mask, Listed(listed.cards.take(members, axis=0), listed.weights[members])
+
+
+def _plan(ranges: Mapping[int, Listed], hot: list[int]) -> Plan:
     bits = np.zeros(52, dtype=np.int32)
     bits[hot] = 1 << np.arange(len(hot))
-    hot_masks = bits[CARDS].sum(axis=1)
 
     first_groups, masks, totals, first_combos = [0], [], [], [0]
-    combos, cumulative, guides = [CARDS[:0]], [np.zeros(0)], [np.zeros(0, dtype=np.intp)]
-    for weights in ranges.values():
-        for mask in np.unique(hot_masks[weights > 0]).tolist():
-            members = np.flatnonzero((hot_masks == mask) & (weights > 0))
-            sums = np.cumsum(weights[members])
+    combos, cumulative, guides = (
+        [np.zeros(0, dtype=np.uint8)],
+        [np.zeros(0)],
+        [np.zeros(0, dtype=np.intp)],
+    )
+    for listed in ranges.values():
+        for mask, (members, weights) in _groups(listed, bits):
+            sums = np.cumsum(weights)
             masks.append(mask)
             totals.append(sums[-1])
-            combos.append(CARDS[members])
+            combos.append(members.ravel())
             cumulative.append(sums / sums[-1])
             # A little early, so that rounding can never make a guide skip a combo.
             starts = np.arange(len(members)) / len(members) * (1 - 1e-12)

@@ -7,7 +7,7 @@ from operator import getitem
 
 import numpy as np
 
-from pokerdat_odds.combos import CARDS, HEADROOM, Floats, Hands, subsets
+from pokerdat_odds.combos import HEADROOM, Floats, Hands, subsets
 from pokerdat_odds.extension import loops
 from pokerdat_odds.work import TASK_SECONDS, Workers
 
@@ -16,7 +16,7 @@ from .totals import Details, Tally, Totals
 
 _MAX_LISTED_HANDS = 30_000_000
 # Rough times, only to choose a method. The first is by the number of board cards to come.
-_CLASS_SECONDS = {3: 15e-6, 4: 70e-6, 5: 250e-6}
+_CLASS_SECONDS = {2: 5e-6, 3: 15e-6, 4: 70e-6, 5: 250e-6}
 _SCORE_SECONDS = 7e-9
 
 
@@ -80,14 +80,13 @@ class Enumeration:
     def _count_hands(self, player: int) -> int:
         spot, seat = self._spot, self._spot.seats[player]
         if seat.weights is not None:
-            return int(np.count_nonzero(spot.combo_weights[player]))
+            return len(spot.ranges[player].cards)
         return comb(len(spot.unseen), spot.hole_size - len(seat.known))
 
     def _list_hands(self, player: int) -> tuple[Hands, Floats]:
         spot, seat = self._spot, self._spot.seats[player]
         if seat.weights is not None:
-            combos = np.flatnonzero(spot.combo_weights[player])
-            return CARDS[combos], spot.combo_weights[player][combos]
+            return spot.ranges[player]
         hands = np.empty((self._counts[player], spot.hole_size), dtype=np.uint8)
         hands[:, : len(seat.known)] = seat.known
         if len(seat.known) < spot.hole_size:

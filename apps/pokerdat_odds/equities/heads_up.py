@@ -14,6 +14,7 @@ from pokerdat_odds.games.tables import BLOCKED
 from pokerdat_odds.work import TASK_SECONDS, Workers
 
 from .spot import Spot
+from .symmetry import runs_of, unlike_run_outs
 from .totals import COMBO_SUMS, Details, Tally, Totals
 
 Result = TypeVar("Result")
@@ -46,7 +47,8 @@ class _HeadsUp:
 
     def _totals(self, won: float, lost: float, tied: float, pairs: int) -> Totals:
         ties, deals = np.full(2, tied), pairs * self._spot.boards
-        return Totals(np.array([won, lost]), ties, ties / 2, ties / 4, won + lost + tied, deals)
+        wins, none = np.array([won, lost]), np.zeros(2)
+        return Totals(wins, ties, ties / 2, none, none, none, none, won + lost + tied, deals)
 
 
 class PreflopTable(_HeadsUp):
@@ -104,9 +106,14 @@ class _ByBoards(_HeadsUp, ABC):
 
     def _over_boards(self, work: Callable[[Hands], Result], workers: Workers) -> Iterator[Result]:
         every = boards.run_outs(self._spot.board, self._spot.unseen, self._spot.board_size)
+        return self._in_parts(lambda part: work(every[part]), len(every), workers)
+
+    def _in_parts(
+        self, work: Callable[[slice], Result], board_count: int, workers: Workers
+    ) -> Iterator[Result]:
         fitting = _ROWS_AT_ONCE // max(len(self._heroes), len(self._villains))
         step = min(int(TASK_SECONDS / self._seconds_a_board), fitting, boards.MAX_DUEL_BOARDS)
-        parts = [every[start : start + step] for start in range(0, len(every), step)]
+        parts = [slice(start, start + step) for start in range(0, board_count, step)]
         for done, result in enumerate(workers.in_order(work, parts), start=1):
             workers.report(done / len(parts))
             yield result
@@ -156,10 +163,14 @@ class Sweep(_ByBoards):
         combos = np.union1d(self._heroes, self._villains)
         hero, villain = (weights[combos] for weights in self._weights)
 
-        def work(some_boards: Hands) -> Floats:
-            return boards.sweep(self._score(combos, some_boards), combos, villain)
+        def work(part: slice) -> Floats:
+            rows, sums = self._score(combos, run_outs[part]), np.zeros((2, len(combos)))
+            for run, count in runs_of(counts[part]):
+                sums += count * boards.sweep(rows[run], combos, villain)
+            return sums
 
-        sums: Any = sum(self._over_boards(work, workers))
+        run_outs, counts = unlike_run_outs(self._spot)
+        sums: Any = sum(self._in_parts(work, len(run_outs), workers))
         won, tied = np.maximum(_weighted(sums, hero), 0).tolist()
         pairs = round(_weight_apart(*np.sign(self._weights)))
         weight = _weight_apart(*self._weights) * self._spot.boards * bool(pairs)

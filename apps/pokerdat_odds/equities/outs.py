@@ -41,7 +41,7 @@ def find_outs(spot: Spot, workers: Workers) -> tuple[tuple[int, ...], ...] | Non
 
 def _shares(spot: Spot, workers: Workers) -> tuple[Floats, Floats | float]:
     """The shares, and how far off they may be. Noise must not pass for a lead."""
-    if spot.game.has_ranges and not all(weights.any() for weights in spot.combo_weights):
+    if not all(len(listed.cards) for listed in spot.ranges.values()):
         raise RangeError
     exact = quickest_exact(spot)
     if exact.seconds < _SECONDS_A_CARD:

@@ -1,28 +1,37 @@
 """What `equity` returns."""
 
 from functools import cached_property
+from math import hypot
 from typing import Any
 
 import numpy as np
 
 from pokerdat_odds.combos import CELLS, COMBOS, Floats, Numbers, by_cell, ratio
+from pokerdat_odds.games import Game, Judge
 from pokerdat_odds.work import Workers
 
-from .methods import Method
+from .methods import Method, quickest_exact
 from .outs import find_outs
 from .pooling import pools
-from .spot import Spot
-from .totals import Details
+from .sampling import Sampling
+from .side_pots import Pot, layers
+from .spot import Seat, Spot
+from .totals import Details, Totals
 
 # The sums behind a category may cancel to a trace of rounding. One deal in 10**13 is still more.
 _TRACE = 1e-14
 
 
 class Equity:
-    """Each figure is a tuple with a fraction for each player.
+    """What `equity` returns. Each figure is a tuple with an item for each player.
 
-    `categories`, `combo_equity`, `grid` and `outs` are worked out when first asked for. Every
-    figure has a standard error of the same shape, which is 0 where the result is exact.
+    `categories`, `combo_equity`, `grid`, `outs`, `pots` and `chips` are worked out when first asked
+    for. Every figure has a standard error of the same shape, which is 0 where the result is exact.
+
+    >>> from pokerdat_odds import equity
+    >>> result = equity(["AhKh", "QsQd"], "2h7hJc3s")
+    >>> result.win[0] == 15 / 44, len(result.outs[0]), result.exact
+    (True, 15, True)
     """
 
     equity: tuple[float, ...]
@@ -39,9 +48,14 @@ class Equity:
     seed: int | None
     """What repeats a sampled result."""
 
+    _workers = Workers()
+    _committed: tuple[float, ...] | None = None
+    _known: tuple[Game, list[Judge], tuple[bytes, bytes, bytes]]
+    """The quick path sets the figures above and this, and leaves the rest until it is needed."""
+
     def __init__(self, spot: Spot, method: Method, workers: Workers, seed: int | None) -> None:
         self._spot, self._method, self._workers = spot, method, workers
-        totals = method.totals(workers)
+        totals = self._totals
         self.equity = tuple(totals.equities.tolist())
         self.win = tuple(np.minimum(totals.wins / totals.weight, 1).tolist())
         self.tie = tuple(np.minimum(totals.ties / totals.weight, 1).tolist())
@@ -57,7 +71,64 @@ class Equity:
         return f"<Equity {shares}, {'exact' if self.exact else 'sampled'}, {self.deals:,} deals>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_workers": Workers(self._workers.threads)}
+        state = vars(self) | {"_spot": self._spot, "_workers": Workers(self._workers.threads)}
+        state.pop("_known", None)
+        return state
+
+    @property
+    def high(self) -> tuple[float, ...]:
+        """The part of `equity` that the high hand wins: half the pot, or all if there is no low."""
+        return tuple(
+            max(whole - low, 0.0) for whole, low in zip(self.equity, self.low, strict=True)
+        )
+
+    @property
+    def low(self) -> tuple[float, ...]:
+        """The part of `equity` that the low hand wins; 0 unless the game is hi-lo."""
+        if not self._spot.game.low:
+            return (0.0,) * len(self.equity)
+        return tuple((self._totals.low_shares / self._totals.weight).tolist())
+
+    @property
+    def high_stderr(self) -> tuple[float, ...]:
+        """The standard error of `high`."""
+        if self.exact or not self._spot.game.low:
+            return self.stderr
+        errors = self._totals.errors_of(np.array(self.high), self._totals.high_squares)
+        return tuple(errors.tolist())
+
+    @property
+    def low_stderr(self) -> tuple[float, ...]:
+        """The standard error of `low`."""
+        if self.exact or not self._spot.game.low:
+            return (0.0,) * len(self.equity)
+        return tuple(self._totals.errors_of(np.array(self.low), self._totals.low_squares).tolist())
+
+    @cached_property
+    def pots(self) -> tuple[Pot, ...] | None:
+        """The main pot and then each side pot; None unless `committed` was given.
+
+        Each has its `chips`, its `players` counted from 0, and everyone's `equity` and `stderr`.
+        """
+        if self._committed is None:
+            return None
+        return tuple(self._pot(chips, players) for chips, players in layers(self._committed))
+
+    @property
+    def chips(self) -> tuple[float, ...] | None:
+        """What each can expect back, side pots included; None unless `committed` was given."""
+        if self.pots is None:
+            return None
+        players = range(len(self.equity))
+        return tuple(sum(pot.chips * pot.equity[one] for pot in self.pots) for one in players)
+
+    @property
+    def chips_stderr(self) -> tuple[float, ...] | None:
+        """The standard error of `chips`."""
+        if self.pots is None:
+            return None
+        players = range(len(self.equity))
+        return tuple(hypot(*(pot.chips * pot.stderr[one] for pot in self.pots)) for one in players)
 
     @cached_property
     def categories(self) -> tuple[dict[str, float], ...]:
@@ -79,7 +150,14 @@ class Equity:
         return np.minimum(ratio(shares, weights), 1)
 
     def grid(self, player: int = 0) -> Floats:
-        """The equity of each of a player's starting hands, laid out as `Range.grid` is."""
+        """The equity of each of a player's starting hands, laid out as `Range.grid` is.
+
+        Args:
+            player: Counting from 0.
+
+        Raises:
+            ValueError: The game does not have two hole cards.
+        """
         weights, shares, _ = self._unpooled[:, player]
         return by_cell(np.minimum(ratio(shares, weights), 1), weights)
 
@@ -115,6 +193,37 @@ class Equity:
     def outs(self) -> tuple[tuple[int, ...], ...] | None:
         """Each player's outs as cards, the highest first; None unless on a flop or a turn."""
         return find_outs(self._spot, self._workers)
+
+    @cached_property
+    def _spot(self) -> Spot:
+        game, judges, (hands, board, dead) = self._known
+        size = len(hands) // len(self.equity)
+        seats = tuple(Seat(tuple(hands[at : at + size])) for at in range(0, len(hands), size))
+        return Spot(game, judges, seats, size, tuple(board), game.board_size, tuple(dead))
+
+    @cached_property
+    def _method(self) -> Method:
+        return quickest_exact(self._spot)
+
+    @cached_property
+    def _totals(self) -> Totals:
+        return self._method.totals(self._workers)
+
+    def _pot(self, chips: float, players: tuple[int, ...]) -> Pot:
+        if len(players) == len(self.equity):
+            return Pot(chips, players, self.equity, self.stderr)
+        shares, errors = np.zeros((2, len(self.equity)))
+        spot, seats = self._spot.contested_by(players), list(players)
+        if len(players) == 1:
+            shares[seats] = 1
+        elif self.seed is None:
+            shares[seats] = quickest_exact(spot).totals(self._workers).equities[: len(seats)]
+        else:
+            # Each pot has trials of its own, so that the errors of the pots are independent.
+            totals = Sampling(spot, self.seed + len(seats), self.deals).totals(self._workers)
+            shares[seats] = totals.equities[: len(seats)]
+            errors[seats] = totals.standard_errors[: len(seats)]
+        return Pot(chips, players, tuple(shares.tolist()), tuple(errors.tolist()))
 
     @cached_property
     def _details(self) -> Details:

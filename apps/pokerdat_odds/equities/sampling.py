@@ -3,15 +3,13 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import closing
+from math import comb
 
-import numpy as np
-
-from pokerdat_odds.combos import Floats, within
 from pokerdat_odds.extension import loops
 from pokerdat_odds.work import Workers
 
 from .dealing import Plan, best_plan
-from .spot import Spot
+from .spot import Listed, Spot
 from .totals import Details, Tally, Totals
 
 DEFAULT_TRIALS = 10**6
@@ -91,11 +89,9 @@ class _Dealer:
     def _pilot(self, plan: Plan, attempts: int) -> float:
         return self.deal(plan, 0, attempts, attempts, False).totals().deals / attempts
 
-    def _true_ranges(self) -> Iterator[tuple[int, Floats]]:
-        """A range of every hand at one weight is quicker dealt as two cards."""
-        spot = self._spot
-        for player, seat in enumerate(spot.seats):
-            if seat.weights is not None:
-                weights = spot.combo_weights[player]
-                if not np.array_equal(weights, within(spot.unseen)):
-                    yield player, weights
+    def _true_ranges(self) -> Iterator[tuple[int, Listed]]:
+        """A range of every hand at one weight is quicker dealt card by card."""
+        every_hand = comb(len(self._spot.unseen), self._spot.hole_size)
+        for player, listed in self._spot.ranges.items():
+            if len(listed.cards) < every_hand or listed.weights.min() < 1:
+                yield player, listed

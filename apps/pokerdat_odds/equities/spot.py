@@ -1,30 +1,21 @@
-"""What is known of a deal, read from the caller's words and checked."""
+"""What is known of a deal."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
 from math import comb
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from pokerdat import CardError, Omaha, parse_cards
-from pokerdat_odds.combos import CARDS, NUMBERS, Floats, within
+from pokerdat_odds.combos import CARDS, NUMBERS, Floats, Hands, fours, within
 from pokerdat_odds.extension import tables_of
-from pokerdat_odds.games import Game, Judge, find_game, game_judged_by, read_cards
-from pokerdat_odds.ranges import Range, RangeError, weights_in
+from pokerdat_odds.games import Game, Judge
 
 if TYPE_CHECKING:
     from pokerdat_odds._native import Setting
 
 MAX_PLAYERS = 10
-
-_ANY_HAND = ("random", "any", "xx", "*", "100%")
-_MAX_HAND_CHARACTERS = 200
-_SPACED_CARDS = re.compile(r"(?i)\s*+(?:(?:(?:10|\w)[cdhs♣♦♥♠]|\*)(?:[\s,]++|$)){1,9}")
+MAX_BOARD_CARDS = 8
 
 
 class Seat(NamedTuple):
@@ -32,6 +23,14 @@ class Seat(NamedTuple):
 
     known: tuple[int, ...] = ()
     weights: Floats | None = None
+    """Those of a `Range`, or of an `OmahaRange`."""
+
+
+class Listed(NamedTuple):
+    """The hands of a range that can be dealt, a row each. The heaviest weighs 1."""
+
+    cards: Hands
+    weights: Floats
 
 
 @dataclass(frozen=True)
@@ -44,6 +43,8 @@ class Spot:
     board: tuple[int, ...]
     board_size: int
     dead: tuple[int, ...]
+    bystanders: int = 0
+    """The last so many seats hold cards, but cannot win this pot."""
 
     def __getstate__(self) -> dict[str, Any]:
         """The game finds its tables again, so a pickle need not hold them."""
@@ -88,6 +89,27 @@ class Spot:
         # Only ratios matter, and products of small weights could vanish.
         return weights / (weights.max() or 1)  # type: ignore[no-any-return]
 
+    @cached_property
+    def ranges(self) -> dict[int, Listed]:
+        """By player, for those who have one."""
+        players = (player for player, seat in enumerate(self.seats) if seat.weights is not None)
+        return {player: self._listed(player) for player in players}
+
+    def _listed(self, player: int) -> Listed:
+        if self.game.has_ranges:
+            weights = self.combo_weights[player]
+            held = np.flatnonzero(weights > 0)
+            return Listed(CARDS.take(held, axis=0), weights[held])
+        weights = fours.within(self.unseen) * np.asarray(self.seats[player].weights)
+        held = np.flatnonzero(weights > 0)
+        return Listed(fours.cards().take(held, axis=0), weights[held] / weights.max())
+
+    def contested_by(self, players: tuple[int, ...]) -> "Spot":
+        """The spot of a side pot, with its players in the first seats."""
+        others = [seat for player, seat in enumerate(self.seats) if player not in players]
+        seats = (*(self.seats[player] for player in players), *others)
+        return replace(self, seats=seats, bystanders=len(others))
+
     def with_board(self, board: tuple[int, ...]) -> "Spot":
         """The spot as if the hand ended on this board."""
         return replace(self, board=board, board_size=len(board))
@@ -100,170 +122,7 @@ class Spot:
             "players": len(self.seats),
             "hole_size": self.hole_size,
             "board_size": self.board_size,
+            "contenders": len(self.seats) - self.bystanders,
             "deck": bytes(deck),
             "board": bytes(self.board),
         }
-
-
-def read_spot(
-    players: Iterable[Any], board: Any, dead: Any, name: str | Judge, board_size: int | None = None
-) -> Spot:
-    if isinstance(players, (str, bytes, Range, dict, set)) or not isinstance(players, Iterable):
-        raise ValueError('players must be a list with a hand or range each: ["AhKh", "QQ+"]')
-    given = [player for player, _ in zip(players, range(1000), strict=False)]
-    # A hand is read more than once.
-    given = [tuple(islice(one, 99)) if isinstance(one, Iterator) else one for one in given]
-    if not 2 <= len(given) <= MAX_PLAYERS:
-        raise ValueError(f"there must be 2 to {MAX_PLAYERS} players, not {len(given)}")
-    if isinstance(name, Judge):
-        game = _game_for(name, given, board, board_size)
-    elif board_size is None:
-        game = find_game(name)
-    else:
-        raise ValueError("board_size goes with an evaluator: a game by name has a board of its own")
-    seats, sizes = [], {}
-    for number, player in enumerate(given, start=1):
-        try:
-            seat, size = _read_seat(player, game)
-        except (CardError, RangeError) as error:
-            raise type(error)(f"player {number}: {error}") from None
-        seats.append(seat)
-        if size:
-            sizes[size] = number
-    if len(sizes) > 1:
-        counts = " and ".join(f"player {number} has {size}" for size, number in sizes.items())
-        raise CardError(f"all hands must have the same number of cards, but {counts}")
-
-    places = {"the board": board, "the dead cards": dead}
-    for number, (player, seat) in enumerate(zip(given, seats, strict=True), start=1):
-        # Which joker a name means depends on the other places.
-        is_read_again = game.jokers and seat.known
-        places[f"player {number}"] = _without_stars(player) if is_read_again else seat.known
-    judges = game.judges
-    shown, gone, *hands = read_cards(places, game, judges[0])
-    seats = [Seat(hand, seat.weights) for hand, seat in zip(hands, seats, strict=True)]
-    hole_size = min(sizes or game.hole_sizes)
-    spot = Spot(game, judges, tuple(seats), hole_size, shown, game.board_size, gone)
-    if spot.to_come < 0:
-        most = f"at most {game.board_size}" if game.board_size else "no"
-        raise CardError(f"{game.name} has {most} board cards, not {len(spot.board)}")
-    if (needed := len(seats) * hole_size + spot.to_come) > len(spot.deck):
-        raise CardError(f"the deal needs {needed} cards, but only {len(spot.deck)} are left")
-    for number, seat in enumerate(seats, start=1):
-        if seat.weights is not None and not spot.combo_weights[number - 1].any():
-            raise RangeError(f"player {number}: every hand in the range needs a card that is gone")
-    return spot
-
-
-def _game_for(judge: Judge, players: list[Any], board: Any, board_size: int | None) -> Game:
-    """An evaluator says nothing of the deal, so that is taken from the cards where it is plain."""
-    if isinstance(judge, Omaha):
-        return game_judged_by(judge, judge.sizes[0], 5 if board_size is None else board_size)
-    most = judge.sizes[-1]
-    try:
-        shown = len(parse_cards("" if board is None else board, jokers=judge.jokers))
-    except CardError as error:
-        raise CardError(f"the board: {error}") from None
-    hole_size = max(_cards_named(player, judge.jokers) for player in players)
-    if not hole_size:
-        hole_size = _usual_hole_size(most, board_size)
-
-    if board_size is None:
-        if (hole_size, most) == (2, 7):
-            board_size = 5
-        elif hole_size + shown >= most or (hole_size >= 5 and not shown):
-            board_size = shown
-        else:
-            raise CardError(
-                f"{judge.info.name} scores up to {most} cards, and the hands have {hole_size}. "
-                "Write * for each unknown card, or give board_size, the number of shared cards"
-            )
-    return game_judged_by(judge, hole_size, board_size)
-
-
-def _usual_hole_size(most: int, board_size: int | None) -> int:
-    """Where no hand shows its size: all that the board leaves, and in seven cards as in hold'em."""
-    if board_size is not None:
-        return most - board_size
-    return 2 if most == 7 else most
-
-
-def _cards_named(player: Any, jokers: int) -> int:
-    """The size of the player's hand, known cards and stars; 0 for any hand at all."""
-    if isinstance(player, str) and player.strip().lower() in _ANY_HAND:
-        return 0
-    is_spaced = isinstance(player, str) and _SPACED_CARDS.fullmatch(player)
-    if _is_range(player) and not is_spaced and not jokers:
-        return 2
-    try:
-        known, unknown = _read_hand(player, jokers)
-    except CardError:
-        return 0  # Reading the seat will name the fault.
-    return len(known) + unknown
-
-
-def _read_seat(player: Any, game: Game) -> tuple[Seat, int | None]:
-    """The seat, and its number of cards if the words say so."""
-    if isinstance(player, str) and player.strip().lower() in _ANY_HAND:
-        if game.jokers and player.strip().lower() == "xx":
-            raise CardError(f"{player!r} could be any hand or a joker: write random, or X")
-        return Seat(), None
-    if game.has_ranges and _is_range(player):
-        weights = weights_in(game, player)
-        if np.count_nonzero(weights) == 1:
-            return Seat(tuple(CARDS[weights.argmax()].tolist())), 2
-        return Seat(weights=weights), 2
-    if isinstance(player, Range) or (game.jokers and _is_only_a_range(player, game.jokers)):
-        raise RangeError(f"{game.name} takes no ranges: give cards, with * for each unknown one")
-
-    known, unknown = _read_hand(player, game.jokers)
-    size = len(known) + unknown
-    if game.is_stud and 0 < size < game.hole_sizes[0]:
-        size = game.hole_sizes[0]
-    if size not in game.hole_sizes:
-        hint = "; write * for each unknown card" if size < game.hole_sizes[0] else ""
-        raise CardError(game.wrong_size(size) + hint)
-    return Seat(known), size
-
-
-def _is_range(player: Any) -> bool:
-    if not isinstance(player, str):
-        is_long = isinstance(player, (Sequence, np.ndarray)) and np.size(player) > 52
-        return is_long or isinstance(player, Range) or hasattr(player, "__fspath__")
-    if len(player) > _MAX_HAND_CHARACTERS:
-        return True
-    # Only text made of cards and stars can be a hand, and "AhKh,QsQd" is a range even so.
-    if re.sub("(?i)(10|[2-9tjqka])[cdhs♣♦♥♠♧♢♡♤]|[\\W_\ufe0e\ufe0f]", "", player):
-        return True
-    cards = re.findall(r"(?:10|\w)[\w♣♦♥♠♧♢♡♤]|\*", player)
-    return len(cards) > 2 and "".join(cards) != player.strip()
-
-
-def _is_only_a_range(player: Any, jokers: int) -> bool:
-    """Such as QQ+, as against a hand with a joker or a slip in it."""
-    if not isinstance(player, str) or not _is_range(player):
-        return False
-    with suppress(CardError):
-        _read_hand(player, jokers)
-        return False
-    with suppress(RangeError):
-        return bool(Range(player))
-    return False
-
-
-def _read_hand(player: Any, jokers: int) -> tuple[tuple[int, ...], int]:
-    """The known cards, and the number of unknown ones."""
-    cards = _without_stars(player)
-    if isinstance(player, str):
-        unknown = player.count("*")
-    else:
-        unknown = 0 if cards is player else len(player) - len(cards)
-    return parse_cards(cards, jokers=jokers), unknown
-
-
-def _without_stars(player: Any) -> Any:
-    if isinstance(player, str):
-        return player.replace("*", " ")
-    if not isinstance(player, (list, tuple)):
-        return player
-    return [card for card in player if not (isinstance(card, str) and card.strip() == "*")]

@@ -37,7 +37,12 @@ MAX_BINS = 1000
 
 @dataclass(frozen=True, eq=False)
 class Strength(Generic[Figure]):
-    """Floats for one hand. For every hand, arrays by combo, with NaN where it cannot be held."""
+    """Floats for one hand. For every hand, arrays by combo, with NaN where it cannot be held.
+
+    >>> found = strength("AdQc", "3h4cJh")
+    >>> round(found.ppot, 4), round(found.npot, 4)
+    (0.2083, 0.2737)
+    """
 
     hs: Figure
     """The share of the opponent's hands that it beats now, with ties as half."""
@@ -63,7 +68,25 @@ def strength(
     bins: int = 10,
     game: str = "holdem",
 ) -> Strength[float]:
-    """The strength of one hand. Potential looks `ahead` cards on, by default to the river."""
+    """The strength of one hand, and its potential.
+
+    Args:
+        hand: Two cards.
+        board: 3 to 5 cards.
+        opponent: A range, or whatever one is made from.
+        ahead: Potential looks 1 or 2 cards on; by default to the river.
+        dead: Cards that are out of play.
+        bins: Of the histogram, up to 1,000.
+        game: Any with two hole cards.
+
+    Raises:
+        CardError: A card is unknown or repeated, or there are too few or too many.
+        RangeError: The range is not understood, or has no hand left.
+        ValueError: Another argument is wrong.
+
+    >>> round(strength("AdQc", "3h4cJh").hs, 4)
+    0.5851
+    """
     spot = _Spot(hand, board, dead, opponent, game)
     if len(spot.hand) != 2:
         raise CardError(f"the hand needs 2 cards, not {len(spot.hand)}")
@@ -81,7 +104,17 @@ def strengths(
     bins: int = 10,
     game: str = "holdem",
 ) -> Strength[Floats]:
-    """The strength of every hand on a board, in the order of `Range.weights`."""
+    """The strength of every hand on a board, in the order of `Range.weights`.
+
+    Args:
+        board: 3 to 5 cards. The other arguments are those of `strength`.
+
+    Raises:
+        CardError, RangeError, ValueError: As `strength` does.
+
+    >>> strengths("3h4cJh2d", opponent="15%").histogram.shape
+    (1326, 10)
+    """
     spot = _Spot("", board, dead, opponent, game)
     found = spot.measure(spot.free, ahead, bins)
     is_held = ~np.isnan(found.hs)
@@ -114,6 +147,8 @@ class _Spot:
             self.weights = with_headroom(weights_in(game, opponent))
         except RangeError as error:
             raise RangeError(f"the opponent: {error}") from None
+        if not self.weights.any():
+            raise RangeError("the opponent: the range is empty")
         by_weight = self.free[np.argsort(self.weights[self.free], kind="stable")]
         self.villains = by_weight[self.weights[by_weight] > 0]
         if not len(self.villains):

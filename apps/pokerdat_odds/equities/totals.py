@@ -12,8 +12,8 @@ from pokerdat_odds.ranges import RangeError
 from .spot import MAX_PLAYERS, Spot
 
 COMBO_SUMS = 3
-# The `totals` of showdown.h: four sums for each seat, and then the weight and the deals.
-_PLAYER_SUMS = 4
+# The `totals` of showdown.h: seven sums for each seat, and then the weight and the deals.
+_PLAYER_SUMS = 7
 _SUMS = _PLAYER_SUMS * MAX_PLAYERS + 2
 
 # Counted from HEADROOM, this is 1e-500. Far below it, sums lose digits and then vanish.
@@ -38,7 +38,11 @@ class Totals(NamedTuple):
     wins: Floats
     ties: Floats
     tied_shares: Floats
+    low_shares: Floats
     tied_squares: Floats
+    """Of shares, like the next two. Only sampling adds them up."""
+    high_squares: Floats
+    low_squares: Floats
     weight: float
     deals: int
 
@@ -49,10 +53,14 @@ class Totals(NamedTuple):
 
     @property
     def standard_errors(self) -> Floats:
-        """Of the equities, if the deals were sampled. One trial says nothing of the spread."""
+        """Of the equities, if the deals were sampled."""
+        return self.errors_of(self.equities, self.wins + self.tied_squares)
+
+    def errors_of(self, means: Floats, squares: Floats) -> Floats:
+        """One trial says nothing of the spread."""
         if self.deals < 2:
             return np.full(len(self.wins), 0.5)
-        variances = (self.wins + self.tied_squares) / self.weight - self.equities**2
+        variances = squares / self.weight - means**2
         return np.sqrt(np.maximum(variances, 0) / (self.deals - 1))
 
 
@@ -90,9 +98,8 @@ class Tally:
 
     def totals(self, boards_a_deal: int = 1) -> Totals:
         by_player = self.sums[: _PLAYER_SUMS * len(self._spot.seats)].reshape(-1, _PLAYER_SUMS)
-        wins, ties, shares, squares = by_player.T
         weight, deals = self.sums[-2:].tolist()
-        return Totals(wins, ties, shares, squares, weight, int(deals) * boards_a_deal)
+        return Totals(*by_player.T, weight, int(deals) * boards_a_deal)  # type: ignore[call-arg]
 
     def details(self) -> Details:
         by_combo, by_score = self.detail_sums

@@ -34,6 +34,10 @@ class Game:
         return self.hole_sizes == (2,) and not self.jokers
 
     @property
+    def has_omaha_ranges(self) -> bool:
+        return self.hole_sizes == (4, 5, 6) and self.board_size >= 3
+
+    @property
     def jokers(self) -> int:
         return self.own.jokers if self.own else 0
 
@@ -82,7 +86,9 @@ GAMES = {
 
 def find_game(name: str) -> Game:
     if isinstance(name, Judge):
-        raise ValueError("only equity, showdown and winners take an evaluator; give a game's name")
+        raise ValueError(
+            "only equity, equity_many, showdown and winners take an evaluator; give a game's name"
+        )
     if not isinstance(name, str) or name.strip().lower() not in GAMES:
         raise ValueError(f"unknown game {name!r}: choose from {', '.join(GAMES)}{_OTHER_RULES}")
     return GAMES[name.strip().lower()]

@@ -17,7 +17,11 @@ class Made(NamedTuple):
 
 
 class Showdown(NamedTuple):
-    """Each field has an item for each player. `lows` is empty unless the game is hi-lo."""
+    """Each field has an item for each player. `lows` is empty unless the game is hi-lo.
+
+    >>> showdown(["AhKh", "QsQd"], "2c7d9h").winners
+    [1]
+    """
 
     shares: tuple[float, ...]
     hands: tuple[Made, ...]
@@ -34,8 +38,19 @@ def showdown(
 ) -> Showdown:
     """Share out the pot. A board of three or four cards is judged as it stands.
 
-    `game` is a game's name, or a loaded evaluator, which scores each hand with the whole board.
     If no hand qualifies, all tie.
+
+    Args:
+        hands: Each player's cards.
+        board: The shared cards.
+        game: A game's name, or a loaded evaluator, which scores each hand with the whole board.
+
+    Raises:
+        CardError: A card is unknown or repeated, or there are too few or too many.
+        ValueError: The game is unknown.
+
+    >>> showdown(["AsQd4d2s", "AhKhQs2c"], "7h4c8cJd9h", game="omaha-hilo").shares
+    (0.75, 0.25)
     """
     if isinstance(hands, str):
         raise ValueError('hands must be a list with one for each player: ["AhKh", "QsQd"]')
@@ -61,7 +76,17 @@ def showdown(
 def winners(
     hands: Iterable[Cards], board: Cards | None = "", game: str | Judge = "holdem"
 ) -> list[int]:
-    """The players who are paid, counting from 0."""
+    """The players who are paid, counting from 0.
+
+    Args:
+        hands: Each player's cards. The other arguments are those of `showdown`.
+
+    Raises:
+        CardError, ValueError: As `showdown` does.
+
+    >>> winners(["AhKh", "QsQd", "AsKd"], "Ac7d2s9h3c")
+    [0, 2]
+    """
     return showdown(hands, board, game).winners
 
 

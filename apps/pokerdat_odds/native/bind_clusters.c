@@ -1,5 +1,5 @@
 /* Check points, centres and groups, and hand them to the loops of clusters.h. */
-#include "bind_clusters.h"
+#include "bindings.h"
 
 #include "clusters.h"
 

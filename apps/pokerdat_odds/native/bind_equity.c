@@ -1,6 +1,5 @@
 /* Check a spot, and hand it to the loops of equity.h. */
-#include "bindings.h"
-#include "equity.h"
+#include "bind_game.h"
 
 /* What both loops take. */
 typedef struct {
@@ -10,16 +9,6 @@ typedef struct {
     totals *sums;
     details recorded, *more;
 } spot;
-
-static void require_table(fields *f, const char *name, const pd_tables *t, const game *g)
-{
-    if (f->failed)
-        return;
-    if (t->layout == PD_OMAHA)
-        require_fit(f, g->hole_size > 2 && g->board_size >= 3 && g->board_size <= 5, name);
-    else
-        require_fit(f, has_size(t, g->hole_size + g->board_size), name);
-}
 
 /* Take at most so many cards of the table's deck, none of them placed before. Return how many. */
 static int take_cards(fields *f, const char *name, PyObject *object, int most, spot *s, uint8_t *copy)
@@ -38,25 +27,11 @@ static int take_cards(fields *f, const char *name, PyObject *object, int most, s
     return (int)count;
 }
 
-static void read_game(fields *f, spot *s)
+static void read_setting(fields *f, spot *s)
 {
     game *g = &s->g;
-    PyObject *high = read_object(f, "high");
-    const int is_any_deck = high && PyCapsule_IsValid(high, PD_ANY_DECK_CAPSULE);
-    g->high = take_capsule(f, "high", high, is_any_deck ? PD_ANY_DECK_CAPSULE : PD_CAPSULE);
-    PyObject *low = read_object(f, "low");
-    g->low = low == Py_None ? NULL : take_capsule(f, "low", low, PD_CAPSULE);
-    g->players = (int)read_whole(f, "players", 1, MAX_PLAYERS);
-    g->hole_size = (int)read_whole(f, "hole_size", 1, SEAT_CARDS);
-    g->board_size = (int)read_whole(f, "board_size", 0, SEAT_CARDS);
-    require_table(f, "high", g->high, g);
-    require_fit(f, !(is_any_deck && g->low), "low");
-    if (g->low)
-        require_table(f, "low", g->low, g);
-
-    for (int card = CARDS; !f->failed && card < CARDS_AND_JOKERS; card++)
-        g->jokers += g->high->card_bits[card] != PD_NOT_A_CARD;
-
+    read_game(f, g);
+    g->contenders = (int)read_whole(f, "contenders", 1, (uint64_t)g->players);
     take_cards(f, "deck", read_object(f, "deck"), CARDS_AND_JOKERS, s, NULL);
     g->deck = s->placed;
     g->board_known = take_cards(f, "board", read_object(f, "board"), g->board_size, s, s->board);
@@ -80,7 +55,7 @@ static void read_tally(fields *f, spot *s)
 static void read_spot(fields *f, spot *s)
 {
     memset(s, 0, sizeof *s);
-    read_game(f, s);
+    read_setting(f, s);
     read_tally(f, s);
 }
 
@@ -123,16 +98,6 @@ static void read_hand_lists(fields *f, const game *g, hand_list *lists)
     require_deck(f, g, g->players * g->hole_size);
 }
 
-/* Classes are known only for Omaha, and for two cards in the hash layout with no low. */
-static void require_classes(fields *f, const game *g)
-{
-    if (!require(f, g->board_size <= 5, "board_size", "must be at most 5 to count by classes"))
-        return;
-    const int is_omaha = g->high->layout == PD_OMAHA;
-    require_fit(f, is_omaha || (g->hole_size <= 2 && has_hashed_flushes(g->high)), "high");
-    require_fit(f, !g->low || (is_omaha && g->low->layout == PD_OMAHA), "low");
-}
-
 PyObject *bind_enumerate(PyObject *module, FIELD_PARAMETERS)
 {
     fields f;
@@ -144,7 +109,7 @@ PyObject *bind_enumerate(PyObject *module, FIELD_PARAMETERS)
 
     class_scratch *scratch = NULL;
     if (read_flag(&f, "by_classes")) {
-        require_classes(&f, &s.g);
+        require_fit(&f, f.failed || has_classes(&s.g), "high");
         scratch = new_class_scratch(PyModule_GetState(module));
         require_memory(&f, scratch != NULL);
     }
@@ -175,32 +140,41 @@ static void read_known_cards(fields *f, spot *s, sampling *job)
     require_deck(f, g, unknown);
 }
 
-/* A range fills a seat of two cards that has nothing else in it. */
+/* A range fills a seat of just its size that has nothing else in it. */
 static void seat_ranges(fields *f, const game *g, sampling *job)
 {
     for (size_t range = 0; range < job->ranges.count && !f->failed; range++) {
         const int seat = job->ranges.seats[range];
-        const int is_free = g->hole_size == 2 && seat < g->players && job->first_open[seat] == 0;
-        if (require(f, is_free, "seats", "must name players with two unknown cards, each once"))
-            job->first_open[seat] = 2;
+        const int is_free = g->hole_size == job->ranges.combo_size && seat < g->players && job->first_open[seat] == 0;
+        if (require(f, is_free, "seats", "must name players with no known card, each once"))
+            job->first_open[seat] = g->hole_size;
     }
 }
 
 /* The bounds that draw_group and draw_combo rely on. */
-static void require_group(fields *f, const game *g, const range_plan *r, size_t group)
+static void require_group(fields *f, const range_plan *r, size_t group)
 {
     const int32_t first = r->first_combos[group], end = r->first_combos[group + 1];
     int is_guided = 1;
-    uint64_t cards = 0;
-    for (int32_t combo = first; combo < end; combo++) {
-        is_guided &= first <= r->guides[combo] && r->guides[combo] < end;
-        cards |= pd_sum_up(g->high, r->combos + 2 * (size_t)combo, 2).set;
-    }
+    for (int32_t combo = first; combo < end; combo++)
+        is_guided &= (first <= r->guides[combo]) & (r->guides[combo] < end);
     const int32_t mask = r->group_masks[group];
     require(f, mask >= 0 && (size_t)mask < r->states, "group_masks", "must lie within a row of `ways`");
     require(f, is_guided, "guides", "must point into their own groups");
     require(f, r->cumulative[end - 1] >= 1, "cumulative", "must reach 1 in each group");
-    require(f, !(cards & ~g->deck), "combos", "must hold only cards of `deck`");
+}
+
+/* The size is an argument so that it can be a constant. */
+PD_INLINE int are_hands_of_deck(const game *g, const uint8_t *cards, size_t count, int size)
+{
+    int is_legal = 1;
+    uint64_t held = 0;
+    for (size_t hand = 0; hand < count; hand++) {
+        uint64_t set;
+        is_legal &= pd_collect(g->high, cards + hand * (size_t)size, size, &set);
+        held |= set;
+    }
+    return is_legal && !(held & ~g->deck);
 }
 
 static void read_ranges(fields *f, const game *g, range_plan *r)
@@ -211,7 +185,8 @@ static void read_ranges(fields *f, const game *g, range_plan *r)
     r->group_masks = read_rows(f, "group_masks", ITEM_32, 1, &groups);
     r->group_weights = read_array(f, "group_weights", ITEM_DOUBLE, groups, 1);
     r->first_combos = read_array(f, "first_combos", ITEM_32, groups + 1, 1);
-    r->combos = read_rows(f, "combos", ITEM_8, 2, &combos);
+    r->combo_size = g->hole_size == 4 ? 4 : 2;
+    r->combos = read_rows(f, "combos", ITEM_8, (size_t)r->combo_size, &combos);
     r->cumulative = read_array(f, "cumulative", ITEM_DOUBLE, combos, 1);
     r->guides = read_array(f, "guides", ITEM_32, combos, 1);
     r->ways = read_rows(f, "ways", ITEM_DOUBLE, r->count + 1, &r->states);
@@ -224,9 +199,11 @@ static void read_ranges(fields *f, const game *g, range_plan *r)
             "must rise from 0 to the length of `group_masks`");
     require(f, offsets_cut(r->first_combos, groups, combos, 1), "first_combos",
             "must rise from 0 to the length of `combos`");
-    require_combos(f, "combos", r->combos, combos);
+    const int is_legal = r->combo_size == 2 ? are_hands_of_deck(g, r->combos, combos, 2)
+                                            : are_hands_of_deck(g, r->combos, combos, 4);
+    require(f, is_legal, "combos", "must hold only cards of `deck`, and none twice in a hand");
     for (size_t group = 0; group < groups && !f->failed; group++)
-        require_group(f, g, r, group);
+        require_group(f, r, group);
 }
 
 PyObject *bind_sample(PyObject *Py_UNUSED(module), FIELD_PARAMETERS)

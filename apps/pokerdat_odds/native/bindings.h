@@ -10,6 +10,15 @@
 
 PyObject *bind_enumerate(PyObject *module, FIELD_PARAMETERS);
 PyObject *bind_sample(PyObject *module, FIELD_PARAMETERS);
+PyObject *bind_known_spot(PyObject *module, FIELD_PARAMETERS);
+PyObject *bind_known_spots(PyObject *module, FIELD_PARAMETERS);
+
+PyObject *bind_omaha_points(PyObject *module, FIELD_PARAMETERS);
+
+PyObject *bind_nearest_histograms(PyObject *module, FIELD_PARAMETERS);
+PyObject *bind_nearest_shares(PyObject *module, FIELD_PARAMETERS);
+PyObject *bind_nearest_sequences(PyObject *module, FIELD_PARAMETERS);
+PyObject *bind_group_shares(PyObject *module, FIELD_PARAMETERS);
 
 PyObject *bind_score(PyObject *module, FIELD_PARAMETERS);
 PyObject *bind_duel(PyObject *module, FIELD_PARAMETERS);

@@ -57,7 +57,7 @@ PD_INLINE void score_by_keys(const counting *c, const uint64_t *keys, const mult
     /* A sum of five is quicker than one of any length. The spare places hold card 0. */
     const uint64_t spare = (uint64_t)(5 - c->to_come) * g->high->card_keys[0];
     const uint64_t key = pd_sum_up(g->high, m->clubs, 5).key - spare;
-    for (int p = 0; p < g->players; p++)
+    for (int p = 0; p < g->contenders; p++)
         scores[p] = pd_rank_score(s, keys[p] + key);
 }
 
@@ -68,7 +68,7 @@ PD_INLINE void score_omaha(const counting *c, const pd_tables *t, const multiset
     for (int i = 0; i < g->board_size; i++)
         board[i] = i < c->to_come ? m->clubs[i] : c->d->cards[BOARD][i - c->to_come];
     const uint16_t *row = pd_omaha_row(t, board, g->board_size);
-    for (int p = 0; p < g->players; p++)
+    for (int p = 0; p < g->contenders; p++)
         scores[p] = pd_omaha_rank_score(t, row, c->d->cards[p], g->hole_size);
 }
 
@@ -79,7 +79,7 @@ PD_INLINE const multiset *judge_classes(const counting *c)
     class_scratch *s = c->scratch;
     const uint64_t board_key = pd_sum_up(g->high, c->d->cards[BOARD], g->board_known).key;
     uint64_t keys[MAX_PLAYERS];
-    for (int p = 0; p < g->players; p++)
+    for (int p = 0; p < g->contenders; p++)
         keys[p] = pd_key(g->high, c->d->cards[p], g->hole_size) + board_key;
 
     const multiset *end = list_multisets(s->numbers, c->deck, c->to_come, s->all);
@@ -91,15 +91,15 @@ PD_INLINE const multiset *judge_classes(const counting *c)
         s->low_winners[number] = 0;
         if (g->low) {
             score_omaha(c, g->low, m, scores);
-            s->low_winners[number] = (uint16_t)best_of(scores, g->players, top);
+            s->low_winners[number] = (uint16_t)best_of(scores, g->contenders, top);
         }
         if (g->high->layout == PD_HASH)
             score_by_keys(c, keys, m, scores);
         else
             score_omaha(c, g->high, m, scores);
-        s->high_winners[number] = (uint16_t)best_of(scores, g->players, top);
+        s->high_winners[number] = (uint16_t)best_of(scores, g->contenders, top);
         s->boards[number] = (int32_t)m->ways;
-        for (int p = 0; c->more && p < g->players; p++)
+        for (int p = 0; c->more && p < g->contenders; p++)
             record_score(c->more, p, scores[p], c->weight * m->ways);
     }
     return end;
@@ -126,7 +126,7 @@ PD_INLINE void view_suit(const counting *c, int suit, suit_view *view)
     const game *g = c->g;
     view->lane = UINT64_C(0x1FFF) << 16 * suit;
     view->board = ranks_in_suit(pd_sum_up(g->high, c->d->cards[BOARD], g->board_known).set, suit);
-    for (int p = 0; p < g->players; p++) {
+    for (int p = 0; p < g->contenders; p++) {
         view->holes[p] = ranks_in_suit(pd_sum_up(g->high, c->d->cards[p], g->hole_size).set, suit);
         view->needed[p] = flush_needs(g, view->holes[p]) - pd_count_bits(view->board);
     }
@@ -137,7 +137,7 @@ PD_INLINE void record_flushes(const counting *c, const uint16_t *flushes, size_t
                               uint32_t boards)
 {
     const uint16_t *plain = c->scratch->scores[number];
-    for (int p = 0; p < c->g->players; p++)
+    for (int p = 0; p < c->g->contenders; p++)
         if (flushes[p] > plain[p]) {
             record_score(c->more, p, flushes[p], c->weight * boards);
             record_score(c->more, p, plain[p], -c->weight * boards);
@@ -157,7 +157,7 @@ PD_INLINE void take_out_flushes(const counting *c, const suit_view *view, int in
     const game *g = c->g;
     class_scratch *s = c->scratch;
     unsigned holders = 0;
-    for (int p = 0; p < g->players; p++)
+    for (int p = 0; p < g->contenders; p++)
         holders |= (unsigned)(in_suit >= view->needed[p]) << p;
     if (!holders)
         return;
@@ -169,9 +169,9 @@ PD_INLINE void take_out_flushes(const counting *c, const suit_view *view, int in
     for (const multiset *suited = s->suited; suited < suited_end; suited++) {
         const unsigned board = view->board | ranks_in_suit(pd_sum_up(g->high, suited->clubs, in_suit).set, 0);
         uint16_t flushes[MAX_PLAYERS], best_flush;
-        for (int p = 0; p < g->players; p++)
+        for (int p = 0; p < g->contenders; p++)
             flushes[p] = holders >> p & 1 ? flush_score(g, board, view->holes[p]) : 0;
-        const unsigned winners = best_of(flushes, g->players, &best_flush);
+        const unsigned winners = best_of(flushes, g->contenders, &best_flush);
 
         int32_t won = 0;
         for (const multiset *other = s->others; other < others_end; other++) {
@@ -198,7 +198,7 @@ PD_INLINE void take_out_flushes(const counting *c, const suit_view *view, int in
 PD_INLINE void settle_classes(const counting *c, const multiset *end)
 {
     const class_scratch *s = c->scratch;
-    const unsigned sets_of_winners = 1u << c->g->players;
+    const unsigned sets_of_winners = 1u << c->g->contenders;
     int32_t by_winners[1 << MAX_PLAYERS];
     memset(by_winners, 0, sets_of_winners * sizeof *by_winners);
     for (const multiset *m = s->all; m < end; m++) {

@@ -14,22 +14,25 @@ typedef struct {
     details *more;
 } walk;
 
-/* Add the showdowns of one set of hands to the totals, each with this weight. */
+/* Add the showdowns of one set of hands to the totals, each with this weight. `found` has its
+ * shares in parts of POT, and the totals have them in pots. */
 static void add_showdowns(const walk *w, const totals *found, double weight)
 {
     w->t->weight += weight * w->boards;
     w->t->deals += 1;
-    for (int p = 0; p < w->g->players; p++) {
+    for (int p = 0; p < w->g->contenders; p++) {
         const player_totals *from = &found->players[p];
         player_totals *to = &w->t->players[p];
         to->wins += weight * from->wins;
         to->ties += weight * from->ties;
-        to->tied_shares += weight * from->tied_shares;
-        to->tied_squares += weight * from->tied_squares;
+        const double tied_shares = from->tied_shares / POT;
+        to->tied_shares += weight * tied_shares;
+        if (w->g->low)
+            to->low_shares += weight * (from->low_shares / POT);
         if (w->more && has_combos(w->g)) {
             combo_totals *combo = totals_of_combo(w->more, p, w->d->cards[p][0], w->d->cards[p][1]);
             combo->weight += weight * w->boards;
-            combo->share += weight * (from->wins + from->tied_shares);
+            combo->share += weight * (from->wins + tied_shares);
         }
     }
 }
@@ -39,7 +42,7 @@ PD_INLINE void score_hands(const walk *w, const pd_tables *t, scoring way, int h
 {
     const game *g = w->g;
     const shared_cards board = share_cards(t, way, w->d->cards[BOARD], g->board_size);
-    for (int p = 0; p < g->players; p++)
+    for (int p = 0; p < g->contenders; p++)
         scores[p] = score_hand(t, way, board, g->board_size, w->d->cards[p], hole_size);
 }
 
@@ -55,7 +58,7 @@ PD_INLINE unsigned judge(const walk *w, const pd_tables *t, int hole_size, uint1
     else
         score_hands(w, t, BY_CALL, hole_size, scores);
     uint16_t top;
-    return best_of(scores, w->g->players, &top);
+    return best_of(scores, w->g->contenders, &top);
 }
 
 /* Settle a complete deal. `weight` goes only into the details, since `found` counts deals. */
@@ -65,9 +68,9 @@ PD_INLINE void show_down(const walk *w, int hole_size, double weight, totals *fo
     const unsigned low = w->g->low ? judge(w, w->g->low, hole_size, scores) : 0;
     const unsigned high = judge(w, w->g->high, hole_size, scores);
     /* If nobody has a qualifying high hand, all tie for it. */
-    const unsigned everyone = (1u << w->g->players) - 1;
+    const unsigned everyone = (1u << w->g->contenders) - 1;
     settle(found, high ? high : everyone, low, 1);
-    for (int p = 0; w->more && p < w->g->players; p++)
+    for (int p = 0; w->more && p < w->g->contenders; p++)
         record_score(w->more, p, scores[p], weight);
 }
 
@@ -89,17 +92,27 @@ static void deal_board(const walk *w, int place, uint64_t deck, double weight, t
     }
 }
 
+/* Every way gives `found` the same whole numbers. */
+PD_INLINE void settle_boards(const walk *w, uint64_t deck, double weight, totals *found)
+{
+    const game *g = w->g;
+    memset(found->players, 0, (size_t)g->contenders * sizeof(player_totals));
+    const int is_holdem_flop = g->hole_size == 2 && g->board_known == 3 && g->board_size == 5;
+    if (!w->scratch)
+        deal_board(w, g->board_known, deck, weight, found);
+    else if (is_holdem_flop && g->contenders == 2 && !w->more)
+        count_flop_duel(g, w->d, deck, found);
+    else
+        count_board_classes(g, w->d, deck, w->scratch, found, w->more, weight);
+}
+
 /* The earlier players have hands, whose weights multiply to `weight` and which leave `deck`. */
 static void deal_hands(const walk *w, int player, uint64_t deck, double weight)
 {
     const game *g = w->g;
     if (player == g->players) {
         totals found;
-        memset(found.players, 0, (size_t)g->players * sizeof(player_totals));
-        if (w->scratch)
-            count_board_classes(g, w->d, deck, w->scratch, &found, w->more, weight);
-        else
-            deal_board(w, g->board_known, deck, weight, &found);
+        settle_boards(w, deck, weight, &found);
         add_showdowns(w, &found, weight);
         return;
     }
@@ -114,15 +127,26 @@ static void deal_hands(const walk *w, int player, uint64_t deck, double weight)
     }
 }
 
+static double boards_from(const game *g, int unseen)
+{
+    /* After each step this is a binomial coefficient, so every division is exact. */
+    double boards = 1;
+    for (int i = 0; i < g->board_size - g->board_known; i++)
+        boards = boards * (unseen - i) / (i + 1);
+    return boards;
+}
+
+double count_boards(const game *g, deal *d, uint64_t deck, class_scratch *scratch, totals *found)
+{
+    const walk w = {.g = g, .d = d, .scratch = scratch};
+    settle_boards(&w, deck, 1, found);
+    return boards_from(g, pd_count_bits(deck));
+}
+
 void enumerate_deals(const game *g, deal *d, const hand_list *lists, class_scratch *scratch,
                      totals *t, details *more)
 {
-    /* After each step this is a binomial coefficient, so every division is exact. */
-    const int left = pd_count_bits(g->deck) - g->players * g->hole_size;
-    double boards = 1;
-    for (int i = 0; i < g->board_size - g->board_known; i++)
-        boards = boards * (left - i) / (i + 1);
-
+    const double boards = boards_from(g, pd_count_bits(g->deck) - g->players * g->hole_size);
     const walk w = {.g = g, .d = d, .lists = lists, .scratch = scratch, .boards = boards, .t = t,
                     .more = more};
     deal_hands(&w, 0, g->deck, 1);

@@ -11,6 +11,9 @@ class_scratch *new_class_scratch(const multiset_numbers *numbers);
 void count_board_classes(const game *g, const deal *d, uint64_t deck, class_scratch *scratch,
                          totals *t, details *more, double weight);
 
+/* flop_duel.c: the same, for two contenders with two cards each on a flop, and no details. */
+void count_flop_duel(const game *g, const deal *d, uint64_t deck, totals *t);
+
 /* enumerate.c: every way to give each player one of their hands. With a scratch, boards are
  * counted by class. Without one, each is visited. */
 typedef struct {
@@ -20,6 +23,8 @@ typedef struct {
 } hand_list;
 void enumerate_deals(const game *g, deal *d, const hand_list *lists, class_scratch *scratch,
                      totals *t, details *more);
+/* The same for the hands of the deal, with shares in parts of POT. Return the number of boards. */
+double count_boards(const game *g, deal *d, uint64_t deck, class_scratch *scratch, totals *found);
 
 /* sample.c. equities/dealing.py explains and builds these arrays. */
 typedef struct {
@@ -27,6 +32,7 @@ typedef struct {
     const int32_t *first_groups, *group_masks, *first_combos, *guides;
     const double *group_weights, *cumulative, *ways;
     size_t count, states;
+    int combo_size; /* 2 cards, or 4 in Omaha */
 } range_plan;
 
 typedef struct {

@@ -1,11 +1,13 @@
 /* The module. Its state is the numbering of multisets, which only the import writes to. */
-#include "bind_clusters.h"
 #include "bindings.h"
 #include "multisets.h"
 
 static PyMethodDef functions[] = {
     FIELD_FUNCTION("enumerate", bind_enumerate),
     FIELD_FUNCTION("sample", bind_sample),
+    FIELD_FUNCTION("known_spot", bind_known_spot),
+    FIELD_FUNCTION("known_spots", bind_known_spots),
+    FIELD_FUNCTION("omaha_points", bind_omaha_points),
     FIELD_FUNCTION("score", bind_score),
     FIELD_FUNCTION("duel", bind_duel),
     FIELD_FUNCTION("weigh", bind_weigh),

@@ -56,7 +56,7 @@ PD_INLINE int32_t draw_group(const range_plan *r, size_t range, int32_t taken, u
 }
 
 /* The search starts within the group, and the group's last sum is 1, so it ends there too. */
-PD_INLINE const uint8_t *draw_combo(const range_plan *r, int32_t group, uint64_t *state)
+PD_INLINE size_t draw_combo(const range_plan *r, int32_t group, uint64_t *state)
 {
     const int32_t first = r->first_combos[group];
     const int32_t size = r->first_combos[group + 1] - first;
@@ -64,25 +64,28 @@ PD_INLINE const uint8_t *draw_combo(const range_plan *r, int32_t group, uint64_t
     int32_t combo = r->guides[first + (int32_t)(fraction * size)];
     while (r->cumulative[combo] <= fraction)
         combo++;
-    return r->combos + 2 * (size_t)combo;
+    return (size_t)combo;
 }
 
 /* Return 0 if two combos collide. All are then drawn again: redrawing one would favour the others. */
-PD_INLINE int draw_ranges(const range_plan *r, card_column *drawn, int trial, uint64_t *state)
+PD_INLINE int draw_ranges(const range_plan *r, size_t size, card_column *drawn, int trial,
+                          uint64_t *state)
 {
     int32_t hot_cards = 0;
     uint64_t held = 0;
     for (size_t range = 0; range < r->count; range++) {
         const int32_t group = draw_group(r, range, hot_cards, state);
-        const uint8_t *combo = draw_combo(r, group, state);
-        const uint8_t one = combo[0], other = combo[1];
-        const uint64_t set = UINT64_C(1) << one | UINT64_C(1) << other;
+        uint8_t combo[4];
+        memcpy(combo, r->combos + size * draw_combo(r, group, state), size);
+        uint64_t set = 0;
+        for (size_t i = 0; i < size; i++)
+            set |= UINT64_C(1) << combo[i];
         if (set & held)
             return 0;
         held |= set;
         hot_cards |= r->group_masks[group];
-        drawn[2 * range][trial] = one;
-        drawn[2 * range + 1][trial] = other;
+        for (size_t i = 0; i < size; i++)
+            drawn[size * range + i][trial] = combo[i];
     }
     return 1;
 }
@@ -159,7 +162,7 @@ static void lay_out(const game *g, const sampling *job, columns *c, batch *b)
 
     c->count = 0;
     for (size_t range = 0; range < job->ranges.count; range++)
-        for (int i = 0; i < 2; i++)
+        for (int i = 0; i < job->ranges.combo_size; i++)
             b->cards[job->ranges.seats[range]][i] = c->drawn[c->count++];
     c->held = c->count;
     for (int p = 0; p < g->players; p++)
@@ -178,8 +181,12 @@ static int fill_ranges(const range_plan *shared_plan, columns *c, int wanted, in
     uint64_t state = *shared_state;
     int64_t left = *attempts;
     int filled = 0;
-    for (; filled < wanted && left > 0; left--)
-        filled += draw_ranges(&plan, c->drawn, filled, &state);
+    if (plan.combo_size == 2)
+        for (; filled < wanted && left > 0; left--)
+            filled += draw_ranges(&plan, 2, c->drawn, filled, &state);
+    else
+        for (; filled < wanted && left > 0; left--)
+            filled += draw_ranges(&plan, 4, c->drawn, filled, &state);
     *shared_state = state;
     *attempts = left;
 

@@ -2,9 +2,6 @@
 #include "equity.h"
 #include "scoring.h"
 
-/* Half of POT divides by any number of winners. BATCH squares of POT fit in 32 bits. */
-enum { POT = 2 * 2520 };
-
 typedef uint16_t score_column[BATCH];
 
 PD_INLINE void gather(const uint8_t *const *columns, int count, int trial, uint8_t *cards)
@@ -34,7 +31,7 @@ static void score_batch(const game *g, const pd_tables *t, const batch *b, score
 {
 #define SCORE_IF(way, hole, board) \
     if (scoring_of(t) == way && g->hole_size == hole && g->board_size == board) { \
-        score_sized(t, way, b, g->players, hole, board, scores); \
+        score_sized(t, way, b, g->contenders, hole, board, scores); \
         return; \
     }
     SCORE_IF(BY_HASH, 2, 5)
@@ -49,7 +46,7 @@ static void score_batch(const game *g, const pd_tables *t, const batch *b, score
     SCORE_IF(CARD_BY_CARD, 5, 0)
     SCORE_IF(CARD_BY_CARD, 7, 0)
 #undef SCORE_IF
-    score_sized(t, scoring_of(t), b, g->players, g->hole_size, g->board_size, scores);
+    score_sized(t, scoring_of(t), b, g->contenders, g->hole_size, g->board_size, scores);
 }
 
 /* `value` or 0, by a mask and not by a branch. */
@@ -79,7 +76,8 @@ static void share_half(score_column *RESTRICT scores, int players, uint16_t leas
             shares[p][i] = only_if(scores[p][i] == best[i], each[i]);
 }
 
-/* The sums within a batch are of integers, so the order in which vectors add them cannot matter. */
+/* The sums within a batch are of integers, so the order in which vectors add them cannot matter.
+ * BATCH squares of POT fit in 32 bits. */
 static void add_shares(const uint16_t *shares, int trials, player_totals *player)
 {
     uint16_t wins = 0, ties = 0;
@@ -95,6 +93,20 @@ static void add_shares(const uint16_t *shares, int trials, player_totals *player
     player->ties += ties;
     player->tied_shares += (double)sum / POT;
     player->tied_squares += (double)squares / (POT * POT);
+}
+
+static void add_halves(const uint16_t *shares, const uint16_t *lows, int trials, player_totals *player)
+{
+    uint32_t low_sum = 0, low_squares = 0, high_squares = 0;
+    for (int i = 0; i < trials; i++) {
+        const uint16_t high = (uint16_t)(shares[i] - lows[i]);
+        low_sum += lows[i];
+        low_squares += (uint32_t)lows[i] * lows[i];
+        high_squares += (uint32_t)high * high;
+    }
+    player->low_shares += (double)low_sum / POT;
+    player->low_squares += (double)low_squares / (POT * POT);
+    player->high_squares += (double)high_squares / (POT * POT);
 }
 
 static void add_to_combos(const batch *b, int player, const uint16_t *shares, int trials,
@@ -116,20 +128,22 @@ void settle_batch(const game *g, const batch *b, int trials, totals *t, details 
     score_column scores[MAX_PLAYERS], shares[MAX_PLAYERS], lows[MAX_PLAYERS], any_low = {0};
     if (g->low) {
         score_batch(g, g->low, b, scores);
-        share_half(scores, g->players, 1, lows);
-        for (int p = 0; p < g->players; p++)
+        share_half(scores, g->contenders, 1, lows);
+        for (int p = 0; p < g->contenders; p++)
             for (int i = 0; i < BATCH; i++)
                 any_low[i] |= lows[p][i];
     }
     score_batch(g, g->high, b, scores);
-    share_half(scores, g->players, 0, shares);
+    share_half(scores, g->contenders, 0, shares);
 
-    for (int p = 0; p < g->players; p++) {
+    for (int p = 0; p < g->contenders; p++) {
         /* Where nobody has a low, its half goes the way of the high half. */
         const uint16_t *low = g->low ? lows[p] : nothing;
         for (int i = 0; i < BATCH; i++)
             shares[p][i] = (uint16_t)(shares[p][i] + low[i] + only_if(!any_low[i], shares[p][i]));
         add_shares(shares[p], trials, &t->players[p]);
+        if (g->low)
+            add_halves(shares[p], low, trials, &t->players[p]);
         for (int i = 0; more && i < trials; i++)
             record_score(more, p, scores[p][i], 1);
         if (more && has_combos(g))

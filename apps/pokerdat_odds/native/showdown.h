@@ -6,9 +6,14 @@
 
 enum { MAX_PLAYERS = 10, BOARD = MAX_PLAYERS, SEAT_CARDS = 9 };
 
+/* Shares are counted in whole parts of POT, so that their sum is the same in any order. Half of it
+ * divides by any number of winners. */
+enum { POT = 2 * 2520 };
+
 typedef struct {
     const pd_tables *high, *low; /* `low` only where the pot is split */
     int players, hole_size, board_size, board_known;
+    int contenders; /* The first so many players can win the pot. The others only hold cards. */
     int jokers; /* of the table, dealt or not */
     uint64_t deck; /* the set of cards that may still be dealt */
 } game;
@@ -25,7 +30,9 @@ typedef struct {
 } deal;
 
 typedef struct {
-    double wins, ties, tied_shares, tied_squares;
+    double wins, ties;
+    double tied_shares, low_shares; /* where the player takes a part; and what the low hand takes */
+    double tied_squares, high_squares, low_squares; /* of shares; only sampling adds to these */
 } player_totals;
 
 typedef struct {
@@ -75,29 +82,31 @@ PD_INLINE unsigned best_of(const uint16_t *scores, int players, uint16_t *top)
     return winners;
 }
 
-PD_INLINE double share_of(int player, unsigned high, unsigned low)
+/* What each of these winners gets of half the pot. */
+PD_INLINE int half_among(unsigned winners)
 {
-    const double of_high = high >> player & 1 ? 1.0 / pd_count_bits(high) : 0;
-    if (!low)
-        return of_high;
-    return (of_high + (low >> player & 1 ? 1.0 / pd_count_bits(low) : 0)) / 2;
+    return POT / 2 / pd_count_bits(winners);
 }
 
-/* Pay the winners of the high half and of the low; with no low, the high takes all. */
-PD_INLINE void settle(totals *t, unsigned high, unsigned low, double weight)
+/* Pay the winners of the high half and of the low, in parts of POT. With no low, the high takes
+ * all. */
+PD_INLINE void settle(totals *t, unsigned high, unsigned low, double boards)
 {
+    for (unsigned rest = low; rest; rest &= rest - 1)
+        t->players[pd_lowest(rest)].low_shares += boards * half_among(low);
     unsigned paid = high | low;
     const int is_one_player = paid && !(paid & (paid - 1));
     if (is_one_player) {
-        t->players[pd_lowest(paid)].wins += weight;
+        t->players[pd_lowest(paid)].wins += boards;
         return;
     }
+    const unsigned second_half = low ? low : high;
     for (; paid; paid &= paid - 1) {
-        player_totals *player = &t->players[pd_lowest(paid)];
-        const double share = share_of(pd_lowest(paid), high, low);
-        player->ties += weight;
-        player->tied_shares += weight * share;
-        player->tied_squares += weight * share * share;
+        const int p = pd_lowest(paid);
+        const int of_first = high >> p & 1 ? half_among(high) : 0;
+        const int of_second = second_half >> p & 1 ? half_among(second_half) : 0;
+        t->players[p].ties += boards;
+        t->players[p].tied_shares += boards * (of_first + of_second);
     }
 }
 

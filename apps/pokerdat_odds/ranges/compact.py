@@ -17,7 +17,7 @@ class _Run(NamedTuple):
 
 def compact(weights: Floats) -> str:
     if (weights == weights[0]).all():
-        return _weighted("random", weights[0])
+        return weighted("random", weights[0]) if weights[0] else ""
     by_cell = [set(weights[combos].tolist()) for combos in CELL_COMBOS]
     whole = [min(found) if len(found) == 1 else 0.0 for found in by_cell]
 
@@ -34,7 +34,7 @@ def compact(weights: Floats) -> str:
 
     for combos, found in zip(CELL_COMBOS, by_cell, strict=True):
         if len(found) > 1:
-            entries += [_weighted(combo_name(c), weights[c]) for c in combos[::-1] if weights[c]]
+            entries += [weighted(combo_name(c), weights[c]) for c in combos[::-1] if weights[c]]
     return ",".join(entries)
 
 
@@ -48,8 +48,8 @@ def _runs(by_rank: list[float]) -> Iterator[_Run]:
 def _span(run: _Run, pattern: str, highest: int) -> str:
     top, bottom = (pattern.format(low=RANKS[rank]) for rank in run[:2])
     text = top if top == bottom else f"{bottom}+" if run.top == highest else f"{top}-{bottom}"
-    return _weighted(text, run.weight)
+    return weighted(text, run.weight)
 
 
-def _weighted(text: str, weight: float) -> str:
+def weighted(text: str, weight: float) -> str:
     return text if weight == 1 else f"{text}:{float(weight)!r}"

@@ -10,7 +10,13 @@ _SHOWN = 40
 
 
 class RangeError(ValueError):
-    """A range is not understood, or cannot be dealt."""
+    """A range is not understood, or cannot be dealt.
+
+    >>> from pokerdat_odds import Range
+    >>> Range("AA:0")
+    Traceback (most recent call last):
+    pokerdat_odds.ranges.errors.RangeError: the range is empty
+    """
 
 
 class Fault(Exception):

@@ -11,13 +11,10 @@ from pokerdat_odds.indexing.hand_index import HandIndex
 
 from .errors import RangeError
 
-_BOARDS_AT_ONCE = 512
-
 
 def read_share(after: float, top: float, game: Game) -> Numbers | slice:
     """The combos from one percentage to another, each cut at the nearest whole starting hand."""
-    if not after < top <= 100:
-        raise RangeError("a share of hands must rise, from above 0% to at most 100%")
+    check_share(after, top)
     if top - after == 100:
         return slice(None)
     if game.own:
@@ -26,14 +23,25 @@ def read_share(after: float, top: float, game: Game) -> Numbers | slice:
     return _between(table, after, top)
 
 
+def check_share(after: float, top: float) -> None:
+    if not after < top <= 100:
+        raise RangeError("a share of hands must rise, from above 0% to at most 100%")
+
+
+def nearest_cuts(cuts: Numbers, after: float, top: float) -> tuple[int, int]:
+    """The places in `cuts`, which count hands from none to all, that are nearest to the shares."""
+    percents = cuts * (100 / cuts[-1])
+    start, end = (int(np.abs(percents - percent).argmin()) for percent in (after, top))
+    if start == end:
+        raise RangeError("this share is too small to hold a starting hand")
+    return start, end
+
+
 @lru_cache(256)
 def _between(table: Preflop | Judge, after: float, top: float) -> Numbers:
     combos, cuts = _ranked(table)
-    percents = cuts * (100 / len(combos))
-    start, end = (cuts[np.abs(percents - percent).argmin()] for percent in (after, top))
-    if start == end:
-        raise RangeError("this share is too small to hold a starting hand")
-    return combos[start:end]
+    start, end = nearest_cuts(cuts, after, top)
+    return combos[cuts[start] : cuts[end]]
 
 
 @lru_cache(8)
@@ -54,10 +62,8 @@ def _cells_best_first(judge: Judge) -> Numbers:
 
     combos = np.flatnonzero(within(judge.deck))
     points = np.zeros(len(combos))  # Whole numbers under 2**53, so the sums are exact.
-    for start in range(0, len(some_boards), _BOARDS_AT_ONCE):
-        part = slice(start, start + _BOARDS_AT_ONCE)
-        rows = boards.score_rows(judge.capsule, combos, some_boards[part])
-        points += np.einsum("i,ij->j", counts[part], boards.points_against_any(rows, combos))
+    for part, won in boards.points_by_boards(judge.capsule, combos, some_boards):
+        points += np.einsum("i,ij->j", counts[part], won)
 
     cells = np.unique(CELLS[combos])
     means = np.bincount(CELLS[combos], points)[cells] / CELL_SIZES[cells]

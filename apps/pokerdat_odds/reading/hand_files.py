@@ -16,9 +16,11 @@ from .sheets import (
     Row,
     SheetError,
     cells_of,
+    check_readable,
     declared_separator,
     is_blank,
     is_spaced_comment,
+    plain_name,
     rows_of,
 )
 
@@ -54,7 +56,7 @@ def hands_in_table(
 def _placed(hands: Iterator[tuple[int, str]], origin: str) -> Iterator[tuple[str, str]]:
     try:
         for number, text in hands:
-            _check_readable(number, text)
+            check_readable(number, text)
             yield f"{origin}, line {number}", text
     except SheetError as error:
         raise ValueError(f"{origin}, line {error.line}: {error}") from None
@@ -104,7 +106,7 @@ class _Table:
         if 0 < len(numbers) < len(columns):
             raise ValueError("give the columns all by name, or all by number if there is no header")
         self._places = [number - 1 for number in numbers]
-        self._names = [] if numbers else list(map(_plain_name, self._columns))
+        self._names = [] if numbers else list(map(plain_name, self._columns))
         self._jokers = jokers
         self._separators = SEPARATORS
         self._told: set[str] = set()
@@ -164,10 +166,10 @@ class _Table:
             warnings.warn(f"{self._origin}, line {row.line} {words}", stacklevel=1)
 
     def _as_header(self, row: Row) -> _Shape | None:
-        if not self._names or self._names[0] not in _plain_name(row.text.replace('""', '"')):
+        if not self._names or self._names[0] not in plain_name(row.text.replace('""', '"')):
             return None
         for separator, cells in self._readings(row):
-            names = list(map(_plain_name, cells))
+            names = list(map(plain_name, cells))
             # Some programs write the header as a comment.
             if names[0] not in self._names:
                 names[0] = names[0].lstrip("# ")
@@ -230,20 +232,20 @@ class _Table:
         if not self._names:
             return SheetError(rows[0].line, self._no_hand_there(rows[0]))
         header = max(rows[:10], key=lambda row: sum(map(bool, self._widest(row))))
-        _check_readable(*header)
+        check_readable(*header)
         return SheetError(header.line, self._no_such_column(self._widest(header)))
 
     def _widest(self, row: Row) -> list[str]:
         return max((cells for _, cells in self._readings(row)), key=len, default=[row.text])
 
     def _no_such_column(self, cells: list[str]) -> str:
-        names = list(map(_plain_name, cells))
-        unfound = (column for column in self._columns if names.count(_plain_name(column)) != 1)
+        names = list(map(plain_name, cells))
+        unfound = (column for column in self._columns if names.count(plain_name(column)) != 1)
         column = next(unfound, self._columns[0])
         return f"no one column is named {column!r}; it has {', '.join(cells)[:200]}"
 
     def _no_hand_there(self, row: Row) -> str:
-        _check_readable(*row)
+        check_readable(*row)
         cells, needed = self._widest(row), max(self._places) + 1
         if len(cells) < needed:
             return f"it has {len(cells)} columns, where {needed} are needed"
@@ -325,12 +327,3 @@ def _is_comment(text: str) -> bool:
 
 def _without_comment(text: str) -> str:
     return _COMMENT.split(text, maxsplit=1)[0]
-
-
-def _plain_name(text: str) -> str:
-    return " ".join(text.replace("\ufeff", "").casefold().split())
-
-
-def _check_readable(number: int, text: str) -> None:
-    if "\ufffd" in text or "\0" in text:
-        raise SheetError(number, "not readable as text; save the file as UTF-8")

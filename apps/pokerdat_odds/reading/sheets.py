@@ -89,6 +89,16 @@ def cells_of(row: Row, separator: str) -> list[str]:
         raise SheetError(row.line, cause) from None
 
 
+def plain_name(text: str) -> str:
+    """A column's name, without its case and spare spaces."""
+    return " ".join(text.replace("\ufeff", "").casefold().split())
+
+
+def check_readable(number: int, text: str) -> None:
+    if "\ufffd" in text or "\0" in text:
+        raise SheetError(number, "not readable as text; save the file as UTF-8")
+
+
 def _ends_in_quotes(line: str, starts_in_quotes: bool, separators: str) -> bool:
     """A quote opens a cell only at the cell's start, so the one in `5" wide` opens nothing."""
     if '"' not in line:

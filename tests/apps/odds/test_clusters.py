@@ -7,7 +7,8 @@ import pytest
 
 import pokerdat
 from helpers import random_hands
-from pokerdat_odds import clusters, extension, tablekit
+from pokerdat_odds import extension, tablekit
+from pokerdat_odds.combos import clusters
 from recorded_calls import arrays_in, changed, recorded_calls, refuses, refuses_misshapen
 
 FUNCTIONS = ["nearest_histograms", "nearest_shares", "nearest_sequences", "group_shares"]

@@ -10,7 +10,7 @@ from pokerdat import CardError, format_cards, parse_cards
 from pokerdat_odds import Equity, Range, RangeError, equity
 from pokerdat_odds.equities.enumeration import Enumeration
 from pokerdat_odds.equities.heads_up import Duels, PreflopTable, Sweep
-from pokerdat_odds.equities.spot import read_spot
+from pokerdat_odds.equities.reading import read_spot
 from pokerdat_odds.work import Workers
 
 POKER = pokerdat.load()

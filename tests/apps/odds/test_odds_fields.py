@@ -7,7 +7,7 @@ import pokerdat
 from pokerdat_odds import HandIndex, Range, equity, extension, strength, strengths, tablekit
 from pokerdat_odds.equities.enumeration import Enumeration
 from pokerdat_odds.equities.heads_up import Sweep
-from pokerdat_odds.equities.spot import read_spot
+from pokerdat_odds.equities.reading import read_spot
 from pokerdat_odds.indexing.hand_index import _configure
 from pokerdat_odds.work import Workers
 from recorded_calls import (

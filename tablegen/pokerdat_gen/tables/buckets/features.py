@@ -16,8 +16,6 @@ from .metrics import EarthMovers, Metric, OverTurnBuckets, Points, Squared
 BINS = 50
 FULL_SHARE = 255
 
-_RIVERS_AT_ONCE = 48
-
 
 class Measured(NamedTuple):
     """Board after board, a row for each combo that can be dealt."""
@@ -132,9 +130,8 @@ def river_histograms(
     first_cells = np.arange(len(combos)) * BINS
     counts = np.zeros(len(combos) * BINS, np.int64)
     winnings = np.zeros(len(combos), np.int64)
-    for start in range(0, len(rivers), _RIVERS_AT_ONCE):
-        rows = tablekit.score_rows(poker.capsule, combos, rivers[start : start + _RIVERS_AT_ONCE])
-        won = tablekit.points_against_any(rows, combos).astype(np.intp)
+    for _, points in tablekit.points_by_boards(poker.capsule, combos, rivers):
+        won = points.astype(np.intp)
         winnings += won.sum(axis=0)
         cells = bin_of.take(won)
         cells += first_cells

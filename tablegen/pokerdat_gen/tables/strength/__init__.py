@@ -23,7 +23,6 @@ POINTS = 2 * comb(45, 2)
 SCALE = 0xFFFF
 
 _BOARDS_A_SHARD = {3: 16, 4: 128, 5: 512}
-_RIVERS_AT_ONCE = 64
 _SAMPLE, _LARGE_SAMPLE = 200, 5000
 
 
@@ -58,10 +57,8 @@ class StrengthShards:
     def _river_values(self, boards: Hands) -> NDArray[np.uint16]:
         combos = np.arange(COMBOS)
         points = np.empty((len(boards), COMBOS), np.uint16)
-        for start in range(0, len(boards), _RIVERS_AT_ONCE):
-            part = slice(start, start + _RIVERS_AT_ONCE)
-            rows = tablekit.score_rows(self.poker.capsule, combos, boards[part])
-            points[part] = tablekit.points_against_any(rows, combos)
+        for part, won in tablekit.points_by_boards(self.poker.capsule, combos, boards):
+            points[part] = won
         return points[self.runs.live(boards)]
 
     def _values(self, board: list[int]) -> NDArray[np.uint16]:
@@ -69,10 +66,7 @@ class StrengthShards:
         rivers = tablekit.run_outs(board, deck, 5)
         # Whole numbers under 2**53, so these sums are exact in any order.
         sums = np.zeros((2, len(combos)))
-        for start in range(0, len(rivers), _RIVERS_AT_ONCE):
-            some_rivers = rivers[start : start + _RIVERS_AT_ONCE]
-            rows = tablekit.score_rows(self.poker.capsule, combos, some_rivers)
-            points = tablekit.points_against_any(rows, combos)
+        for _, points in tablekit.points_by_boards(self.poker.capsule, combos, rivers):
             sums += points.sum(axis=0), np.einsum("ij,ij->j", points, points)
         whole = comb(len(deck) - 2, 5 - len(board)) * np.array([POINTS, POINTS**2])
         rounded: NDArray[Any] = (2 * SCALE * sums.T.astype(np.int64) + whole) // (2 * whole)

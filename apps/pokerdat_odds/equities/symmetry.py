@@ -1,0 +1,88 @@
+"""Run-outs that two ranges cannot tell apart, so that one of them can stand for all."""
+
+from collections.abc import Iterator
+from functools import reduce
+from itertools import pairwise, permutations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pokerdat_odds.combos import CARDS, NUMBERS, Hands, Numbers, boards, within
+
+from .spot import Spot
+
+Keys = NDArray[np.int64]
+
+_DECK = np.arange(52, dtype=np.int64)
+_RANK_PAIRS = CARDS[:, 0] // 4 * 13 + CARDS[:, 1].astype(np.intp) // 4
+# Among fewer, finding the likenesses takes longer than it saves.
+_FEWEST_RUN_OUTS = 200
+
+
+def unlike_run_outs(spot: Spot) -> tuple[Hands, Numbers]:
+    """Whole boards, and for how many each stands, in runs of equal counts.
+
+    Two boards are alike if some renaming of the unseen cards makes one of the other, and keeps
+    every weight and every score. The hands trade places, so only sums over a range are the same.
+    """
+    every = boards.run_outs(spot.board, spot.unseen, spot.board_size)
+    if len(every) < _FEWEST_RUN_OUTS:
+        return every, np.ones(len(every), dtype=np.intp)
+    to_come = every[:, len(spot.board) :].T
+    if _is_blind_to_suits(spot):
+        keys = _keys_but_for_idle_suits(every, to_come)
+    else:
+        bits = [1 << renamed for renamed in _renamings_of_suits(spot)]
+        if len(bits) == 1:
+            return every, np.ones(len(every), dtype=np.intp)
+        keys = reduce(np.minimum, (bit_of[to_come].sum(axis=0) for bit_of in bits))
+    _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
+    order = np.lexsort((firsts, counts))
+    return every.take(firsts[order], axis=0), counts[order]
+
+
+def runs_of(counts: Numbers) -> Iterator[tuple[slice, int]]:
+    """Each stretch of equal counts, and that count."""
+    changes = np.flatnonzero(counts[1:] != counts[:-1]) + 1
+    for start, end in pairwise([0, *changes.tolist(), len(counts)]):
+        yield slice(start, end), int(counts[start])
+
+
+def _is_blind_to_suits(spot: Spot) -> bool:
+    """Whether each range's weights depend on ranks alone. A seat without a range draws evenly."""
+    free = np.flatnonzero(within(spot.unseen))
+    by_ranks = np.zeros(13 * 13)
+    for player in spot.ranges:
+        weights = spot.combo_weights[player][free]
+        by_ranks[_RANK_PAIRS[free]] = weights
+        if (by_ranks[_RANK_PAIRS[free]] != weights).any():
+            return False
+    return True
+
+
+def _keys_but_for_idle_suits(every: Hands, to_come: Hands) -> Keys:
+    """The ranks to come, and those of them in the one suit, if any, with three on the board."""
+    # Each suit has four bits of a sum, and each rank three.
+    by_suit = (1 << 4 * (_DECK % 4))[every.T].sum(axis=0)
+    keys: Keys = (1 << 3 * (_DECK // 4))[to_come].sum(axis=0)
+    for suit in range(4):
+        has_flushes = np.flatnonzero(by_suit >> 4 * suit & 15 >= 3)
+        rank_bits = np.where(suit == _DECK % 4, 1 << _DECK // 4, 0)
+        suited_ranks = rank_bits[to_come[:, has_flushes]].sum(axis=0)
+        keys[has_flushes] += (suited_ranks * 8 + suit + 1) << 3 * 13
+    return keys
+
+
+def _renamings_of_suits(spot: Spot) -> Iterator[Numbers]:
+    """Each card's new name, for each renaming that changes nothing in the spot."""
+    # Two suits can trade names only if they have the same ranks on the board, and unseen.
+    looks = [
+        [{card // 4 for card in cards if card % 4 == suit} for cards in (spot.board, spot.unseen)]
+        for suit in range(4)
+    ]
+    for suits in permutations(range(4)):
+        if all(looks[old] == looks[new] for old, new in enumerate(suits)):
+            cards = _DECK - _DECK % 4 + np.array(suits)[_DECK % 4]
+            combos = NUMBERS[cards[CARDS[:, 0]], cards[CARDS[:, 1]]]
+            if all(np.array_equal(weights[combos], weights) for weights in spot.combo_weights):
+                yield cards

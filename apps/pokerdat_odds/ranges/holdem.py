@@ -1,0 +1,137 @@
+"""Weighted sets of two-card hands."""
+
+from __future__ import annotations
+
+import os
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pokerdat_io.text import name_of, read_text
+from pokerdat_odds.combos import COMBOS, NUMBERS, Floats, by_cell, combo_name, within
+from pokerdat_odds.games import GAMES, Game, find_game
+
+from .compact import compact
+from .errors import RangeError
+from .shapes import MAX_CHARACTERS, read_range
+from .weighted import Weighted
+
+
+class Range(Weighted):
+    """A weight from 0 to 1 for each of the 1,326 combos. It never changes.
+
+    `in` and `[]` look hands up, `|`, `&` and `-` combine ranges, and `*` scales one. Only these
+    and `breakdown` can give an empty range.
+
+    Args:
+        source: Text such as "QQ+,AKs:0.5", 1,326 weights, or a `Path` to a file of text.
+        game: Keep only the hands of this game's deck, and read `15%` by its order of hands.
+            Without it `weights` are those of hold'em, and another game reads `15%` anew.
+
+    Raises:
+        RangeError: The text is not understood, could mean two things, or holds no hand.
+
+    >>> len(Range("QQ+, AKs (50%)")), len(Range("random", game="short-deck"))
+    (22, 630)
+    >>> wide = Range("TT+, AQs+")
+    >>> "KdKs" in wide, (0.5 * wide)["AKs"], wide - "QQ+" | "AKo", wide & "Ah*"
+    (True, 0.5, Range('JJ-TT,AQs+,AKo'), Range('AsAh,AhAd,AhAc,AhKh,AhQh'))
+    """
+
+    __slots__ = ("_shares",)
+
+    _HAND_SIZE, _HANDS = 2, COMBOS
+    _name_of = staticmethod(combo_name)
+
+    def __init__(
+        self, source: str | Range | os.PathLike[str] | ArrayLike, *, game: str | None = None
+    ) -> None:
+        self._shares: tuple[str, str | None] | None = None
+        """The text and the name within it, where they mean other hands in another game."""
+        if isinstance(source, os.PathLike):
+            source = Range.from_file(source)
+        if game is not None:
+            self._weights = _within_deck(source, find_game(game))
+        elif isinstance(source, Range):
+            self._weights, self._shares = source._weights, source._shares
+        elif isinstance(source, Weighted):
+            raise RangeError("an OmahaRange has hands of four cards, where a Range is needed")
+        elif isinstance(source, str):
+            self._read(source, None)
+        else:
+            self._weights = self._checked(source)
+
+    @classmethod
+    def from_file(cls, path: str | os.PathLike[str], name: str | None = None) -> Range:
+        """Read a text file in any usual encoding.
+
+        Args:
+            path: The file; "-" is standard input.
+            name: One of the ranges of a PioSOLVER tree or an Equilab file.
+
+        Raises:
+            RangeError: As for text. For a file of several ranges and no name, it lists them.
+            ValueError: The file cannot be read, or is too long.
+        """
+        text, hands = read_text(path, MAX_CHARACTERS), cls.__new__(cls)
+        try:
+            if "\0" in text:
+                raise RangeError("not readable as text; save the file as CSV or plain text")
+            hands._read(text, name)
+        except RangeError as error:
+            raise RangeError(f"{name_of(path)}: {error}") from None
+        return hands
+
+    @classmethod
+    def _of(cls, weights: Floats) -> Self:
+        hands = super()._of(weights)
+        hands._shares = None
+        return hands
+
+    @staticmethod
+    def _number_of(cards: tuple[int, ...]) -> int:
+        return int(NUMBERS[cards])
+
+    def _read(self, text: str, name: str | None) -> None:
+        weights, has_shares = read_range(text, GAMES["holdem"], name)
+        self._weights = self._checked(weights)
+        self._shares = (text, name) if has_shares else None
+
+    @property
+    def weights(self) -> Floats:
+        """Read-only. Cards hi > lo are at hi * (hi - 1) // 2 + lo."""
+        return self._weights
+
+    def grid(self) -> Floats:
+        """The mean weight of each starting hand, 13 x 13 from AA, suited above the diagonal."""
+        return by_cell(self._weights, np.ones(COMBOS))
+
+    def __str__(self) -> str:
+        return compact(self._weights)
+
+    def __repr__(self) -> str:
+        return f"Range({str(self)!r})" if self else "<empty Range>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Range._of, (self._weights,), (None, {"_shares": self._shares})
+
+
+def weights_in(game: Game, source: Any) -> Floats:
+    """The weights of whatever a `Range` is made from, with its shares read as the game's own."""
+    if isinstance(source, str):
+        return Range._checked(read_range(source, game).weights)
+    hands = source if isinstance(source, Range) else Range(source)
+    if hands._shares is None or game.is_holdem:
+        return hands.weights
+    text, name = hands._shares
+    return Range._checked(read_range(text, game, name).weights)
+
+
+def _within_deck(source: Any, game: Game) -> Floats:
+    if not game.has_ranges:
+        raise RangeError(f"{game.name} takes no ranges: its hands are not of two cards")
+    weights = weights_in(game, source) * within(game.judges[0].deck)
+    if not weights.any():
+        raise RangeError(f"no hand of the range is in the deck of {game.name}")
+    return Range._checked(weights)

@@ -1,0 +1,152 @@
+"""What ranges of two cards and of four have in common: look-ups, and algebra."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from numbers import Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pokerdat import CardError, Cards, parse_cards
+from pokerdat_odds.combos import Floats
+
+from .errors import RangeError
+
+
+class Weighted(ABC):
+    """A weight from 0 to 1 for each hand of some size."""
+
+    __slots__ = ("_weights",)
+
+    # Without this, `numpy.float64(0.5) * hands` would take the range for an array of names.
+    __array_ufunc__ = None
+
+    _HAND_SIZE: ClassVar[int]
+    _HANDS: ClassVar[int]
+    _weights: Floats
+
+    @abstractmethod
+    def __init__(self, source: Any) -> None: ...
+
+    @staticmethod
+    @abstractmethod
+    def _number_of(cards: tuple[int, ...], /) -> int: ...
+
+    @staticmethod
+    @abstractmethod
+    def _name_of(number: int, /) -> str: ...
+
+    @classmethod
+    def _of(cls, weights: Floats) -> Self:
+        """From weights that are known to be good, though they may all be 0."""
+        hands = cls.__new__(cls)
+        hands._weights = weights
+        weights.flags.writeable = False
+        return hands
+
+    @classmethod
+    def _checked(cls, source: ArrayLike) -> Floats:
+        try:
+            given = np.asarray(source)
+        except ValueError:
+            given = np.asarray(None)
+        if given.dtype.kind not in "buif" or (given is not source and np.ma.is_masked(source)):
+            kind = type(source).__name__
+            raise RangeError(f"a range is text or {cls._HANDS:,} numbers, not this {kind}")
+        if given.shape != (cls._HANDS,):
+            raise RangeError(
+                f"a range needs {cls._HANDS:,} weights, not an array of shape {given.shape}"
+            )
+        # Adding zero copies, and turns -0.0 into 0.0.
+        weights: Floats = np.add(given, 0.0, dtype=np.float64)
+        least, most = weights.min(), weights.max()
+        if not 0 <= least <= most <= 1:
+            bad = int(np.argmin((weights >= 0) & (weights <= 1)))
+            raise RangeError(
+                f"weights run from 0 to 1, but weight {bad} ({cls._name_of(bad)}) is {given[bad]}"
+            )
+        if not most:
+            raise RangeError("the range is empty")
+        weights.flags.writeable = False
+        return weights
+
+    def items(self) -> Iterator[tuple[str, float]]:
+        """Each hand in the range, as ("AsAh", weight), from the highest cards down."""
+        for number in np.flatnonzero(self._weights)[::-1].tolist():
+            yield self._name_of(number), float(self._weights[number])
+
+    def __iter__(self) -> Iterator[str]:
+        """The names of `items`."""
+        return (name for name, _ in self.items())
+
+    def __len__(self) -> int:
+        """The number of hands with any weight."""
+        return int(np.count_nonzero(self._weights))
+
+    def __contains__(self, hands: Cards | Self) -> bool:
+        """Whether the hand, or every hand of some text or range, has any weight."""
+        return bool(self._weights_of(hands).all())
+
+    def __getitem__(self, hands: Cards | Self) -> float:
+        """The weight of the hand, or the mean weight of the hands of some text or range."""
+        weights = self._weights_of(hands)
+        if not len(weights):
+            raise RangeError("the range is empty")
+        # A mean of equal weights might be rounded.
+        return float(weights[0] if (weights == weights[0]).all() else weights.mean())
+
+    def __or__(self, other: Self | str) -> Self:
+        """The union: each hand at the greater of its two weights."""
+        return self._combined(other, np.maximum)
+
+    def __and__(self, other: Self | str) -> Self:
+        """The intersection: each hand at the lesser of its two weights."""
+        return self._combined(other, np.minimum)
+
+    def __sub__(self, other: Self | str) -> Self:
+        """The difference: each hand's weight less the other's, down to 0."""
+        return self._combined(other, lambda ours, theirs: np.maximum(ours - theirs, 0))
+
+    def __rsub__(self, other: str) -> Self:
+        return self._combined(other, lambda ours, theirs: np.maximum(theirs - ours, 0))
+
+    def __mul__(self, factor: float) -> Self:
+        """Every weight times a factor, which must leave them all from 0 to 1."""
+        if not isinstance(factor, Real):
+            return NotImplemented
+        heaviest = float(self._weights.max())
+        if not (factor >= 0 and heaviest * factor <= 1):
+            raise RangeError(
+                f"weights run from 0 to 1, so {heaviest:g} cannot be multiplied by {factor}"
+            )
+        return self._of(self._weights * abs(float(factor)))
+
+    __ror__, __rand__, __rmul__ = __or__, __and__, __mul__
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Weighted) and np.array_equal(self._weights, other._weights)
+
+    def __hash__(self) -> int:
+        return hash(self._weights.tobytes())
+
+    def _combined(self, other: object, combine: Callable[[Floats, Floats], Floats]) -> Self:
+        if not isinstance(other, (str, Weighted)):
+            return NotImplemented  # type: ignore[no-any-return]
+        return self._of(combine(self._weights, type(self)(other)._weights))
+
+    def _weights_of(self, hands: Cards | Self) -> Floats:
+        if isinstance(hands, str):
+            # One hand is the commonest question, and needs no range to be built.
+            with suppress(CardError):
+                if len(hands) == 2 * self._HAND_SIZE and hands.isalnum():
+                    return self._weights_of(parse_cards(hands))
+        if isinstance(hands, (str, Weighted)):
+            return self._weights[type(self)(hands)._weights > 0]
+        cards = parse_cards(hands)
+        if len(cards) != self._HAND_SIZE:
+            raise CardError(f"a hand of this range has {self._HAND_SIZE} cards, not {len(cards)}")
+        return self._weights[[self._number_of(cards)]]
