@@ -14,7 +14,7 @@ C_WARNINGS := -std=c11 -pedantic-errors -O2 -Wall -Wextra -Wshadow -Wconversion 
 # Last, so that the Python there is used only by name.
 export PATH := $(PATH):$(TOOLS)/bin
 
-.PHONY: help tools dist-check lowest cross bench-buckets bench-kernels bench-solver tables embed lock verify publish test test-slow fuzz bench bench-growth bench-trials bench-accept bench-peers lint clean
+.PHONY: help tools dist-check lowest cross bench-buckets bench-kernels bench-odds bench-solver tables embed lock verify publish test test-slow fuzz bench bench-growth bench-trials bench-accept bench-peers lint clean
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -64,6 +64,10 @@ bench-kernels: $(DEV_INSTALLED) ## Hold each kernel, form of batch and start-up 
 bench-buckets: $(DEV_INSTALLED) ## Hold the buckets and large tables to their targets: [PARTS=...] [BUILT=folder]
 	$(BIN)/pip install --quiet scikit-learn
 	PYTHONPATH=tests $(BIN)/python -m benchmarks.record_buckets $(PARTS) $(if $(BUILT),--built "$(BUILT)")
+
+bench-odds: $(DEV_INSTALLED) ## Hold the everyday odds to their targets, beside pokerfast
+	$(BIN)/pip install --quiet pokerfast
+	PYTHONPATH=tests $(BIN)/python -m benchmarks.record_odds
 
 bench-solver: $(DEV_INSTALLED) ## Hold board vectors, compiled loops and single look-ups to their targets
 	OPENBLAS_NUM_THREADS=1 PYTHONPATH=tests $(BIN)/python -m benchmarks.record_solver

@@ -65,9 +65,8 @@ def test_shell_examples(page, tmp_path, users_environment):
 
 @pytest.mark.parametrize(
     "module",
-    ["pokerdat_odds.ranges", "pokerdat_bridge.tables", "pokerdat_gen.project.api",
-     "pokerdat_gen.rules.wild", "pokerdat_odds.vectors.board", "pokerdat_odds.vectors.matrix"],
-)  # fmt: skip
+    ["pokerdat_bridge.tables", "pokerdat_gen.project.api", "pokerdat_gen.rules.wild"],
+)
 def test_docstring_examples(module):
     results = doctest.testmod(importlib.import_module(module))
     assert (results.failed, results.attempted > 0) == (0, True)

@@ -10,7 +10,8 @@ import pytest
 
 import pokerdat
 from helpers import EMBEDDED, IS_WINDOWS, command, not_on_windows, refusal, run
-from pokerdat_odds import HandIndex, hand_index
+from pokerdat_odds import HandIndex
+from pokerdat_odds.indexing import hand_index
 
 PRINTING = [
     ("pokerodds score AsKd", 1),

@@ -18,7 +18,16 @@ COMMANDS = {
     "bridgedeal": "pokerdat_bridge",
 }
 # The others are only ever handed out.
-CONSTRUCTED = {"Range", "HandIndex", "HandTable", "Script", "Rules", "HandValues", "Project"}
+CONSTRUCTED = {
+    "OmahaRange",
+    "Range",
+    "HandIndex",
+    "HandTable",
+    "Script",
+    "Rules",
+    "HandValues",
+    "Project",
+}
 
 
 def signature(function):

@@ -20,7 +20,7 @@ from pokerdat_gen.project.building import Build
 from pokerdat_gen.project.settings import Settings
 from pokerdat_gen.tables import BUILT_IN
 
-from . import record_bridge, record_kernels, record_odds
+from . import record_bridge, record_kernels, record_odds_peers
 from .chart import draw_layouts
 from .racing import MILLION, race, rate
 from .references import reference_library
@@ -161,10 +161,10 @@ def main():
             scaling,
             lambda: layouts(prime.path),
             sources,
-            record_odds.holdem,
-            record_odds.other_games,
-            record_odds.other_rules,
-            record_odds.hand_indexes,
+            record_odds_peers.holdem,
+            record_odds_peers.other_games,
+            record_odds_peers.other_rules,
+            record_odds_peers.hand_indexes,
             record_bridge.rare_deals,
             record_bridge.examples,
         ):

@@ -268,6 +268,37 @@ def flop_strength(count):
     return app_call(work, 30_000, 80)
 
 
+def flop_spots(count):
+    cards = distinct_hands(count, 7)[:2000]
+    return cards[:, :4].reshape(-1, 2, 2), cards[:, 4:]
+
+
+def single_flops(count):
+    hands, boards = (part[:200].tolist() for part in flop_spots(count))
+    texts = [list(map(pokerdat.format_cards, two)) for two in hands]
+    spots = list(zip(texts, map(pokerdat.format_cards, boards), strict=True))
+    return app_call(lambda: np.round([equity(*spot).equity for spot in spots], 9), 20_000, 150)
+
+
+def many_flops(count):
+    hands, boards = flop_spots(count)
+    return app_call(lambda: pokerdat_odds.equity_many(hands, boards), 120_000, 10)
+
+
+def range_on_board(count):
+    def work():
+        return [len(part) for part in pokerdat_odds.breakdown(RANGES[1], "Kh7h2c").values()]
+
+    return app_call(work, 0, 100)
+
+
+def omaha_ranges(count):
+    def work():
+        return np.round(equity(["AA**ds", "5%"], game="omaha", trials=50_000, seed=1).equity, 9)
+
+    return app_call(work, 600_000, 300, 15)
+
+
 # Each takes the number of hands in a batch.
 WORKLOADS = {
     "batch-7": functools.partial(batch, 7, np.uint8, "hash"),
@@ -298,6 +329,10 @@ WORKLOADS = {
     "equity-omaha-hilo": functools.partial(odds, "omaha-hilo", 900_000, 30, 20),
     "equity-stud-hilo": functools.partial(odds, "stud-hilo", 500_000, 30, 20),
     "equity-badugi": functools.partial(odds, "badugi", 400_000, 30, 20),
+    "equity-one-flop": single_flops,
+    "equity-many-flops": many_flops,
+    "equity-omaha-ranges": omaha_ranges,
+    "range-breakdown": range_on_board,
     "bridge-any": functools.partial(bridge_deals, "", 60_000),
     "bridge-notrump": functools.partial(bridge_deals, "notrump", 250_000),
     "bridge-two-rare-hands": functools.partial(bridge_deals, "two-rare-hands", 250_000),

@@ -11,7 +11,16 @@ import pokerdat
 from brute_force import random_weights
 from pokerdat import CardError, format_cards
 from pokerdat_bridge import Script, ScriptError
-from pokerdat_odds import Board, HandIndex, RangeError, equity, strength, strengths, tablekit
+from pokerdat_odds import (
+    Board,
+    HandIndex,
+    RangeError,
+    equity,
+    equity_many,
+    strength,
+    strengths,
+    tablekit,
+)
 from pokerdat_odds.extension import loops
 from pokerdat_odds.games import GAMES
 from random_scripts import mutated_script
@@ -21,6 +30,7 @@ def one_round(seed):
     os.environ["POKERDAT_KERNEL"] = ""
     with contextlib.suppress(CardError, RangeError):
         _odds(np.random.default_rng(seed))
+    _known_hands(np.random.default_rng(seed))
     _hand_index(np.random.default_rng(seed))
     _lookups(np.random.default_rng(seed))
     _ladder(np.random.default_rng(seed))
@@ -124,6 +134,24 @@ def _clusters(random):
     assert tablekit.group_shares(scores, groups)[1].max() <= 2 * 1225
 
 
+def _known_hands(random):
+    """Legal spots, and then the same with any byte for a card or a letter."""
+    game = GAMES[random.choice([*GAMES, "holdem", "holdem"])]
+    size, cards = game.hole_sizes[-1], random.permutation(game.judges[0].deck)
+    count = random.integers(2, min(10, (len(cards) - game.board_size) // size) + 1)
+    hands, board = cards[: count * size].reshape(count, size), cards[count * size :]
+    board = board[: random.integers(min(2, game.board_size), game.board_size + 1)]
+    texts = [format_cards(hand.tolist(), "") for hand in hands]
+    found = equity(texts, board.tolist(), game=game.name)
+    assert found.equity == tuple(equity_many([hands], [board], game=game.name)[0])
+    hands.flat[random.integers(hands.size)] = random.integers(256)
+    texts[0] = texts[0][: random.integers(2 * size + 1)] + chr(random.integers(256))
+    with contextlib.suppress(CardError):
+        equity_many([hands], [board], game=game.name)
+    with contextlib.suppress(CardError, RangeError):
+        equity(texts, board.tolist(), game=game.name)
+
+
 def _odds(random):
     game = GAMES[random.choice([*GAMES, "holdem", "holdem"])]
     cards = random.permutation(game.judges[0].deck).tolist()
@@ -138,7 +166,9 @@ def _odds(random):
         known = random.integers(size - 1, size + 1, count)
         players = [[cards.pop() for _ in range(n)] + ["*"] * (size - n) for n in known]
     trials = int(random.integers(1, 400)) if count > 3 or random.random() < 0.5 else None
-    result = equity(players, board, dead, game.name, trials=trials, seed=1)
+    committed = random.integers(1, 4, count)
+    result = equity(players, board, dead, game.name, committed=committed, trials=trials, seed=1)
+    assert np.isclose(sum(result.chips), committed.sum())
     assert np.allclose([sum(result.equity), sum(result.categories[0].values())], 1)
     if game.has_ranges and len(board) >= 3:
         strength(cards[:2], board, dead=dead, game=game.name)

@@ -83,7 +83,7 @@ class _ByBoards(_HeadsUp, ABC):
         return _SET_UP_SECONDS + count * self._seconds_a_board
 
     def details(self, workers: Workers) -> Details:
-        spot, combos = self._spot, np.union1d(self._heroes, self._villains)
+        spot, combos = self._spot, self._either_side()
         weights = [all_weights[combos] for all_weights in self._weights]
 
         def work(some_boards: Hands) -> Tally:
@@ -100,6 +100,9 @@ class _ByBoards(_HeadsUp, ABC):
         for tally in self._over_boards(work, workers):
             total.all += tally.all
         return total.details()
+
+    def _either_side(self) -> NDArray[np.intp]:
+        return np.flatnonzero(self._weights[0] + self._weights[1] > 0)
 
     def _score(self, combos: NDArray[np.intp], some_boards: Hands) -> boards.Rows:
         return boards.score_rows(self._spot.judges[0].capsule, combos, some_boards)
@@ -160,7 +163,7 @@ class Sweep(_ByBoards):
         return super().seconds if lightest >= _LIGHTEST_SWEPT else np.inf
 
     def totals(self, workers: Workers) -> Totals:
-        combos = np.union1d(self._heroes, self._villains)
+        combos = self._either_side()
         hero, villain = (weights[combos] for weights in self._weights)
 
         def work(part: slice) -> Floats:

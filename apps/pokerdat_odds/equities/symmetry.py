@@ -67,6 +67,8 @@ def _keys_but_for_idle_suits(every: Hands, to_come: Hands) -> Keys:
     keys: Keys = (1 << 3 * (_DECK // 4))[to_come].sum(axis=0)
     for suit in range(4):
         has_flushes = np.flatnonzero(by_suit >> 4 * suit & 15 >= 3)
+        if not len(has_flushes):
+            continue
         rank_bits = np.where(suit == _DECK % 4, 1 << _DECK // 4, 0)
         suited_ranks = rank_bits[to_come[:, has_flushes]].sum(axis=0)
         keys[has_flushes] += (suited_ranks * 8 + suit + 1) << 3 * 13

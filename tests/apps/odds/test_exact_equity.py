@@ -233,3 +233,20 @@ def test_without_c_the_table_still_answers_and_the_rest_says_why_not(monkeypatch
     assert equity(RANGES).equity[0] == pytest.approx(0.71530278)
     with pytest.raises(RuntimeError, match="needs the C extension"):
         equity(RANGES, "Ks7h2h")
+
+
+@pytest.mark.parametrize("board", ["Ks7h2h", "Ks7h2c", "Kh7h2h", "7s7h7d", "Ks7h"])
+@pytest.mark.parametrize(
+    ("players", "dead"),
+    [
+        (["TT+,AK:0.3,76", "22+,A9+"], "Ad"),
+        (["AA,AKs,76s", "KQo,A5s:0.4"], ""),
+        (["Ah*", "JJ+"], ""),
+        (["AhKd", "A9+"], "3c"),
+        (["AhQh,AdQd,77", "AcKc,JJ"], ""),
+    ],
+)
+def test_a_sweep_of_unlike_boards_is_a_count_of_all(players, dead, board):
+    spot = read_spot(players, board, dead, "holdem")
+    swept, counted = (method(spot).totals(Workers()) for method in (Sweep, Duels))
+    np.testing.assert_allclose([swept.wins, swept.ties], [counted.wins, counted.ties], rtol=1e-11)

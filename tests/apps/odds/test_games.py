@@ -122,7 +122,7 @@ def test_scoops_halves_and_quarters(hands, board, shares):
         ("short-deck", ["55-22", "KK"], "", "player 1: every hand"),
         ("omaha", ["AhKh", "QsQd"], "", "4 to 6 cards, not 2"),
         ("omaha", ["AhKh**", "QsQd***"], "", "same number of cards"),
-        ("omaha", [Range("AA"), "random"], "", "takes no ranges"),
+        ("omaha", [Range("AA"), "random"], "", "an OmahaRange is needed"),
         ("omaha", ["*" * 6] * 8, "", "needs 53 cards"),
         ("stud", ["random"] * 8, "", "needs 56 cards"),
         ("stud", ["AhKh", "QsQd"], "2c", "no board cards"),

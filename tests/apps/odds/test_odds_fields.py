@@ -4,7 +4,16 @@ import numpy as np
 import pytest
 
 import pokerdat
-from pokerdat_odds import HandIndex, Range, equity, extension, strength, strengths, tablekit
+from pokerdat_odds import (
+    HandIndex,
+    Range,
+    equity,
+    equity_many,
+    extension,
+    strength,
+    strengths,
+    tablekit,
+)
 from pokerdat_odds.equities.enumeration import Enumeration
 from pokerdat_odds.equities.heads_up import Sweep
 from pokerdat_odds.equities.reading import read_spot
@@ -21,7 +30,7 @@ from recorded_calls import (
 
 FUNCTIONS = ["enumerate", "sample", "score", "duel", "weigh", "sweep", "sweep_each"]
 FUNCTIONS += ["configure", "index", "unindex", "multiplicity"]
-FUNCTIONS += ["ladder", "margins", "unblocked"]
+FUNCTIONS += ["ladder", "margins", "unblocked", "known_spots", "omaha_points"]
 loops = extension.loops
 
 
@@ -36,6 +45,9 @@ def calls(native):
         strength("AdQc", "3h4cJh5s", "TT+")
         strengths("3h4cJh5s9d")
         assert equity(["QQ+", "AK,KK", "8c*"], "2h7h", trials=50, seed=1).categories
+        equity_many([["AhKh", "QsQd"], ["7c7d", "AsKs"]], "2h3hJc", dead="4c")
+        kinds = np.array([[0, 0, 1, 2], [1, 1, 2, 2]], np.uint8)
+        tablekit.omaha_points(kinds, np.full(3, 4, np.uint8), np.ones((3, 3), np.uint16))
         _configure.cache_clear()
         index = HandIndex([2, 3])
         index.multiplicity(index.index(index.unindex([5, 700, 90_000])))
@@ -85,6 +97,10 @@ def test_every_field_is_needed_and_no_other_is_taken(calls, name):
         ("sample", "cumulative", -1, np.nan),
         ("sample", "guides", 0, -1),
         ("sample", "guides", -1, 0),
+        ("omaha_points", "stock", 0, 5),
+        ("omaha_points", "pair_scores", 0, 2**14),
+        ("omaha_points", "hands", -1, 3),
+        ("omaha_points", "hands", 0, 1),
         ("score", "combos", 0, 52),
         ("score", "boards", -1, 52),
         ("sweep", "combos", -1, 200),
@@ -106,6 +122,9 @@ def test_an_item_out_of_bounds_is_refused(calls, name, field, place, value):
         ("enumerate", "low", "omaha-low"),
         ("enumerate", "players", 0),
         ("enumerate", "players", 11),
+        ("enumerate", "contenders", 3),
+        ("known_spots", "board_width", 6),
+        ("known_spots", "dead_width", 55),
         ("enumerate", "hole_size", 10),
         ("enumerate", "board_size", -1),
         ("enumerate", "board", bytes(range(6))),
@@ -207,7 +226,9 @@ def test_the_highest_scores_sweep_beside_blocked_hands():
     assert tablekit.points_against_any(rows, apart).tolist() == [[2, 0, 0], [0, 0, 2]]
 
 
-@pytest.mark.parametrize("name", ["enumerate", "sample", "score", "sweep", "configure"])
+@pytest.mark.parametrize(
+    "name", ["enumerate", "sample", "score", "sweep", "configure", "omaha_points"]
+)
 def test_spoilt_data_is_refused_or_else_harmless(calls, name):
     """Best run under AddressSanitizer, which sees the overruns that do not crash."""
     good = calls[name] | ({"attempts": 500} if name == "sample" else {})

@@ -1,9 +1,12 @@
 import json
 import subprocess
+from random import Random
 
 import pytest
 
+import pokerdat
 from helpers import EMBEDDED, command, refusal, run
+from pokerdat_odds.cli.scoring import score_hands
 
 HANDS = "As Ks Qs Js Ts\n\n# a comment\nK♣ K♦ K♥ 4♣ 4♦ 2♠ 3♠  # another\n"
 
@@ -153,3 +156,12 @@ def test_a_row_like_a_comment_that_begins_with_a_joker_is_not_dropped():
     rows = "id,hand\n#1,X As Ks Qs Jz\n2,As Ks Qs Js X\n"
     result = score("--rules", "joker", "--column", "hand", stdin=rows.encode())
     assert (result.returncode, "line 2: unknown card 'Jz'" in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("rules", ["joker", "two-jokers", "deuces-wild"])
+def test_wild_cards_stand_for_what_the_whole_hand_says(rules):
+    poker, random = pokerdat.load(rules=rules), Random(1)
+    deck = [card for card in poker.deck if card < 4 or card >= 36]
+    texts = [pokerdat.format_cards(random.sample(deck, 7)) for _ in range(300)]
+    for scored in score_hands(poker, (("hand", text) for text in texts)):
+        assert scored.stands_for == poker.stands_for(scored.hand)

@@ -13,7 +13,8 @@ import pytest
 from helpers import hand_table, not_on_windows, random_hands, run, write
 from pokerdat import CardError, format_cards
 from pokerdat_gen.content import Content
-from pokerdat_odds import HandIndex, HandTable, hand_index
+from pokerdat_odds import HandIndex, HandTable
+from pokerdat_odds.indexing import hand_index
 
 
 def forms_of(hand):
@@ -126,7 +127,8 @@ def test_numbers_past_31_bits(tmp_path):
     """On a sparse file, which takes no room."""
     code = f"""
 import numpy as np
-from pokerdat_odds import HandIndex, hand_tables
+from pokerdat_odds import HandIndex
+from pokerdat_odds.indexing import hand_tables
 from pokerdat_odds.extension import loops
 
 index = HandIndex((2, 3, 1, 1))

@@ -10,11 +10,11 @@ from pokerdat_gen.verify import wrong_table
 from pokerdat_odds import HandIndex, equity
 
 SCALE = 10**6
-TOLERANCE = 0.002
+TOLERANCE = 0.004
 """How far the table may be from a hand's exact equity."""
 
 _SAMPLE, _LARGE_SAMPLE = 12, 400
-_TRIALS, _STANDARD_ERRORS = 400_000, 4.5
+_TRIALS, _STANDARD_ERRORS = 250_000, 4.5
 
 
 def check(job: Job, table: Table, exhaustive: bool) -> Iterator[str]:

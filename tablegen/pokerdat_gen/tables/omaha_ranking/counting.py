@@ -2,7 +2,7 @@
 
 First all boards are judged as if there were no flushes. Only ranks matter then, so that is exact
 and quick. Then come the boards with three or more of a suit, and what flushes change on them. They
-are most of the work, so every eleventh is counted and stands for its neighbours too.
+are most of the work, so one in every STRIDE is counted and stands for its neighbours too.
 
 A *point* is half a pot. A *kind* is a rank, or on a board with flushes a rank + 13 for their suit.
 """
@@ -26,7 +26,7 @@ DEALS = comb(48, 5) * comb(43, 4)
 """The boards and opposing hands that one hand can meet."""
 
 # It shares no factor with the 91 or 13 ways to choose the other ranks, so those come evenly.
-STRIDE = 11
+STRIDE = 23
 
 _CHOOSE = np.array([[comb(n, k) for k in range(6)] for n in range(5)], dtype=np.int64)
 _TRIPLES = {size: np.array([*combinations(range(size), 3)]).T for size in (3, 4, 5)}

@@ -1,0 +1,120 @@
+"""The odds beside their peers."""
+
+import ctypes
+import functools
+from itertools import combinations, starmap
+
+import pkrbot
+import poker_equity
+import pokerfast.equity
+from phevaluator._pheval import evaluate_7cards, evaluate_plo4_cards
+
+import pokerdat
+from helpers import PEER_GAMES
+from pokerdat import parse_cards
+from pokerdat.cards import CARD_NAMES
+from pokerdat_odds import HandIndex, equity, strength
+
+from .racing import MILLION, duration, race, rate, ratio
+from .report import markdown_table
+from .workloads import EQUITIES, distinct_hands, hands_of_deck
+
+
+def holdem():
+    rows = []
+    for name in ("three-hands", "ranges-preflop", "ranges-flop", "any-flop"):
+        players, options = EQUITIES[name]
+        ours = functools.partial(equity, players, **options)
+        theirs = functools.partial(
+            pokerfast.equity.equity, players, options.get("board", ""), threads=1
+        )
+        mine, peer = race(4 if name in ("ranges-preflop", "any-flop") else 40, ours, theirs)
+        rows.append([name, duration(mine), duration(peer), ratio(peer / mine)])
+    for players in (2, 6):
+        ours = functools.partial(equity, ["random"] * players, trials=5_000_000, seed=1)
+        turns = [(race(1, ours)[0] / 5_000_000, _peer_seconds_a_trial(players)) for _ in range(5)]
+        mine, peer = map(min, zip(*turns, strict=True))
+        rows.append([f"sampled-{players}", rate(mine, 1), rate(peer, 1), ratio(peer / mine)])
+    mine, peer = race(4, lambda: strength("AdQc", "3h4cJh"), _strength_by_phevaluator)
+    rows.append(["strength-flop", duration(mine), duration(peer), ratio(peer / mine)])
+    return markdown_table(["Hold'em", "pokerdat", "Peer", "Ratio"], rows)
+
+
+def other_games():
+    def row(work, mine, peer, show):
+        return [work, show(mine), show(peer), ratio(peer / mine)]
+
+    cards = distinct_hands(MILLION, 9)
+    holes, boards, few = cards[:, :4].copy(), cards[:, 4:].copy(), cards[:20_000].tolist()
+    omaha, hands = pokerdat.load_omaha(), EQUITIES["omaha"][0]
+    mine, peer = race(
+        10, lambda: omaha.score_many(holes, boards), lambda: list(starmap(evaluate_plo4_cards, few))
+    )
+    rows = [row("Omaha batch", mine / MILLION, peer / len(few), lambda s: f"{s * 1e9:.0f} ns")]
+    times = race(
+        3,
+        lambda: equity(hands, game="omaha"),
+        lambda: poker_equity.exact_from_text("omaha", hands, "", ""),
+    )
+    rows.append(row("Omaha, exact", *times, duration))
+    for game, size, name in PEER_GAMES:
+        players = ["*" * size] * 2
+        times = race(
+            3,
+            functools.partial(equity, players, game=game, trials=300_000, seed=1),
+            functools.partial(
+                poker_equity.chunk_from_text, name, players, samples=300_000, seed=1, threads=1
+            ),
+            repeats=2,
+        )
+        rows.append(row(f"{game}, {size} cards, sampled", *times, lambda s: rate(s, 300_000)))
+    return markdown_table(["Other games", "pokerdat", "Peer", "Ratio"], rows)
+
+
+def other_rules():
+    names = ["standard", "short-deck", "short-deck-trips", "ace-to-five", "eight-or-better"]
+    scorers = [pokerdat.load(rules=name) for name in names]
+    works = [functools.partial(s.score_many, hands_of_deck(MILLION, 7, s.deck)) for s in scorers]
+    times = race(40, *works)
+    rows = [[name, rate(t), f"{t / times[0]:.2f}x"] for name, t in zip(names, times, strict=True)]
+    return markdown_table(["Seven cards", "Speed", "Time over standard"], rows)
+
+
+def hand_indexes():
+    hands, rows = distinct_hands(MILLION, 7), []
+    cards = [pkrbot.Card(name) for name in CARD_NAMES]
+    theirs = [[cards[card] for card in hand] for hand in hands.tolist()]
+    for index in map(HandIndex, [(2, 3), (2, 5), (2, 3, 1, 1)]):
+        ours = hands[:, : sum(index.rounds)].copy()
+        works = (
+            functools.partial(index.index, ours),
+            functools.partial(index.unindex, index.index(ours)),
+        )
+        peer, *times = race(6, lambda: list(map(pkrbot.evaluate, theirs)), *works)
+        rows.append([index.rounds, *(f"{rate(t)}, {ratio(peer / t)}" for t in times), rate(peer)])
+    return markdown_table(["Rounds", "`index`", "`unindex`", "pkrbot"], rows)
+
+
+def _peer_seconds_a_trial(players):
+    """Only pokerfast's private call says how many trials it ran."""
+    ranges = (ctypes.c_char_p * players)(*[b"random"] * players)
+    shares, trials = (ctypes.c_double * players)(), ctypes.c_uint64()
+    arguments = [ranges, players, b"", b"", 0, 0.0, 1, 0.5, shares, ctypes.byref(trials)]
+    (seconds,) = race(1, lambda: pokerfast.equity._load().pf_equity(*arguments), repeats=1)
+    return seconds / trials.value
+
+
+def _strength_by_phevaluator():
+    """Only the scoring and comparing, through its fastest call: less than the figures need."""
+    hand, board = parse_cards("AdQc"), parse_cards("3h4cJh")
+    deck = sorted(set(range(52)) - {*hand, *board})
+    (x, y), (f1, f2, f3), ahead = hand, board, 0
+    for turn, river in combinations(deck, 2):
+        ours = evaluate_7cards(x, y, f1, f2, f3, turn, river)
+        for a, b in combinations([card for card in deck if card not in (turn, river)], 2):
+            ahead += ours < evaluate_7cards(a, b, f1, f2, f3, turn, river)
+    return ahead
+
+
+if __name__ == "__main__":
+    print(holdem(), other_games(), other_rules(), hand_indexes(), sep="\n")

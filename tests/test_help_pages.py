@@ -1,0 +1,33 @@
+"""Every command's `--help` fits a terminal, and has examples that the command would take."""
+
+import re
+import shlex
+
+import pytest
+import typer.main
+from typer.testing import CliRunner
+
+from pokerdat_gen.cli import app as tablegen
+from pokerdat_odds.cli.commands import app as pokerodds
+
+APPS = {"tablegen": tablegen, "pokerodds": pokerodds}
+TOPS = {name: typer.main.get_command(app) for name, app in APPS.items()}
+
+
+@pytest.mark.parametrize(
+    "words", [f"{name} {word}" for name, top in TOPS.items() for word in ["", *top.commands]]
+)
+def test_a_page_of_help(words):
+    name, *below = words.split()
+    shown = CliRunner().invoke(
+        APPS[name], [*below, "--help"], prog_name=name, env={"COLUMNS": "80"}
+    )
+    assert not re.search(r"<\w+|\{\w+\}|\x1b", shown.stdout)
+    assert max(map(len, shown.stdout.splitlines())) < 80
+    examples = shown.stdout.partition("\nExamples:\n")[2].strip().splitlines()
+    assert examples
+    for example in examples:
+        program, word, *arguments = shlex.split(example.partition(" > ")[0])
+        assert [program, word][: 1 + len(below)] == [name, *below]
+        if "--help" not in arguments:
+            TOPS[name].commands[word].make_context(word, arguments)
