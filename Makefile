@@ -14,7 +14,7 @@ C_WARNINGS := -std=c11 -pedantic-errors -O2 -Wall -Wextra -Wshadow -Wconversion 
 # Last, so that the Python there is used only by name.
 export PATH := $(PATH):$(TOOLS)/bin
 
-.PHONY: help tools dist-check lowest cross bench-buckets bench-kernels bench-solver tables embed lock verify publish test test-slow fuzz bench bench-growth bench-trials bench-accept bench-peers lint clean
+.PHONY: conformance-cases help tools dist-check lowest cross bench-buckets bench-kernels bench-solver tables embed lock verify publish test test-slow fuzz bench bench-growth bench-trials bench-accept bench-peers lint clean
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -90,6 +90,9 @@ lint: $(DEV_INSTALLED) ## Check style, types, imports, the workflow, and the C w
 	  $(CC) $(C_WARNINGS) -DPy_LIMITED_API=0x030B0000 -isystem "$$include" \
 	    -I runtime/core -I runtime/pokerdat/native -c $$source -o /dev/null || exit; \
 	done
+
+conformance-cases: $(DEV_INSTALLED) ## Write the cases that every reader must pass into build/conformance
+	PYTHONPATH=tests $(BIN)/python -m conformance.cases build/conformance
 
 cross: $(DEV_INSTALLED) ## Run on ARM, Windows and free-threaded Python, and compile strictly: [TARGETS=...]
 	PYTHONPATH=tests $(BIN)/python -m cross.run $(TARGETS)

@@ -10,7 +10,7 @@ from pokerdat_gen.release import SECRET_KEY, SECRET_ON_COMMAND_LINE
 from pokerdat_io import launch
 from pokerdat_io.options import version_option
 
-from . import benching, building, fetching, publishing, reading, verifying
+from . import benching, building, exporting, fetching, publishing, reading, verifying
 
 
 class _Commands(TyperGroup):
@@ -29,7 +29,7 @@ app = typer.Typer(
 )
 for command in (
     *(building.init, building.build, building.status, building.embed, benching.bench),
-    *(reading.inspect, verifying.verify, reading.diff),
+    *(reading.inspect, verifying.verify, reading.diff, exporting.export),
     *(publishing.keygen, publishing.publish, publishing.yank, publishing.mirror),
     *(fetching.releases, fetching.fetch),
 ):

@@ -1,0 +1,1 @@
+"""Write a table out for programs that are not pokerdat's own: test vectors, and static C."""
