@@ -67,8 +67,10 @@ def packages() -> list[Path]:
 
 
 def sources(package: Path) -> list[Path]:
-    core = CORE.rglob("*.c") if package == RUNTIME else ()
-    return sorted([*package.glob("native/**/*.c"), *core])
+    """Its own, and its part of the core."""
+    index = set(CORE.glob("index/*.c"))
+    parts = {"pokerdat": set(CORE.rglob("*.c")) - index, "pokerdat_odds": index}
+    return sorted([*package.glob("native/**/*.c"), *parts.get(package.name, ())])
 
 
 def python_macros(is_free_threaded: bool) -> dict[str, str]:

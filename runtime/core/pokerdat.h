@@ -1,13 +1,17 @@
-/* The look-ups, for the runtime and for any loop that scores hands. docs/format.md has the layouts.
+/* pokerdat for C11 and C++11. docs/c.md is its manual.
  *
- * Nothing here checks bounds: pd_open has proved that no index can leave its section. Programs are
- * compiled against these structs, so none of their fields may ever move.
+ * First comes libpokerdat, which opens table files and looks hands up in them. Then come the look-ups
+ * that it is made of, which a Python extension can use on an evaluator's capsule with no library.
  */
 #ifndef POKERDAT_H
 #define POKERDAT_H
 
 #include <stddef.h>
 #include <stdint.h>
+
+#if defined(_MSC_VER) && defined(_WIN64) && !defined(__GNUC__)
+#include <intrin.h>
+#endif
 
 #ifdef __GNUC__
 #define PD_INLINE static inline __attribute__((always_inline))
@@ -16,6 +20,146 @@
 #else
 #define PD_INLINE static inline
 #endif
+
+#if defined(__GNUC__) && !defined(_WIN32)
+#define POKERDAT_API __attribute__((visibility("default")))
+#else
+#define POKERDAT_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ==== libpokerdat ====
+ *
+ * A card is 4 * rank + suit, from 0 (2c) to 51 (As), with the suits c, d, h, s. Jokers are 52 and
+ * 53. The higher score wins, and 0 means that no hand qualifies.
+ *
+ * Every call checks its input. One that fails returns a negative code or NULL and, unless `error`
+ * is NULL, writes the code and a message there. Otherwise `error` is left as it was.
+ *
+ * There is no global state. An open table never changes, so any number of threads may share it.
+ */
+
+enum {
+    POKERDAT_OK = 0,
+    POKERDAT_CARD_ERROR = -1,     /* a card is unknown or repeated, or there are too few or many */
+    POKERDAT_TABLE_ERROR = -2,    /* the table is missing, damaged, or not the one asked for */
+    POKERDAT_ARGUMENT_ERROR = -3, /* such as a null pointer, or a number that is no score */
+    POKERDAT_MEMORY_ERROR = -4
+};
+
+typedef struct {
+    int code;
+    size_t row; /* after a card error in a batch: the first illegal row */
+    char message[512];
+} pokerdat_error;
+
+/* An evaluator, an Omaha table, or a table of hand values such as the buckets. */
+typedef struct pokerdat_table pokerdat_table;
+
+/* What to insist on. Zero it, and then set the fields that you want. */
+typedef struct {
+    const char *digest; /* accept only this content: 64 hex digits, as `tablegen inspect` shows */
+    const char *name;   /* accept only the table of this name, such as "standard" */
+    const char *kind;   /* accept only "evaluator", "omaha" or "hand-values" */
+    const char *layout; /* of an evaluator; by default the first that it has */
+    const char *kernel; /* "avx2", "sse4", "neon" or "portable"; by default the fastest here */
+    const void *reserved[5];
+} pokerdat_options;
+
+/* Open a table, and check its checksums, its pin, and that no look-up can leave it. `options` may
+ * be NULL. Nothing refers to the file or the buffer afterwards. */
+POKERDAT_API pokerdat_table *pokerdat_open(const char *path, const pokerdat_options *options,
+                                           pokerdat_error *error);
+POKERDAT_API pokerdat_table *pokerdat_open_buffer(const void *data, size_t length,
+                                                  const pokerdat_options *options,
+                                                  pokerdat_error *error);
+
+/* Free a table, with all the text and the hands that came from it. NULL is allowed. */
+POKERDAT_API void pokerdat_close(pokerdat_table *table);
+
+/* Later versions may add fields at its end. */
+typedef struct {
+    const char *kind, *name, *digest;
+    uint64_t table_version;
+    int format_version;
+    uint64_t deck;  /* bit c is set if card c is in it */
+    uint64_t sizes; /* bit n is set if a hand, or in Omaha the hole, may have n cards */
+    /* Of a table that scores; otherwise NULL and 0. */
+    const char *layout, *kernel;
+    int top_score;
+    /* Of hand values; otherwise 0. */
+    uint64_t classes; /* how many numbers pokerdat_index gives */
+    size_t columns;   /* how many values a hand has */
+    uint64_t scale;   /* what a stored value is to be divided by */
+} pokerdat_info;
+
+/* What the table is; NULL for NULL. */
+POKERDAT_API const pokerdat_info *pokerdat_get_info(const pokerdat_table *table);
+
+/* Read distinct cards of the table's deck from UTF-8 such as "As Kd" or "10h9h". Return their
+ * number. More than `room` are a card error. */
+POKERDAT_API int pokerdat_parse(const pokerdat_table *table, const char *text, uint8_t *cards,
+                                int room, pokerdat_error *error);
+
+/* The score of one hand, by an evaluator. */
+POKERDAT_API int pokerdat_score(const pokerdat_table *table, const uint8_t *cards, int count,
+                                pokerdat_error *error);
+POKERDAT_API int pokerdat_score_text(const pokerdat_table *table, const char *text,
+                                     pokerdat_error *error);
+
+/* Score `rows` hands of `count` cards that lie end to end, on the vector kernel. Return POKERDAT_OK.
+ * After an illegal hand all `scores` are 0. */
+POKERDAT_API int pokerdat_score_many(const pokerdat_table *table, const uint8_t *hands, int count,
+                                     size_t rows, uint16_t *scores, pokerdat_error *error);
+
+/* The same by an Omaha table: two of 4 to 6 hole cards play with three of 3 to 5 on the board. In
+ * a batch, each hand has its own board. */
+POKERDAT_API int pokerdat_score_omaha(const pokerdat_table *table, const uint8_t *hole,
+                                      int hole_count, const uint8_t *board, int board_count,
+                                      pokerdat_error *error);
+POKERDAT_API int pokerdat_score_omaha_many(const pokerdat_table *table, const uint8_t *holes,
+                                           int hole_count, const uint8_t *boards, int board_count,
+                                           size_t rows, uint16_t *scores, pokerdat_error *error);
+
+/* A hand that is dealt card by card, for an evaluator. It is a value whose fields are private:
+ * copy it freely, and free nothing.
+ *
+ *     pokerdat_hand flop = pokerdat_start(table, 5);
+ *     for (int i = 0; i < 3; i++)
+ *         flop = pokerdat_add(flop, board[i]);
+ *     int score = pokerdat_finish(pokerdat_add(pokerdat_add(flop, 51), 50), &error);
+ *
+ * A wrong size or card spoils the hand and all that are made from it, and pokerdat_finish then
+ * reports the first such fault. */
+typedef struct pokerdat_hand pokerdat_hand;
+PD_INLINE pokerdat_hand pokerdat_start(const pokerdat_table *table, int size);
+PD_INLINE pokerdat_hand pokerdat_add(pokerdat_hand hand, int card);
+PD_INLINE int pokerdat_finish(pokerdat_hand hand, pokerdat_error *error);
+
+/* A score in words, such as "pair, sevens", and its kind of hand, such as "pair", in UTF-8. */
+POKERDAT_API const char *pokerdat_describe(const pokerdat_table *table, int score,
+                                           pokerdat_error *error);
+POKERDAT_API const char *pokerdat_category(const pokerdat_table *table, int score,
+                                           pokerdat_error *error);
+
+/* In a table of hand values, the number of a hand's class. The cards come round after round, such
+ * as the hole and then the flop. */
+POKERDAT_API int64_t pokerdat_index(const pokerdat_table *table, const uint8_t *cards, int count,
+                                    pokerdat_error *error);
+
+/* Write the hand's stored values, such as its bucket, and return POKERDAT_OK. `room` must be at
+ * least the table's `columns`. In a table of u64, cast each value to uint64_t. */
+POKERDAT_API int pokerdat_lookup(const pokerdat_table *table, const uint8_t *cards, int count,
+                                 int64_t *values, size_t room, pokerdat_error *error);
+
+/* ==== The look-ups ====
+ *
+ * docs/format.md has the layouts. Nothing here checks bounds: the loader has proved that no index
+ * can leave its section. Programs are compiled against these structs, so no field may ever move.
+ */
 
 /* The name of an evaluator's `capsule`, which points to its pd_tables. */
 #define PD_CAPSULE "pokerdat.tables.1"
@@ -68,10 +212,6 @@ typedef struct pd_tables {
     int (*score_any)(const struct pd_tables *t, const uint8_t *cards, int count);
     unsigned size_bits; /* bit n is set if that takes hands of n cards */
 } pd_tables;
-
-#if defined(_MSC_VER) && defined(_WIN64) && !defined(__GNUC__)
-#include <intrin.h>
-#endif
 
 /* The place of the lowest set bit. There must be one. */
 PD_INLINE int pd_lowest(uint64_t bits)
@@ -256,5 +396,98 @@ PD_INLINE uint16_t pd_omaha_score(const pd_tables *t, const uint16_t *row, pd_su
         pd_omaha_flush_score(t, pd_flush_ranks(key, board.set), pd_flush_ranks(key, held.set));
     return flush > plain ? flush : plain;
 }
+
+/* Card by card. These are in line, since a call would take longer than the work.
+ *
+ * A hand walks a machine that reads only ranks: a layer has a row of 13 entries for each multiset of
+ * them, and an entry is a row of the next layer or, in the last, the score. It stays on the machine
+ * until a card is one that it watches for, so one test of each card finds both faults and flushes. */
+
+#ifdef __GNUC__
+#define PD_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define PD_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#else
+#define PD_LIKELY(condition) (condition)
+#define PD_UNLIKELY(condition) (condition)
+#endif
+
+struct pokerdat_hand {
+    const pokerdat_table *table;
+    const pd_tables *tables;
+    const uint16_t *const *layers, *row;
+    const uint16_t *flushes; /* NULL but in the hash layout */
+    uint64_t key;
+    uint64_t taken;   /* the cards, and PD_NOT_A_CARD, with which all non-cards then collide */
+    uint64_t watched; /* those, and the cards that would make a flush; all, once off the machine */
+    int size, count, entry, is_on_machine;
+};
+
+/* The lanes of the suits that lack one card of a flush. */
+PD_INLINE uint64_t pd_near_flushes(uint64_t key)
+{
+    const uint64_t suits = (key + PD_EMPTY_KEY(15)) & PD_FLUSH_BITS;
+    return suits - (suits >> 15);
+}
+
+POKERDAT_API pokerdat_hand pokerdat_start_slowly(const pokerdat_table *table, int size);
+POKERDAT_API int pokerdat_finish_slowly(const pokerdat_table *table, int size, int count,
+                                        pd_sum cards, pokerdat_error *error);
+
+PD_INLINE pokerdat_hand pokerdat_start(const pokerdat_table *table, int size)
+{
+    pokerdat_hand hand = pokerdat_start_slowly(table, size);
+    /* Said again where the compiler sees it, which then counts the cards while it compiles. */
+    hand.size = size;
+    hand.count = 0;
+    return hand;
+}
+
+PD_INLINE pokerdat_hand pd_add_off_machine(pokerdat_hand hand, int card, uint64_t bit)
+{
+    hand.is_on_machine = 0;
+    hand.watched = UINT64_MAX;
+    if (!(bit & hand.taken)) {
+        hand.key += hand.tables->card_keys[card];
+        hand.taken |= bit;
+    } else if (hand.taken != UINT64_MAX) {
+        /* A spoiled hand has taken every card, and its key is the bad one. */
+        hand.key = (uint32_t)card;
+        hand.taken = UINT64_MAX;
+    }
+    return hand;
+}
+
+PD_INLINE pokerdat_hand pokerdat_add(pokerdat_hand hand, int card)
+{
+    hand.count++;
+    if (PD_UNLIKELY(hand.count > hand.size))
+        return hand;
+    const uint64_t bit = card >= 0 && card <= UINT8_MAX ? hand.tables->card_bits[card] : PD_NOT_A_CARD;
+    if (PD_UNLIKELY(bit & hand.watched))
+        return pd_add_off_machine(hand, card, bit);
+    hand.is_on_machine = 1;
+    hand.key += hand.tables->card_keys[card];
+    hand.taken |= bit;
+    hand.watched |= bit | pd_near_flushes(hand.key);
+    hand.entry = hand.row[(size_t)card / 4];
+    if (hand.count < hand.size)
+        hand.row = hand.layers[hand.count] + 13 * hand.entry;
+    return hand;
+}
+
+PD_INLINE int pokerdat_finish(pokerdat_hand hand, pokerdat_error *error)
+{
+    const int is_whole = hand.count == hand.size;
+    if (PD_LIKELY(is_whole && hand.is_on_machine))
+        return hand.entry;
+    if (is_whole && hand.flushes && hand.taken != UINT64_MAX)
+        return hand.flushes[pd_flush_ranks(hand.key, hand.taken)];
+    const pd_sum cards = {hand.key, hand.taken};
+    return pokerdat_finish_slowly(hand.table, hand.size, hand.count, cards, error);
+}
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

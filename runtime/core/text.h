@@ -12,6 +12,18 @@ int pd_read_any_text(const uint8_t *text, size_t length, uint8_t *cards, int roo
 enum { PD_NOT_NAMED = 63 };
 extern const uint8_t pd_names[1 << 16];
 
+/* What is left of some UTF-8. The two functions under it need a byte to be left. */
+typedef struct {
+    const uint8_t *at, *end;
+} pd_text;
+
+/* Step over one character if it may stand between cards, as cards.py has them. */
+int pd_accept_separator(pd_text *text);
+
+/* Step over a name. Return its card, PD_NOT_NAMED, or one of these. "XX" might be two jokers. */
+enum { PD_NAMES_JOKER = 61, PD_NAMES_TWO_XS = 62 };
+unsigned pd_read_name(pd_text *text);
+
 PD_INLINE unsigned pd_card_named(const uint8_t *name)
 {
     return pd_names[name[0] | name[1] << 8] ^ (unsigned)PD_NOT_NAMED;

@@ -1,21 +1,14 @@
 /* An index is checked once, into a capsule. Its loops check each card and number as they read it. */
 #include "bindings.h"
-#include "hand_index.h"
+#include "unindex.h"
 
-enum { MAX_CONFIGURATIONS = 100000 };
-
-static hand_index *new_index(fields *f, const uint8_t *sizes, size_t rounds, size_t count)
+static pd_hand_index *new_index(fields *f, const uint8_t *sizes, size_t rounds, size_t count)
 {
-    hand_index *h = calloc(1, sizeof *h + count * sizeof(configuration));
+    pd_hand_index *h = pd_new_index(sizes, rounds, count);
     if (!require_memory(f, h != NULL))
         return h;
-    h->rounds = rounds;
-    h->count = count;
-    for (size_t round = 0; round < rounds; round++) {
-        h->sizes[round] = sizes[round];
-        h->cards += h->sizes[round];
+    for (size_t round = 0; round < rounds; round++)
         require(f, h->sizes[round] > 0, "rounds", "must have a card in each");
-    }
     require(f, h->cards <= CARDS, "rounds", "must have at most 52 cards");
     return h;
 }
@@ -26,21 +19,18 @@ PyObject *bind_configure(PyObject *Py_UNUSED(module), FIELD_PARAMETERS)
     open_fields(&f, values, unnamed, names);
     size_t rounds, count;
     const uint8_t *sizes = read_rows(&f, "rounds", ITEM_8, 1, &rounds);
-    require(&f, rounds >= 1 && rounds <= MAX_ROUNDS, "rounds", "must have 1 to 8 items");
+    require(&f, rounds >= 1 && rounds <= PD_MAX_ROUNDS, "rounds", "must have 1 to 8 items");
     const uint8_t *patterns = read_rows(&f, "patterns", ITEM_8, 4 * rounds, &count);
-    require(&f, count <= MAX_CONFIGURATIONS, "patterns", "must have at most 100,000 rows");
-    const unsigned rank_mask = (unsigned)read_whole(&f, "rank_mask", 1, RANK_SETS - 1);
-    const uint64_t length = read_whole(&f, "length", 1, MAX_CLASSES);
+    require(&f, count <= PD_MAX_CONFIGURATIONS, "patterns", "must have at most 100,000 rows");
+    const unsigned rank_mask = (unsigned)read_whole(&f, "rank_mask", 1, PD_RANK_SETS - 1);
+    const uint64_t length = read_whole(&f, "length", 1, PD_MAX_CLASSES);
 
-    hand_index *h = all_fields_read(&f) ? new_index(&f, sizes, rounds, count) : NULL;
+    pd_hand_index *h = all_fields_read(&f) ? new_index(&f, sizes, rounds, count) : NULL;
     if (!f.failed) {
-        const char *fault = configure_index(h, patterns);
-        if (!fault)
-            fault = narrow_index(h, rank_mask);
+        const char *fault = pd_configure_index(h, patterns, rank_mask);
         if (fault)
             require(&f, 0, "patterns", fault);
         require(&f, h->length == length, "length", "must be the number of classes in `patterns`");
-        list_guesses(h);
     }
     return close_with_capsule(&f, h, INDEX_CAPSULE);
 }
@@ -55,12 +45,12 @@ PyObject *bind_index(PyObject *Py_UNUSED(module), FIELD_PARAMETERS)
     fields f;
     open_fields(&f, values, unnamed, names);
     size_t count, done = 0;
-    const hand_index *h = read_capsule(&f, "configured", INDEX_CAPSULE);
+    const pd_hand_index *h = read_capsule(&f, "configured", INDEX_CAPSULE);
     const uint8_t *cards = read_rows(&f, "cards", ITEM_8, h ? h->cards : 0, &count);
     int64_t *indexes = writable_array(&f, "indexes", ITEM_64, count, 1);
     if (all_fields_read(&f)) {
         Py_BEGIN_ALLOW_THREADS
-        done = index_hands(h, cards, count, indexes);
+        done = pd_index_hands(h, cards, count, indexes);
         Py_END_ALLOW_THREADS
     }
     return close_with_rows(&f, done);
@@ -69,7 +59,7 @@ PyObject *bind_index(PyObject *Py_UNUSED(module), FIELD_PARAMETERS)
 static PyObject *read_numbers(fields *f, int as_cards)
 {
     size_t count, done = 0;
-    const hand_index *h = read_capsule(f, "configured", INDEX_CAPSULE);
+    const pd_hand_index *h = read_capsule(f, "configured", INDEX_CAPSULE);
     const int64_t *indexes = read_rows(f, "indexes", ITEM_64, 1, &count);
     uint8_t *cards = NULL, *multiplicities = NULL;
     if (as_cards)

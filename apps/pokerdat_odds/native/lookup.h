@@ -2,13 +2,13 @@
 #ifndef ODDS_LOOKUP_H
 #define ODDS_LOOKUP_H
 
-#include "hand_index.h"
 #include "numpy_api.h"
+#include "unindex.h"
 
 /* Nothing changes it once it is made. */
 typedef struct {
     PyObject_HEAD
-    const hand_index *index;
+    const pd_hand_index *index;
     /* A row of integers for each number of the index. Without a table, `values.obj` is NULL. */
     Py_buffer values;
     size_t columns;

@@ -75,7 +75,7 @@ static PyObject *look_up(PyObject *object, FIELD_PARAMETERS)
     uint8_t cards[CARDS];
     if (unnamed == 1 && !names && self->has_numpy_api &&
         read_one_hand(values[0], self->numpy.array_type, cards, self->index->cards)) {
-        const int64_t number = index_hand(self->index, cards);
+        const int64_t number = pd_index_hand(self->index, cards);
         if (number >= 0)
             return results_of(self, number);
     }
@@ -89,7 +89,7 @@ static int64_t look_up_items(const void *context, const char *items, ptrdiff_t c
     uint8_t cards[CARDS];
     if ((size_t)count != self->index->cards || !copy_cards(items, count, stride, item_bytes, cards))
         return -1;
-    const int64_t number = index_hand(self->index, cards);
+    const int64_t number = pd_index_hand(self->index, cards);
     if (number < 0 || !self->values.obj)
         return number;
     return (int64_t)widened(self, row_of(self, number), self->column);

@@ -171,7 +171,7 @@ def _spoiled(legal: list[int], deck: Sequence[int]) -> Iterator[Record]:
     # A reader that keeps only a card's low bits would take some of these for the last card.
     for number in (52 + jokers, 63, 64 + last, 128 + last, 255):
         yield {"cards": [*others, number], "cause": "unknown card"}
-    for name in ("1c", "A", "Az", "cA", "Kh?", "\u00c4s", "\uff2bh"):
+    for name in ("1c", "A", "Az", "cA", PLAIN.write([last]) + "?", "\u00c4s", "\uff2bh"):
         yield {"text": f"{PLAIN.write(others)} {name}", "cause": "unknown card"}
     naturals = [card for card in others if card < 52]
     for card in naturals[:1] + naturals[-1:]:

@@ -1,0 +1,21 @@
+/* Say what is wrong with cards that a look-up has refused. Each function returns the code. */
+#ifndef POKERDAT_CARDS_H
+#define POKERDAT_CARDS_H
+
+#include "table.h"
+
+/* The card is unknown, not in the deck, or else repeated. */
+int pd_explain_card(const pokerdat_table *table, int card, pokerdat_error *error);
+
+/* The table takes no hand of this size. */
+int pd_explain_size(const pokerdat_table *table, int count, pokerdat_error *error);
+
+/* The first fault of a hand. `cards` may be NULL, and `count` anything. */
+int pd_explain_hand(const pokerdat_table *table, const uint8_t *cards, int count,
+                    pokerdat_error *error);
+
+/* POKERDAT_OK if the cards are distinct, in the deck and not yet `held`, a mask that they join. */
+int pd_check_cards(const pokerdat_table *table, const uint8_t *cards, int count, uint64_t *held,
+                   pokerdat_error *error);
+
+#endif

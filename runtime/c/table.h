@@ -1,0 +1,59 @@
+/* An open table, and the steps that fill it in from a container. Each returns 0 after a fault, and
+ * leaves what it has allocated in the table, for pokerdat_close. */
+#ifndef POKERDAT_TABLE_H
+#define POKERDAT_TABLE_H
+
+#include "container.h"
+#include "index/hand_index.h"
+#include "scorer.h"
+
+typedef enum { PD_KIND_EVALUATOR, PD_KIND_OMAHA, PD_KIND_HAND_VALUES, PD_KINDS } pd_kind;
+
+extern const char pd_kind_names[PD_KINDS][12];
+
+/* A line of text for each score. */
+typedef struct {
+    char *text;
+    const char **lines;
+} pd_words;
+
+struct pokerdat_table {
+    pd_kind kind;
+    pokerdat_info info;
+    char name[PD_NAME_ROOM], digest[PD_DIGEST_DIGITS + 1];
+
+    /* Of an evaluator or an Omaha table. */
+    pd_scorer *scorer;
+    pd_words categories, descriptions;
+    /* Of the hash layout, by the size of a hand and then its cards so far. The scorer owns them. */
+    const uint16_t *rank_layers[PD_MAX_CARDS + 1][PD_MAX_CARDS];
+
+    /* Of hand values. */
+    pd_hand_index *index;
+    uint8_t *values;
+    size_t value_bytes;
+    int has_signed_values;
+};
+
+/* scorer_loading.c. `layout` may be NULL. */
+int pd_load_scorer(pokerdat_table *table, const pd_container *container, const char *layout,
+                   const pd_kernel *kernel);
+
+/* rank_machine.c, for a scorer in the hash layout. */
+int pd_derive_rank_machine(pokerdat_table *table, pd_reporter to);
+
+/* words.c, once the top score is known. */
+int pd_load_words(pokerdat_table *table, const pd_container *container);
+
+/* values.c */
+int pd_load_values(pokerdat_table *table, const pd_container *container);
+
+/* open.c. Say why a table, which may be NULL, is not of this kind, and return the code. */
+int pd_refuse_kind(const pokerdat_table *table, pd_kind wanted, pokerdat_error *error);
+
+PD_INLINE int pd_is_kind(const pokerdat_table *table, pd_kind kind)
+{
+    return table && table->kind == kind;
+}
+
+#endif
