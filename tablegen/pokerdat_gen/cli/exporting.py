@@ -1,6 +1,7 @@
 """The command that writes a table out for other programs."""
 
 import json
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -14,28 +15,87 @@ from pokerdat_io.text import opened, printable
 
 from .reading import TablePath
 
+_FOR_C = "Options for --c"
+
 
 def export(
     file: TablePath,
+    c: Annotated[
+        Path | None,
+        typer.Option("--c", metavar="DIR", help="Write NAME.h and NAME.c, with the table in them."),
+    ] = None,
     vectors: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Write hands and their answers, to test a reader with."),
     ] = None,
+    prefix: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="What the files are called, and their functions begin with.",
+            show_default="from the file's name",
+            rich_help_panel=_FOR_C,
+        ),
+    ] = None,
+    layout: Annotated[
+        str | None,
+        typer.Option(
+            help="Which of an evaluator's layouts to write.",
+            show_default="its first",
+            rich_help_panel=_FOR_C,
+        ),
+    ] = None,
+    sizes: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N,N",
+            help="The sizes of hand to keep, such as 5,7.",
+            show_default="all",
+            rich_help_panel=_FOR_C,
+        ),
+    ] = None,
+    no_words: Annotated[
+        bool,
+        typer.Option(
+            "--no-words", help="Leave out categories and descriptions.", rich_help_panel=_FOR_C
+        ),
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Write a table out as test vectors."""
-    if vectors is None:
-        raise typer.BadParameter("say what to write: --vectors DIR")
-    from pokerdat_gen.export.vectors import vectors_file
+    """Write a table out as C that needs nothing else, or as test vectors."""
+    if c is None and vectors is None:
+        raise typer.BadParameter("say what to write: --c DIR, --vectors DIR or both")
+    if c is None and (no_words or (prefix, layout, sizes) != (None, None, None)):
+        raise typer.BadParameter("--prefix, --layout, --sizes and --no-words go with --c DIR")
+    kept_sizes = None if sizes is None else _read_sizes(sizes)
 
     table = _open_checked(file)
-    files = {vectors / f"{_stem(table)}.vectors.json": vectors_file(table)}
-    for path, content in files.items():
-        write_atomically(path, content)
+    written: list[Path] = []
+    if c is not None:
+        from pokerdat_gen.export.static import c_files, write_c_files
+        from pokerdat_gen.export.static.naming import default_prefix
+
+        prefix = default_prefix(table, file) if prefix is None else prefix
+        files = c_files(table, prefix, layout=layout, sizes=kept_sizes, words=not no_words)
+        written += write_c_files(files, c)
+    if vectors is not None:
+        from pokerdat_gen.export.vectors import vectors_file
+
+        written.append(vectors / f"{_stem(table)}.vectors.json")
+        write_atomically(written[-1], vectors_file(table))
+
     if as_json:
-        print(json.dumps({"digest": table.info.digest, "files": list(map(str, files))}, indent=2))
+        print(json.dumps({"digest": table.info.digest, "files": list(map(str, written))}, indent=2))
     else:
-        print("\n".join(printable(str(path)) for path in files))
+        print("\n".join(printable(str(path)) for path in written))
+
+
+def _read_sizes(text: str) -> list[int]:
+    words = text.replace(",", " ").split()
+    if not words or not all(re.fullmatch("[0-9]{1,2}", word) for word in words):
+        cause = f"give numbers of cards, such as 5,7, not {text[:200]!r}"
+        raise typer.BadParameter(cause, param_hint="--sizes")
+    return list(map(int, words))
 
 
 def _open_checked(file: Path) -> pokerdat.Table:
