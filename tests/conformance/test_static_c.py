@@ -18,7 +18,7 @@ from pokerdat_gen.files.packing import as_table
 from pokerdat_gen.tables.evaluator.layouts import evaluator_content
 from pokerdat_odds import HandIndex
 
-from .cases import AWKWARD_WORDS, FORMAT_1, hand_values, read_content
+from .cases import AWKWARD_WORDS, FORMAT_1, FORMAT_2, hand_values, read_content
 from .checking import read_json
 from .exported import C99, Exported, compile_in, export
 
@@ -133,6 +133,12 @@ def test_a_hash_with_more_offsets_than_a_key_holds(tmp_path):
 def test_machines_of_one_and_two_cards(tmp_path):
     table = as_table(evaluator_content(SMALL_RULES, {"machine": (1, 2)}))
     check_random_hands(Exported(table, tmp_path), tablefile.evaluator(table))
+
+
+def test_the_sorted_layout_of_a_deck_with_missing_cards(tmp_path):
+    table = as_table(changed(read_content(FORMAT_2), facts={"missing-cards": (1, 6)}))
+    exported = Exported(table, tmp_path, layout="sorted")
+    check_random_hands(exported, tablefile.evaluator(table, "sorted"))
 
 
 def test_text_stays_text(tmp_path):
