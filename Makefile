@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 DEV_INSTALLED := $(VENV)/.dev-installed
 EXTRAS_INSTALLED := $(VENV)/.extras-installed
-NATIVE := $(shell find runtime apps -name '*.[ch]')
+NATIVE := $(shell find runtime/core runtime/pokerdat apps -name '*.[ch]')
 TOOLS := $(CURDIR)/artifacts/tools
 NEWEST_PYTHON ?= $(TOOLS)/bin/python3
 PYTEST := $(BIN)/pytest -p no:benchmark --numprocesses auto --maxprocesses 4 --dist worksteal
@@ -14,7 +14,7 @@ C_WARNINGS := -std=c11 -pedantic-errors -O2 -Wall -Wextra -Wshadow -Wconversion 
 # Last, so that the Python there is used only by name.
 export PATH := $(PATH):$(TOOLS)/bin
 
-.PHONY: conformance-cases help tools dist-check lowest cross bench-buckets bench-kernels bench-solver tables embed lock verify publish test test-slow fuzz bench bench-growth bench-trials bench-accept bench-peers lint clean
+.PHONY: clib clib-install test-c conformance-cases help tools dist-check lowest cross bench-buckets bench-kernels bench-solver tables embed lock verify publish test test-slow fuzz bench bench-growth bench-trials bench-accept bench-peers lint clean
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -36,14 +36,23 @@ publish: $(if $(filter s3:% oci%,$(firstword $(DEST)))$(SIGN),$(EXTRAS_INSTALLED
 	@test -n "$$DEST" -a -n "$$VERSION" || { echo "Give DEST=... and VERSION=..." >&2; exit 2; }
 	$(BIN)/tablegen publish "$$DEST" --version "$$VERSION" $(if $(SIGN),--sign "$$SIGN") $(if $(DRY_RUN),--dry-run)
 
-fuzz: $(DEV_INSTALLED) ## Drive the loader and kernels under sanitizers: [FUZZ_SECONDS=60] [SEED=n]
+clib: ## Build libpokerdat, its header and its pkg-config file into build/
+	$(MAKE) -C runtime/c
+
+clib-install: ## Install those: [PREFIX=/usr/local] [DESTDIR=...]
+	$(MAKE) -C runtime/c install $(if $(PREFIX),PREFIX="$(abspath $(patsubst ~%,$(HOME)%,$(PREFIX)))")
+
+fuzz: $(DEV_INSTALLED) ## Drive the loaders and kernels under sanitizers: [FUZZ_SECONDS=60] [SEED=n]
 	PYTHONPATH=tests $(BIN)/python -m fuzz.run --seconds $(FUZZ_SECONDS) $(if $(SEED),--seed $(SEED))
 
 test: $(DEV_INSTALLED) ## Run the tests, except the slow ones
-	$(PYTEST) -m "not slow"
+	$(PYTEST) -m "not slow and not clib"
 
 test-slow: $(DEV_INSTALLED) ## Run the exhaustive and long tests
 	$(PYTEST) -m slow
+
+test-c: $(DEV_INSTALLED) clib ## Test libpokerdat, from C, C++ and the conformance cases
+	$(BIN)/pytest -p no:benchmark -m clib tests/clib
 
 bench: $(DEV_INSTALLED) tables ## Run the speed gate: against the baseline, or in turns with AGAINST=<git ref>
 ifdef AGAINST
@@ -90,6 +99,7 @@ lint: $(DEV_INSTALLED) ## Check style, types, imports, the workflow, and the C w
 	  $(CC) $(C_WARNINGS) -DPy_LIMITED_API=0x030B0000 -isystem "$$include" \
 	    -I runtime/core -I runtime/pokerdat/native -c $$source -o /dev/null || exit; \
 	done
+	$(MAKE) -s -C runtime/c objects BUILD=../../build/lint SOURCES='$$(wildcard ../c/*.c)' CFLAGS="$(C_WARNINGS)"
 
 conformance-cases: $(DEV_INSTALLED) ## Write the cases that every reader must pass into build/conformance
 	PYTHONPATH=tests $(BIN)/python -m conformance.cases build/conformance
@@ -100,7 +110,7 @@ cross: $(DEV_INSTALLED) ## Run on ARM, Windows and free-threaded Python, and com
 lowest: $(DEV_INSTALLED) ## Run the main jobs on the lowest versions that pyproject.toml admits
 	PYTHONPATH=tests $(BIN)/python -m installs.lowest
 
-dist-check: $(DEV_INSTALLED) ## Install the project five ways, and use each: [NEWEST_PYTHON=path]
+dist-check: $(DEV_INSTALLED) ## Install the project and the runtime alone in each way, and use them: [NEWEST_PYTHON=path]
 	PYTHONPATH=tests $(BIN)/python -m installs.check "$(NEWEST_PYTHON)"
 
 tools: ## Install MinIO, actionlint and the newest Python into artifacts/tools
@@ -108,16 +118,16 @@ tools: ## Install MinIO, actionlint and the newest Python into artifacts/tools
 	  micromamba create -qy -p "$(TOOLS)" -c conda-forge actionlint minio-server python
 
 clean: ## Remove the environment and everything built, except the embedded tables
-	rm -rf $(VENV) artifacts/*.dat artifacts/.built runtime/*/*.so apps/*/*.so
+	rm -rf $(VENV) build artifacts/*.dat artifacts/.built runtime/*/*.so apps/*/*.so
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
-$(INSTALLED): pyproject.toml hatch_build.py $(NATIVE) | $(BIN)/pip
+$(INSTALLED): pyproject.toml runtime/hatch_build.py $(NATIVE) | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-$(DEV_INSTALLED): pyproject.toml hatch_build.py $(NATIVE) | $(BIN)/pip
+$(DEV_INSTALLED): pyproject.toml runtime/hatch_build.py $(NATIVE) | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@ $(INSTALLED)
 

@@ -70,6 +70,16 @@ def small_content():
 
 
 @pytest.fixture(scope="session")
+def cases(tmp_path_factory):
+    """The folder of the conformance cases."""
+    from conformance.cases import write_cases
+
+    folder = tmp_path_factory.mktemp("conformance")
+    write_cases(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
 def loaded():
     return {}
 

@@ -124,7 +124,7 @@ def not_under(emulator, reason):
 
 def build_hook():
     """The module hatch_build.py, which is in no package."""
-    spec = importlib.util.spec_from_file_location("hatch_build", ROOT / "hatch_build.py")
+    spec = importlib.util.spec_from_file_location("hatch_build", ROOT / "runtime/hatch_build.py")
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from . import tablefile
     from .cards import Cards, format_cards, parse_cards
     from .columns import parse_hands
+    from .headers import get_include
     from .omaha import Omaha, load_omaha
     from .state import State
 
@@ -27,6 +28,7 @@ __all__ = [
     "TableError",
     "cache_folder",
     "format_cards",
+    "get_include",
     "load",
     "load_omaha",
     "open_table",
@@ -39,6 +41,7 @@ __all__ = [
 _LATE_MODULES = {
     "cards": ("Cards", "format_cards", "parse_cards"),
     "columns": ("parse_hands",),
+    "headers": ("get_include",),
     "omaha": ("Omaha", "load_omaha"),
     "state": ("State",),
     "tablefile": (),

@@ -201,7 +201,7 @@ def _regenerate(name: str, embedded: Embedded, cache: bool) -> Table:
         regenerate = entry_points(group="pokerdat.generators")["tablegen"].load()
     except (KeyError, ImportError) as error:
         cause = f"the generator cannot be imported ({error})"
-        way_out = "Install pokerdat with its dependencies"
+        way_out = "Install pokerdat with its dependencies, in place of any pokerdat-runtime"
         raise table_fault(f"the regenerated {file_names[0]}", cause, way_out) from None
     regenerated: Table = regenerate(name, keep_as, embedded.package)
     return regenerated

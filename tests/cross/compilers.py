@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import sysconfig
 from collections.abc import Callable
 from pathlib import Path
@@ -13,6 +14,7 @@ from . import aarch64, fetching, free_threaded, windows
 from .installs import BUILD, compile_flags
 from .steps import Failure, call
 
+_LIBRARY = Path("runtime/c")
 _AS_MSVC = Path(__file__).with_name("as_msvc.h")
 # Its keywords and pragmas are no faults there.
 _MICROSOFTS_OWN = ("-fms-extensions", "-Wno-language-extension-token", "-Wno-unknown-pragmas")
@@ -77,13 +79,23 @@ def strict_flags():
 
 
 def all_sources():
-    return [source for package in BUILD.packages() for source in BUILD.sources(package)]
+    extensions = [source for package in BUILD.packages() for source in BUILD.sources(package)]
+    return [*extensions, *sorted(_LIBRARY.glob("*.c"))]
+
+
+def _library_headers(folder):
+    """zstd's are the same for every machine, but lie among this one's own."""
+    for header in Path("/usr/include").glob("zstd*.h"):
+        shutil.copy(header, folder)
+    lock = ROOT / "runtime/pokerdat/data/tables.lock"
+    (folder / "pins.inc").write_text(call("awk", "-f", ROOT / _LIBRARY / "pins.awk", lock))
+    return ["-isystem", folder]
 
 
 def compile_each(compiler, sources, folder):
     """Every file is tried, so that one run shows all that is wrong."""
     flags = [*strict_flags(), *compile_flags(compiler.command, compiler.is_free_threaded)]
-    flags += [*compiler.headers(), *compiler.flags]
+    flags += [*compiler.headers(), *_library_headers(folder), *compiler.flags]
     complaints = []
     for source in sources:
         forbidden = _forbidden_builtins(source, folder) if _AS_MSVC in flags else []

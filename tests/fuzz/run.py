@@ -1,4 +1,4 @@
-"""Build the C with AddressSanitizer and UBSan, and run the fuzzer on that build."""
+"""Build the C with AddressSanitizer and UBSan, and run the fuzzers on those builds."""
 
 import argparse
 import os
@@ -11,26 +11,21 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.references import COMPILER
-from helpers import ROOT
+from helpers import ROOT, build_hook
 
-PACKAGES = ["runtime/pokerdat", "apps/pokerdat_odds", "apps/pokerdat_bridge"]
+from . import library
+
+BUILD = build_hook()
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-g", "-O1"]
 
 
 def build(folder):
-    folders = [
-        sysconfig.get_path("include"),
-        ROOT / "runtime/pokerdat/native",
-        ROOT / "runtime/core",
-    ]
-    includes = [f"-I{folder}" for folder in folders]
-    for package in PACKAGES:
-        copy = shutil.copytree(ROOT / package, folder / Path(package).name)
-        flags = [*SANITIZERS, *includes, "-shared", "-fPIC", "-DPy_LIMITED_API=0x030B0000"]
+    includes = [f"-I{one}" for one in (sysconfig.get_path("include"), *BUILD.INCLUDE_FOLDERS)]
+    flags = [*SANITIZERS, *includes, "-shared", "-fPIC", "-DPy_LIMITED_API=0x030B0000"]
+    for package in BUILD.packages():
+        copy = shutil.copytree(package, folder / package.name)
         output = ["-o", copy / "_native.abi3.so", "-lm"]
-        sources = [*(ROOT / package).glob("native/**/*.c")]
-        sources += (ROOT / "runtime/core").rglob("*.c") if copy.name == "pokerdat" else []
-        subprocess.run([*COMPILER, *flags, *sources, *output], check=True)
+        subprocess.run([*COMPILER, *flags, *BUILD.sources(package), *output], check=True)
 
 
 def main():
@@ -39,6 +34,9 @@ def main():
     parser.add_argument("--seed", default=str(secrets.randbelow(1 << 40)))
     options = parser.parse_args()
     runtime = subprocess.check_output([*COMPILER, "-print-file-name=libasan.so"], text=True)
+    os.chdir(ROOT)
+    loader = library.build(ROOT / "build/sanitized", SANITIZERS)
+    library.fuzz(loader, int(options.seed), float(options.seconds))
     with tempfile.TemporaryDirectory() as folder:
         build(Path(folder))
         settings = {

@@ -10,9 +10,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from helpers import copy_of_the_source
+from conformance.cases import write_cases
+from helpers import ROOT, copy_of_the_source
 
 JOB = Path(__file__).with_name("job.py")
+RUNTIME_JOB = Path(__file__).with_name("runtime_job.py")
 MAX_WHEEL_BYTES = 4_500_000
 
 
@@ -46,6 +48,18 @@ def install_and_use(name, python, target, has_c=True):
     print(f"ok  {name}: {said.strip()}, {time.monotonic() - started:.0f} s", flush=True)
 
 
+def install_and_use_the_runtime(name, target, cases):
+    started = time.monotonic()
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        call(sys.executable, "-m", "venv", "env", folder=folder)
+        call("env/bin/pip", "install", target, folder=folder)
+        for script in (RUNTIME_JOB, ROOT / "tests/conformance/checking.py"):
+            shutil.copy(script, folder)
+        said = call("env/bin/python", RUNTIME_JOB.name, cases, folder=folder)
+    print(f"ok  {name}: {said.strip()}, {time.monotonic() - started:.0f} s", flush=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("newest_python")
@@ -57,6 +71,10 @@ def main():
             Path(temporary, "dist"),
             sys.executable,
         )
+
+        cases = Path(temporary, "cases")
+        write_cases(cases)
+        runtime_url = f"pokerdat-runtime @ git+{source.as_uri()}#subdirectory=runtime"
 
         def from_the_sdist():
             # `build` makes the sdist first, and then the wheel from it.
@@ -72,6 +90,8 @@ def main():
             pool.submit(install_and_use, "pip install .", python, source),
             pool.submit(install_and_use, "git+file://", python, f"git+{source.as_uri()}"),
             pool.submit(install_and_use, "no C compiler", python, source, has_c=False),
+            pool.submit(install_and_use_the_runtime, "./runtime", source / "runtime", cases),
+            pool.submit(install_and_use_the_runtime, "the runtime by git", runtime_url, cases),
         ]:
             job.result()
 

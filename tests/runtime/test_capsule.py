@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import pokerdat
-from helpers import ROOT, not_under, program, random_hands
+from helpers import not_under, program, random_hands
 from released import Released
 
 SOURCE = """
@@ -24,9 +24,11 @@ int score(const pd_tables *tables, const uint8_t *cards, int count)
 @not_under("qemu", "cc would build for the host")
 @pytest.mark.parametrize("header", ["released", "current"])
 def test_pd_score_through_the_capsule(native, header, tmp_path, prime_file):
-    root = Released(tmp_path).folder if header == "released" else ROOT
+    folder = pokerdat.get_include()
+    if header == "released":
+        folder = Released(tmp_path).folder / "runtime/pokerdat/native"
     (tmp_path / "user.c").write_text(SOURCE)
-    flags = ["-shared", "-fPIC", f"-I{root / 'runtime/pokerdat/native'}"]
+    flags = ["-shared", "-fPIC", f"-I{folder}"]
     subprocess.run([program("cc"), *flags, "user.c", "-o", "user.so"], cwd=tmp_path, check=True)
     library = ctypes.CDLL(str(tmp_path / "user.so"))
     library.name.restype = ctypes.c_char_p

@@ -44,7 +44,7 @@ def test_single_hands_need_only_zstandard(kernel, site):
 
 def test_the_embedded_table_loads_from_a_zip(site):
     with zipfile.ZipFile(site / "app.zip", "w") as archive:
-        for path in (ROOT / "runtime").rglob("*"):
+        for path in (ROOT / "runtime/pokerdat").rglob("*"):
             if path.suffix in (".py", ".dat", ".lock"):
                 archive.write(path, path.relative_to(ROOT / "runtime"))
     result = run_alone(SINGLE_HANDS, site, site / "app.zip")

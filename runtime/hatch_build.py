@@ -1,6 +1,6 @@
 """Compile the C extensions into the wheel. Without a compiler the install goes on without them.
 
-`make cross` takes its sources and flags from the functions here.
+It serves the full project and the runtime alone. `make cross` takes its sources and flags from it.
 """
 
 import compileall
@@ -20,9 +20,10 @@ from setuptools import Distribution, Extension
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError, CompileError
 
-# Paths are from the project's root, where every build runs.
-RUNTIME = Path("runtime/pokerdat")
-CORE = Path("runtime/core")
+# Paths are from the folder of the pyproject.toml, where every build runs.
+_HERE = Path() if Path("core/pokerdat.h").exists() else Path("runtime")
+RUNTIME = _HERE / "pokerdat"
+CORE = _HERE / "core"
 INCLUDE_FOLDERS = [RUNTIME / "native", CORE]
 
 # Such a Python has no stable ABI, so each version of it needs a wheel of its own.
@@ -39,8 +40,9 @@ class CompileExtension(BuildHookInterface):  # type: ignore[type-arg]
         self._scratch = tempfile.TemporaryDirectory()
         if version == "editable":
             # Installers compile only what they copy, and compiling is most of an import's time.
-            for folder in ("runtime", "common", "apps", "tablegen"):
-                compileall.compile_dir(folder, quiet=1)
+            for folder in (RUNTIME, Path("common"), Path("apps"), Path("tablegen")):
+                if folder.is_dir():
+                    compileall.compile_dir(folder, quiet=1)
         for package in packages():
             try:
                 built = compile_extension(package, Path(self._scratch.name, package.name))
