@@ -2,7 +2,7 @@
 
 Give `cls=Command` or `cls=Group` to typer. A command's docstring may end with a line `Examples:`,
 and the lines under that are shown as they stand. An option's value is called by its `metavar`, or
-else after its type or its name.
+else after its type or its name. Its `rich_help_panel` is a heading to list it under.
 """
 
 import inspect
@@ -49,11 +49,14 @@ def _sections(command: Any, ctx: Any) -> Iterator[str]:
 
     arguments, options = _parameters(command, ctx)
     below = getattr(command, "commands", {})
-    lists = {
+    lists: dict[str, Rows] = {
         "Commands:": [(name, _summary(one)) for name, one in below.items() if not one.hidden],
         "Arguments:": [(_argument_term(one), _explained(one)) for one in arguments],
-        "Options:": [(_option_term(one), _explained(one)) for one in options],
+        "Options:": [],
     }
+    for option in options:
+        heading = f"{getattr(option, 'rich_help_panel', None) or 'Options'}:"
+        lists.setdefault(heading, []).append((_option_term(option), _explained(option)))
     for heading, rows in lists.items():
         if rows:
             yield "\n".join([_bold(heading), *_columns(rows, width)])
