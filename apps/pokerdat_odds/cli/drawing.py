@@ -13,7 +13,7 @@ _FULL = {"fg": "black", "bg": "green"}
 _MOST = {"fg": "black", "bg": "cyan"}
 _LITTLE = {"fg": "black", "bg": "yellow"}
 _ABSENT = {"dim": True}
-_BAR_WIDTH = 36
+_BAR_WIDTH = 32
 
 
 def print_grid(names: Sequence[str], weights: Sequence[float]) -> None:

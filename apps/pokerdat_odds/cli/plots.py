@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib import colormaps
@@ -95,7 +95,9 @@ def _draw_cell(axes: Axes, cell: int, equity: float, weight: float) -> None:
     axes.add_patch(Rectangle((left, top), 1, 1, facecolor="0.95", edgecolor="white"))
     if is_held:
         corner, colour = (left, top + 1 - weight), _COLOURS(equity)
-        axes.add_patch(Rectangle(corner, 1, weight, facecolor=colour, edgecolor="white"))
+        # The outline shows how far a pale colour reaches.
+        outline: dict[str, Any] = {"edgecolor": "0.45", "linewidth": 0.5, "zorder": 2}
+        axes.add_patch(Rectangle(corner, 1, weight, facecolor=colour, **outline))
     text = f"{CELL_NAMES[cell]}\n{equity:.0%}" if is_held else CELL_NAMES[cell]
     ink = "black" if is_held else "0.65"
     axes.text(left + 0.5, top + 0.5, text, ha="center", va="center", fontsize=8, color=ink)

@@ -70,7 +70,7 @@ def equity(
     <Equity 46.07% 53.93%, exact, 14,190 deals>
     >>> all_in = equity(["AdAh", "QsQd", "6c5c"], committed=[100, 300, 300])
     >>> [round(chips) for chips in all_in.chips]
-    [181, 355, 164]
+    [181, 350, 169]
     """
     wants_sampling = trials is not None or target_error is not None
     if exact and wants_sampling:

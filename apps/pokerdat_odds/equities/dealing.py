@@ -28,6 +28,8 @@ _MOST_HOT_CARDS_IN_OMAHA = 12
 _PILOT_ATTEMPTS = 20_000
 _LAST_ATTEMPTS = 2_000_000
 _LOWEST_RATE = 1e-5
+# An attempt at long lists of hands misses the cache, and takes about ten times as long.
+_LOWEST_RATE_IN_OMAHA = 2e-4
 
 
 class Plan(NamedTuple):
@@ -68,9 +70,10 @@ def best_plan(
     plan, rate = max(
         reversed(tried), key=lambda t: t[1] / (8 + len(t[0].group_masks) / len(ranges))
     )
-    if not rate and (rate := success_rate(plan, _LAST_ATTEMPTS)) < _LOWEST_RATE:
+    lowest = _LOWEST_RATE_IN_OMAHA if is_omaha else _LOWEST_RATE
+    if rate < lowest and (rate := success_rate(plan, _LAST_ATTEMPTS)) < lowest:
         raise RangeError(
-            f"the ranges cannot be dealt together, or in fewer than 1 of {1 / _LOWEST_RATE:,.0f} "
+            f"the ranges cannot be dealt together, or in fewer than 1 of {1 / lowest:,.0f} "
             "tries: widen them, or use fewer players"
         )
     return plan, rate

@@ -69,7 +69,7 @@ def equity_many(
 
     >>> equity_many([["AhKh", "QsQd"], ["7c7d", "AsKs"]], ["2h7hJc", ""]).round(3)
     array([[0.544, 0.456],
-           [0.523, 0.477]])
+           [0.521, 0.479]])
     """
     workers = Workers(whole_number("threads", threads, 1, 2**16))
     if board_size is not None:

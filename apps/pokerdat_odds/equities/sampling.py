@@ -17,6 +17,7 @@ DEFAULT_TRIALS = 10**6
 _BLOCK_ATTEMPTS = 1 << 16
 # Where ranges often collide, the default stays quick by running fewer trials.
 _DEFAULT_ATTEMPTS, _LEAST_DEFAULT_TRIALS = 4 * 10**6, 20_000
+_LEAST_DEFAULT_TRIALS_IN_OMAHA = 2000
 _LEAST_TRIALS_FOR_A_TARGET = 10_000
 
 
@@ -38,7 +39,9 @@ class Sampling:
         dealer, total = _Dealer(self._spot), Tally(self._spot, detailed)
         step = max(1, int(_BLOCK_ATTEMPTS * dealer.success_rate))
         affordable = int(round(_DEFAULT_ATTEMPTS * dealer.success_rate, -4))
-        wanted = self._trials or min(DEFAULT_TRIALS, max(affordable, _LEAST_DEFAULT_TRIALS))
+        is_omaha = self._spot.game.has_omaha_ranges
+        least = _LEAST_DEFAULT_TRIALS_IN_OMAHA if is_omaha else _LEAST_DEFAULT_TRIALS
+        wanted = self._trials or min(DEFAULT_TRIALS, max(affordable, least))
 
         def work(start: int) -> Tally:
             digest = hashlib.sha256(b"%d %d" % (self._seed, start)).digest()

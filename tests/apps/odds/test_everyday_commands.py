@@ -119,6 +119,12 @@ def test_the_weighted_grid_fits_and_has_colour_only_where_that_is_wanted():
     assert "\x1b[" not in pokerodds("range", "AA", FORCE_COLOR="1", NO_COLOR="1").stdout
 
 
+def test_the_bars_fit():
+    shown = pokerodds("range", "random:0.123", "--board", "Kh7h2c").stdout.splitlines()
+    assert max(map(len, shown)) < 80
+    assert "top pair 120 14.76 10.2%" in [" ".join(line.split()[:5]) for line in shown]
+
+
 def test_a_range_on_a_board_as_json():
     found = json.loads(pokerodds("range", "AK,77:0.5", "-b", "Kh7h2c", "-d", "As", "--json").stdout)
     made = {part["name"]: part for part in found["made"]}

@@ -156,6 +156,12 @@ def test_wide_ranges_are_sampled_fairly(native):
     assert not equity(["15%", "random"], game="omaha", target_error=0.01).exact
 
 
+@pytest.mark.slow
+def test_ranges_that_nearly_always_collide_are_refused(native):
+    with pytest.raises(RangeError, match="fewer than 1 of 5,000"):
+        equity([OmahaRange("30%")] * 7, game="omaha")
+
+
 def test_cards_and_stars_are_still_a_hand(native):
     as_hand = equity(["AsAh**", "QsJsTh9h"], "Ks5h7h2c", game="omaha")
     as_range = equity([OmahaRange("AsAh**"), "QsJsTh9h"], "Ks5h7h2c", game="omaha")
