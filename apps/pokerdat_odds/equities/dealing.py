@@ -117,10 +117,12 @@ def _plan(ranges: Mapping[int, Listed], hot: list[int]) -> Plan:
         [np.zeros(0, dtype=np.intp)],
     )
     for listed in ranges.values():
+        # HEADROOM allows for ranges that weigh 1,326 at most. A power of two changes no ratio.
+        scale = 1 if listed.cards.shape[1] == 2 else 2.0**-8
         for mask, (members, weights) in _groups(listed, bits):
             sums = np.cumsum(weights)
             masks.append(mask)
-            totals.append(sums[-1])
+            totals.append(scale * sums[-1])
             combos.append(members.ravel())
             cumulative.append(sums / sums[-1])
             # A little early, so that rounding can never make a guide skip a combo.

@@ -159,7 +159,7 @@ def test_wide_ranges_are_sampled_fairly(native):
 @pytest.mark.slow
 def test_ranges_that_nearly_always_collide_are_refused(native):
     with pytest.raises(RangeError, match="fewer than 1 of 5,000"):
-        equity([OmahaRange("30%")] * 7, game="omaha")
+        equity([OmahaRange("30%")] * 10, game="omaha")
 
 
 def test_cards_and_stars_are_still_a_hand(native):
