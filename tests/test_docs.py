@@ -12,6 +12,7 @@ import pytest
 
 import pokerdat
 from helpers import ROOT, command
+from pokerdat_odds import HandIndex
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -87,20 +88,14 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_formats_test_values():
-    poker = pokerdat.load()
-    pattern = r"^\| `(.+)` \| ([\d ]+) \| (\d+) \| (.+) \|$"
-    rows = re.findall(pattern, (ROOT / "docs/format.md").read_text(), re.MULTILINE)
-    assert rows
-    for cards, numbers, score, description in rows:
-        assert pokerdat.parse_cards(cards) == tuple(map(int, numbers.split()))
-        assert (poker.score(cards), poker.describe(int(score))) == (int(score), description)
-
-
-def test_the_formats_test_values_of_other_decks():
-    text = (ROOT / "docs/format.md").read_text().rpartition("\n\n")[2].replace("\n", " ")
-    found = 0
-    for name, sentence in re.findall(r"In `([\w-]+)`,([^.]+)", text):
-        for cards, score in re.findall(r"(\d[\d, ]+) score (\d+)", sentence):
-            assert pokerdat.load(rules=name).score(map(int, cards.split(","))) == int(score)
-            found += 1
-    assert found == 3
+    text = (ROOT / "docs/format.md").read_text()
+    pattern = r"^\| `([\w-]+)` \| `(.+)` \| ([\d on]+) \| (\d+) \| (.+) \|$"
+    rows = re.findall(pattern, text, re.MULTILINE)
+    assert len(rows) == 21
+    for name, cards, numbers, score, description in rows:
+        scorer = (pokerdat.load_omaha if name.startswith("omaha") else pokerdat.load)(rules=name)
+        parts = [pokerdat.parse_cards(part, jokers=scorer.jokers) for part in cards.split(" on ")]
+        assert " on ".join(" ".join(map(str, part)) for part in parts) == numbers
+        assert (scorer.score(*parts), scorer.describe(int(score))) == (int(score), description)
+    assert f"`{pokerdat.load().info.digest}`" in text
+    assert f"has the number {HandIndex((2, 3)).index('Ad Qc 3h 4c Jh')}." in text

@@ -15,8 +15,8 @@ import numpy as np
 
 from benchmarks.references import COMPILER
 from conformance.cases import hand_values
-from helpers import ROOT
-from pokerdat import TableError, tablefile
+from helpers import ROOT, changed
+from pokerdat import TableError, open_table, tablefile
 from pokerdat_gen.files.packing import FAST, pack
 from pokerdat_odds import tablekit
 
@@ -38,7 +38,7 @@ def build(folder, sanitizers):
 
 def python_verdict(data):
     try:
-        table = tablefile.read(data)
+        table = open_table(data=data)
         kind = table.description.kind
         if kind == "hand-values":
             tablekit.read_index(table)
@@ -69,7 +69,8 @@ def run_out_of_memory(loader, content):
 
 
 def fuzz(program, first_seed, seconds):
-    tables = seed_tables()
+    # Under a name that is pinned, nothing spoiled would get past the pin.
+    tables = [changed(content, name="fuzzed") for content in seed_tables()]
     tables += [hand_values((2, 1), "i2", (2,)), hand_values((2, 2, 1), "u1", ranks=(0, 7, 12))]
     settings = {"ASAN_OPTIONS": "detect_leaks=1", "UBSAN_OPTIONS": "print_stacktrace=1"}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

@@ -11,12 +11,14 @@ from pokerdat_gen.files.packing import FAST, assemble, pack
 
 def mutated_file(content, random):
     for _ in range(random.integers(1, 4)):
-        content = [_item, _item, _noise, _shape, _fact][random.integers(5)](content, random)
+        has_items = any(array.size for array in content.sections.values())
+        mutations = [_item, _item, _noise, _shape, _fact] if has_items else [_fact]
+        content = _pick(mutations, random)(content, random)
     data = pack(content, FAST)
     kind = random.integers(8)
     if kind == 0:
         return resealed(_bytes(data, random))
-    if kind <= 2 and all(array.size for array in content.sections.values()):
+    if kind <= 2 and content.sections and all(array.size for array in content.sections.values()):
         table = read_table(io.BytesIO(data), "fuzz")
         frames = [(int(packing), bytes(frame)) for packing, frame in table._frames.values()]
         if kind == 1:

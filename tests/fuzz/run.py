@@ -16,16 +16,19 @@ from helpers import ROOT, build_hook
 from . import library
 
 BUILD = build_hook()
+LIBRARY_BUILD = ROOT / "build/sanitized"
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-g", "-O1"]
 
 
 def build(folder):
+    """The core comes from the library's build, which has compiled it already."""
     includes = [f"-I{one}" for one in (sysconfig.get_path("include"), *BUILD.INCLUDE_FOLDERS)]
     flags = [*SANITIZERS, *includes, "-shared", "-fPIC", "-DPy_LIMITED_API=0x030B0000"]
     for package in BUILD.packages():
         copy = shutil.copytree(package, folder / package.name)
         output = ["-o", copy / "_native.abi3.so", "-lm"]
-        subprocess.run([*COMPILER, *flags, *BUILD.sources(package), *output], check=True)
+        inputs = [*package.glob("native/**/*.c"), LIBRARY_BUILD / "lib/libpokerdat.a"]
+        subprocess.run([*COMPILER, *flags, *inputs, *output], check=True)
 
 
 def main():
@@ -35,7 +38,7 @@ def main():
     options = parser.parse_args()
     runtime = subprocess.check_output([*COMPILER, "-print-file-name=libasan.so"], text=True)
     os.chdir(ROOT)
-    loader = library.build(ROOT / "build/sanitized", SANITIZERS)
+    loader = library.build(LIBRARY_BUILD, SANITIZERS)
     library.fuzz(loader, int(options.seed), float(options.seconds))
     with tempfile.TemporaryDirectory() as folder:
         build(Path(folder))
