@@ -64,5 +64,7 @@ int pd_explain_hand(const pokerdat_table *table, const uint8_t *cards, int count
         return pd_explain_size(table, count, error);
     uint64_t held = 0;
     const int code = pd_check_cards(table, cards, count, &held, error);
-    return code ? code : pd_fail(error, POKERDAT_CARD_ERROR, "the cards changed while they were read");
+    if (code != POKERDAT_OK)
+        return code;
+    return pd_fail(error, POKERDAT_CARD_ERROR, "the cards changed while they were read");
 }

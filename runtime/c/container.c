@@ -83,9 +83,10 @@ int pd_check_prefix(pd_span prefix, uint64_t size, pd_reporter to)
 
     const uint64_t format = little_endian(prefix.bytes + FORMAT, 4);
     if (format < 1 || format > NEWEST_FORMAT)
-        return pd_fault_with_way_out(to, "Upgrade pokerdat or, if it is damaged, get a fresh copy",
-                                     "it has format %" PRIu64 ", %s than the formats 1 to %d read here",
-                                     format, format ? "newer" : "other", NEWEST_FORMAT);
+        return pd_fault_with_way_out(
+            to, "Upgrade pokerdat or, if it is damaged, get a fresh copy",
+            "it has format %" PRIu64 ", %s than the formats 1 to %d read here", format,
+            format ? "newer" : "other", NEWEST_FORMAT);
     const uint64_t declared = little_endian(prefix.bytes + FILE_LENGTH, 8);
     if (declared != size)
         return pd_damaged(to, "it is %s: %" PRIu64 " bytes where %" PRIu64 " are declared",
@@ -138,13 +139,14 @@ static int place_frames(pd_container *container, const uint8_t *packings, pd_spa
 int pd_read_container(pd_container *container, pd_span file)
 {
     const pd_reporter to = container->to;
-    const pd_span prefix = {file.bytes, file.length < PD_PREFIX_BYTES ? file.length : PD_PREFIX_BYTES};
-    if (!pd_check_prefix(prefix, file.length, to))
+    const size_t prefix_length = file.length < PD_PREFIX_BYTES ? file.length : PD_PREFIX_BYTES;
+    if (!pd_check_prefix((pd_span){file.bytes, prefix_length}, file.length, to))
         return 0;
     container->format_version = (int)little_endian(file.bytes + FORMAT, 4);
 
     uint8_t hash[PD_SHA256_BYTES];
-    const pd_span before = {file.bytes, CHECKSUM}, after = {file.bytes + DIGEST, file.length - DIGEST};
+    const pd_span before = {file.bytes, CHECKSUM};
+    const pd_span after = {file.bytes + DIGEST, file.length - DIGEST};
     pd_sha256(container->features, before, after, hash);
     if (memcmp(hash, file.bytes + CHECKSUM, sizeof hash) != 0)
         return pd_damaged(to, "it is damaged: the file checksum does not match");
@@ -199,24 +201,31 @@ static void join_planes(const uint8_t *planes, size_t count, size_t item_bytes, 
             items[item * item_bytes + plane] = planes[plane * count + item];
 }
 
-static int unpack_into(const pd_container *container, const pd_entry *section, uint8_t *raw)
+static int unpack_frame(const pd_container *container, const pd_entry *section, uint8_t *content)
 {
-    const size_t length = (size_t)section->raw_bytes;
     ZSTD_DCtx *unpacker = ZSTD_createDCtx();
-    uint8_t *content = section->is_in_planes ? malloc(length) : raw;
-    const int has_memory = unpacker && content;
-    const pd_span frame = section->frame;
-    const int is_unpacked =
-        has_memory && ZSTD_decompressDCtx(unpacker, content, length, frame.bytes, frame.length) == length;
-    ZSTD_freeDCtx(unpacker);
-    if (section->is_in_planes) {
-        if (is_unpacked)
-            join_planes(content, length / section->item_bytes, section->item_bytes, raw);
-        free(content);
-    }
-    if (!has_memory)
+    if (!unpacker)
         return pd_out_of_memory(container->to);
-    return is_unpacked || refuse_section(container, section, "cannot be unpacked");
+    const pd_span frame = section->frame;
+    const size_t length = (size_t)section->raw_bytes;
+    const size_t written = ZSTD_decompressDCtx(unpacker, content, length, frame.bytes, frame.length);
+    ZSTD_freeDCtx(unpacker);
+    return written == length || refuse_section(container, section, "cannot be unpacked");
+}
+
+static int unpack_items(const pd_container *container, const pd_entry *section, uint8_t *raw)
+{
+    if (!section->is_in_planes)
+        return unpack_frame(container, section, raw);
+    const size_t length = (size_t)section->raw_bytes;
+    uint8_t *planes = malloc(length);
+    if (!planes)
+        return pd_out_of_memory(container->to);
+    const int is_unpacked = unpack_frame(container, section, planes);
+    if (is_unpacked)
+        join_planes(planes, length / section->item_bytes, section->item_bytes, raw);
+    free(planes);
+    return is_unpacked;
 }
 
 static int check_content(const pd_container *container, const pd_entry *section, const uint8_t *raw)
@@ -238,7 +247,7 @@ void *pd_unpack(const pd_container *container, const pd_entry *section)
     uint8_t *raw = section->raw_bytes <= most_bytes ? malloc((size_t)section->raw_bytes) : NULL;
     if (!raw)
         pd_out_of_memory(container->to);
-    else if (unpack_into(container, section, raw) && check_content(container, section, raw))
+    else if (unpack_items(container, section, raw) && check_content(container, section, raw))
         return raw;
     free(raw);
     return NULL;

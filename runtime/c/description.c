@@ -105,7 +105,8 @@ static int read_shape(pd_span word, pd_entry *section)
     section->raw_bytes = section->item_bytes;
     do {
         uint64_t length;
-        if (section->dimensions == PD_MAX_DIMENSIONS || !read_number(take_until(&word, 'x'), &length))
+        const pd_span digits = take_until(&word, 'x');
+        if (section->dimensions == PD_MAX_DIMENSIONS || !read_number(digits, &length))
             return 0;
         section->shape[section->dimensions++] = length;
         const int is_past_limit = length && section->raw_bytes > MAX_SECTION_BYTES / length;

@@ -26,7 +26,7 @@ static void report(pd_reporter to, int code, const char *lead, const char *cause
                    const char *way_out)
 {
     const size_t length = strlen(to.origin);
-    const char *end = length > MOST_ORIGIN_BYTES ? to.origin + length - MOST_ORIGIN_BYTES : to.origin;
+    const char *end = to.origin + (length > MOST_ORIGIN_BYTES ? length - MOST_ORIGIN_BYTES : 0);
     while (end > to.origin && (*end & 0xC0) == 0x80)
         end++; /* to the start of a character */
     const char *gap = end > to.origin ? "..." : "";

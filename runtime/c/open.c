@@ -124,7 +124,8 @@ static const pd_kernel *choose_kernel(unsigned features, const char *name, poker
         if (!name || strcmp(name, kernel->name) == 0)
             return kernel;
     char quoted[PD_QUOTED_BYTES];
-    pd_fail(error, POKERDAT_ARGUMENT_ERROR, "this processor or build has no kernel %s: its best is %s",
+    pd_fail(error, POKERDAT_ARGUMENT_ERROR,
+            "this processor or build has no kernel %s: its best is %s",
             pd_quote(quoted, pd_span_of(name)), pd_usable_kernel(features, 0)->name);
     return NULL;
 }
@@ -132,7 +133,8 @@ static const pd_kernel *choose_kernel(unsigned features, const char *name, poker
 static int load(pokerdat_table *table, pd_container *container, pd_span file,
                 const pokerdat_options *options)
 {
-    const pd_kernel *kernel = choose_kernel(container->features, options->kernel, container->to.error);
+    const pd_reporter to = container->to;
+    const pd_kernel *kernel = choose_kernel(container->features, options->kernel, to.error);
     if (!kernel || !pd_read_container(container, file))
         return 0;
     if (!check_identity(container, options) || !read_kind(table, container, options))
@@ -140,9 +142,11 @@ static int load(pokerdat_table *table, pd_container *container, pd_span file,
     describe(table, container);
     if (table->kind == PD_KIND_HAND_VALUES)
         return pd_load_values(table, container);
-    if (!pd_load_scorer(table, container, options->layout, kernel) || !pd_load_words(table, container))
+    if (!pd_load_scorer(table, container, options->layout, kernel))
         return 0;
-    return table->scorer->tables.layout != PD_HASH || pd_derive_rank_machine(table, container->to);
+    if (table->scorer->tables.layout == PD_HASH && !pd_derive_rank_machine(table, to))
+        return 0;
+    return pd_load_words(table, container);
 }
 
 pokerdat_table *pd_open_bytes(pd_span file, const pokerdat_options *options, pd_reporter to)
@@ -162,8 +166,8 @@ pokerdat_table *pd_open_bytes(pd_span file, const pokerdat_options *options, pd_
     return NULL;
 }
 
-pokerdat_table *pokerdat_open_buffer(const void *data, size_t length, const pokerdat_options *options,
-                                     pokerdat_error *error)
+pokerdat_table *pokerdat_open_buffer(const void *data, size_t length,
+                                     const pokerdat_options *options, pokerdat_error *error)
 {
     if (!data && length) {
         pd_fail(error, POKERDAT_ARGUMENT_ERROR, "the data is NULL");

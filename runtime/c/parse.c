@@ -9,12 +9,14 @@ static int refuse_name(pd_text text, const char *hint, pokerdat_error *error)
         word.length++;
     char quoted[PD_QUOTED_BYTES];
     return pd_fail(error, POKERDAT_CARD_ERROR,
-                   "unknown card %s: write a rank (2-9, T, J, Q, K, A) and then a suit (c, d, h, s)%s",
+                   "unknown card %s: write a rank (2-9, T, J, Q, K, A) and then a suit "
+                   "(c, d, h, s)%s",
                    pd_quote(quoted, word), hint);
 }
 
 /* The next name's card, or a code. A joker by name is the first that is not `held`. */
-static int read_card(const pokerdat_table *table, pd_text *text, uint64_t held, pokerdat_error *error)
+static int read_card(const pokerdat_table *table, pd_text *text, uint64_t held,
+                     pokerdat_error *error)
 {
     const pd_text start = *text;
     const unsigned name = pd_read_name(text);
@@ -28,7 +30,8 @@ static int read_card(const pokerdat_table *table, pd_text *text, uint64_t held, 
         return refuse_name(start, "; this deck has no joker", error);
     if (name == PD_NAMES_TWO_XS && has_two)
         return pd_fail(error, POKERDAT_CARD_ERROR,
-                       "'%.2s' could be one joker or two: write Xx, or Xx Xx", (const char *)start.at);
+                       "'%.2s' could be one joker or two: write Xx, or Xx Xx",
+                       (const char *)start.at);
     if (!(jokers & ~held))
         return pd_fail(error, POKERDAT_CARD_ERROR, "repeated joker: the deck has only %s",
                        has_two ? "two" : "one");

@@ -108,7 +108,8 @@ static int read_deck(loading *l, pd_source *source)
     if (!is_read)
         return 0;
     if ((missing || wild_ranks || jokers) && !l->layout->takes_any_deck)
-        return pd_malformed(l->container->to, "its deck does not fit the %s layout", l->layout->name);
+        return pd_malformed(l->container->to, "its deck does not fit the %s layout",
+                            l->layout->name);
 
     l->jokers = (uint64_t)jokers;
     source->wild_ranks = (int)wild_ranks;

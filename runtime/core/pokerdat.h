@@ -1,7 +1,8 @@
 /* pokerdat for C11 and C++11. docs/c.md is its manual.
  *
- * First comes libpokerdat, which opens table files and looks hands up in them. Then come the look-ups
- * that it is made of, which a Python extension can use on an evaluator's capsule with no library.
+ * First comes libpokerdat, which opens table files and looks hands up in them. Then come the
+ * look-ups that it is made of, which a Python extension can use on an evaluator's capsule with no
+ * library.
  */
 #ifndef POKERDAT_H
 #define POKERDAT_H
@@ -399,9 +400,9 @@ PD_INLINE uint16_t pd_omaha_score(const pd_tables *t, const uint16_t *row, pd_su
 
 /* Card by card. These are in line, since a call would take longer than the work.
  *
- * A hand walks a machine that reads only ranks: a layer has a row of 13 entries for each multiset of
- * them, and an entry is a row of the next layer or, in the last, the score. It stays on the machine
- * until a card is one that it watches for, so one test of each card finds both faults and flushes. */
+ * A hand walks a machine that reads only ranks: a layer has a row of 13 entries for each multiset
+ * of them, and an entry is a row of the next layer or, in the last, the score. It stays on the
+ * machine until a card is one that it watches for, so one test finds both faults and flushes. */
 
 #ifdef __GNUC__
 #define PD_LIKELY(condition) __builtin_expect(!!(condition), 1)
@@ -462,7 +463,8 @@ PD_INLINE pokerdat_hand pokerdat_add(pokerdat_hand hand, int card)
     hand.count++;
     if (PD_UNLIKELY(hand.count > hand.size))
         return hand;
-    const uint64_t bit = card >= 0 && card <= UINT8_MAX ? hand.tables->card_bits[card] : PD_NOT_A_CARD;
+    const int is_byte = card >= 0 && card <= UINT8_MAX;
+    const uint64_t bit = is_byte ? hand.tables->card_bits[card] : PD_NOT_A_CARD;
     if (PD_UNLIKELY(bit & hand.watched))
         return pd_add_off_machine(hand, card, bit);
     hand.is_on_machine = 1;

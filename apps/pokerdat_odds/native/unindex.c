@@ -31,8 +31,8 @@ PD_INLINE uint64_t rank_set(const pd_hand_index *h, unsigned size, uint32_t numb
     return h->rank_sets[h->first_sets[size] + number];
 }
 
-PD_INLINE void write_cards(const pd_hand_index *h, const pd_configuration *c, const uint64_t *holdings,
-                           uint8_t *RESTRICT cards)
+PD_INLINE void write_cards(const pd_hand_index *h, const pd_configuration *c,
+                           const uint64_t *holdings, uint8_t *RESTRICT cards)
 {
     /* Each round's cards, as places among the ranks that earlier rounds left. A holding's number
      * has a digit for each round, the first round's lowest. */

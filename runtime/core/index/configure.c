@@ -150,7 +150,8 @@ const char *pd_configure_index(pd_hand_index *h, const uint8_t *patterns, unsign
             return "must have no more cards in a suit than the deck has ranks";
 
         c->key = codes[0] << 2 * PD_PATTERN_BITS | codes[1] << PD_PATTERN_BITS | codes[2];
-        const int suits_descend = codes[0] >= codes[1] && codes[1] >= codes[2] && codes[2] >= codes[3];
+        const int suits_descend =
+            codes[0] >= codes[1] && codes[1] >= codes[2] && codes[2] >= codes[3];
         if (!suits_descend || (place && c->key <= c[-1].key))
             return "must descend within a configuration, and ascend from one to the next";
 

@@ -35,21 +35,20 @@ PD_INLINE unsigned ranks_in_suit(uint64_t set, int suit)
 PD_INLINE int number_suits(const pd_hand_index *h, size_t rounds, const uint8_t *cards,
                            uint64_t *words)
 {
-    uint64_t used = 0, pattern_unit = UINT64_C(1) << PATTERN_SHIFT;
+    uint64_t used = 0, repeated = 0, pattern_unit = UINT64_C(1) << PATTERN_SHIFT;
     uint32_t units[4] = {1, 1, 1, 1}, left[4] = {h->ranks, h->ranks, h->ranks, h->ranks};
     for (size_t round = 0; round < rounds; round++) {
         /* `places` has the round's cards as places among the ranks that earlier rounds left. */
-        uint64_t set = 0, sum = 0, places = 0;
+        uint64_t set = 0, places = 0;
         for (const uint8_t *end = cards + h->sizes[round]; cards < end; cards++) {
             const uint8_t card = *cards;
             const uint64_t bit = h->card_bits[card];
             const unsigned used_under = ranks_in_suit(used & (bit - 1), card % 4);
+            repeated |= set & bit;
             set |= bit;
-            sum += bit;
             places |= used ? bit >> h->set_sizes[used_under] : bit;
         }
-        /* A sum of bits equals their union only if no bit came twice. */
-        if (set != sum || set & (used | PD_NOT_A_CARD))
+        if (repeated || set & (used | PD_NOT_A_CARD))
             return 0;
         used |= set;
 
