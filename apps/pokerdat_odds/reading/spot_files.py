@@ -25,7 +25,9 @@ from .sheets import (
 
 MAX_TITLE_ROWS = 100
 
-_PLAYER = re.compile(r"(?:player|hand|range|seat|p|hero|villain|oop|ip)[ _-]?[0-9]{0,2}")
+_PLAYER = re.compile(
+    r"(?:player|hand|range|seat|p|hero|villain|oop|ip)[ _-]?(?P<number>[0-9]{0,2})"
+)
 _STREETS = ("flop", "turn", "river")
 _OWN_NAMES = ("board", "dead", "game", *_STREETS)
 _TWO_CARDS = re.compile(r"(?:(?:10|[2-9tjqka])[cdhs♣♦♥♠]\W{0,3}){2}", re.IGNORECASE)
@@ -110,7 +112,7 @@ class SpotFile:
             except SheetError:
                 continue
             names = list(map(plain_name, cells))
-            chosen = self._wanted or [name for name in names if _PLAYER.fullmatch(name)]
+            chosen = self._wanted or _players_among(names)
             if len(chosen) < 2 or not set(chosen) <= set(names):
                 continue
             for name in (*chosen, *_OWN_NAMES):
@@ -170,6 +172,14 @@ class SpotFile:
                 "cards, but is not used. Name it board or dead, or give --column for each player",
                 stacklevel=1,
             )
+
+
+def _players_among(names: list[str]) -> list[str]:
+    """By their numbers if all have one, so that `equity1` is of `player1` wherever that stands."""
+    found = [match for name in names if (match := _PLAYER.fullmatch(name))]
+    if all(match["number"] for match in found):
+        found.sort(key=lambda match: int(match["number"]))
+    return [match.string for match in found]
 
 
 def _is_cards(text: str) -> bool:

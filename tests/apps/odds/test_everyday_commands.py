@@ -44,6 +44,7 @@ def test_a_file_of_spots_as_csv_and_as_json(tmp_path):
     ("text", "options"),
     [
         ("sep=;\r\nMy spots;;\r\np1;p2;board\r\n;;\r\nAhKh;QsQd;2h 7h Jc\r\n", []),
+        ("board,player2,player1\n2h7hJc,QsQd,AhKh\n", []),
         ("flop\tturn\toop\tip\n# a note\n2h7hJc\t\tAhKh\tQsQd", []),
         ("me,you\nme,you\nAhKh,QsQd\n", ["--column", "me", "--column", "You", "-b", "2h7hJc"]),
     ],
