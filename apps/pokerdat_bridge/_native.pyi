@@ -12,10 +12,10 @@ _Solver = Callable[[bytes, int, int], int]
 class Outcome(TypedDict):
     done: int
     attempts: int
+    solved: int
     failed_node: int | None
-    met_unofficial_imps: bool
 
-# These two check their arrays once, and return a capsule that holds a copy.
+# These three check their arrays once, and return a capsule that holds a copy.
 def program(
     *, nodes: _Array, counts: _Array, shape_sets: bytes, shape_numbers: _Array, imp_steps: _Array
 ) -> object: ...
@@ -33,11 +33,30 @@ def plan(
     class_starts: _Array,
     shapes: _Array,
 ) -> object: ...
+def pair_plan(
+    *,
+    held: _Array,
+    order: _Array,
+    shapes: _Array,
+    first_totals: _Array,
+    major_points: _Array,
+    majors: _Array,
+    minor_points: _Array,
+    minors: _Array,
+    completions: _Array,
+    passes: _Array,
+    layouts: _Array,
+    layout_ways: _Array,
+    suit_ways: _Array,
+    spots: int,
+    has_shapes: bool,
+) -> object: ...
 def deal(
     *,
     program: object,
     root: int,
     tricks: _Solver,
+    par: _Solver,
     random: _Array,
     plan: object,
     swaps: int,
@@ -47,6 +66,13 @@ def deal(
     deals: _Array,
 ) -> Outcome: ...
 def evaluate(
-    *, program: object, root: int, tricks: _Solver, random: _Array, deals: _Array, values: _Array
+    *,
+    program: object,
+    root: int,
+    tricks: _Solver,
+    par: _Solver,
+    random: _Array,
+    deals: _Array,
+    values: _Array,
 ) -> Outcome: ...
 def to_card_masks(*, deals: _Array) -> None: ...

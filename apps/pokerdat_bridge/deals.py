@@ -8,7 +8,14 @@ VULNERABILITIES = ("None", "NS", "EW", "All")
 
 
 class Hand(NamedTuple):
-    """Each suit's ranks, from the highest: "AQ5"."""
+    """One seat's cards: each suit's ranks from the highest, with T for the ten.
+
+    >>> hand = Hand("AQ5", "KT942", "", "J8763")
+    >>> print(hand, hand.hcp, hand.shape)
+    AQ5.KT942..J8763 10 (3, 5, 0, 5)
+    >>> hand.cards[:3]
+    (51, 43, 15)
+    """
 
     spades: str
     hearts: str
@@ -25,6 +32,7 @@ class Hand(NamedTuple):
 
     @property
     def shape(self) -> tuple[int, ...]:
+        """The lengths of spades, hearts, diamonds and clubs."""
         return tuple(map(len, self))
 
     @property
@@ -36,28 +44,59 @@ class Hand(NamedTuple):
 
 
 class Deal(NamedTuple):
+    """A board, as `Script.deals` gives it.
+
+    Attributes:
+        north, east, south, west: Each a `Hand`.
+        board: Its number.
+        dealer: One of "north", "east", "south" and "west".
+        vulnerable: One of "None", "NS", "EW" and "All".
+
+    >>> from pokerdat_bridge import Script
+    >>> (deal,) = Script("predeal north SAKQJT98765432").deals(1, first_board=2)
+    >>> deal.board, deal.dealer, deal.vulnerable, str(deal.north)
+    (2, 'east', 'NS', 'AKQJT98765432...')
+    """
+
     north: Hand
     east: Hand
     south: Hand
     west: Hand
     board: int
     dealer: str
-    """One of "north", "east", "south" and "west"."""
     vulnerable: str
-    """One of "None", "NS", "EW" and "All"."""
 
     @property
     def hands(self) -> tuple[Hand, Hand, Hand, Hand]:
+        """Clockwise from North."""
         return self.north, self.east, self.south, self.west
 
     def to_pbn(self, first: str = "north") -> str:
-        """The value of a PBN `Deal` tag: the hands clockwise from `first`."""
+        """The value of a PBN `Deal` tag: the hands, clockwise. `write_pbn` writes whole files.
+
+        Args:
+            first: The seat to start with.
+
+        Raises:
+            ValueError: That is not "north", "east", "south" or "west".
+
+        >>> from pokerdat_bridge import Script
+        >>> next(Script("predeal west SAKQJT98765432").deals()).to_pbn("west")[:18]
+        'W:AKQJT98765432...'
+        """
+        if first not in SEATS:
+            raise ValueError(f"the first seat must be one of {', '.join(SEATS)}, not {first!r}")
         start = SEATS.index(first)
         hands = self.hands[start:] + self.hands[:start]
         return f"{first[0].upper()}:{' '.join(map(str, hands))}"
 
     def to_lin(self) -> str:
-        """One board of a LIN file, as Bridge Base Online reads it."""
+        """One board of a LIN file, as Bridge Base Online reads it.
+
+        >>> from pokerdat_bridge import Script
+        >>> next(Script("").deals()).to_lin()[-23:]
+        'h||ah|Board 1|sv|o|pg||'
+        """
         south_first = self.south, self.west, self.north, self.east
         hands = ",".join("S{}H{}D{}C{}".format(*hand) for hand in south_first)
         dealer = "3412"[SEATS.index(self.dealer)]

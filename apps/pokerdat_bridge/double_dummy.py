@@ -1,7 +1,8 @@
-"""The function `tricks`, through endplay's solver."""
+"""The functions `tricks`, `dds` and `par`, through endplay's solver."""
 
 import threading
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -24,10 +25,34 @@ def require_solver() -> None:
 def tricks(hands: bytes, declarer: int, strain: int) -> int:
     """Seats and strains are numbered as endplay numbers them."""
     from endplay.dds import analyse_start
-    from endplay.types import Deal, Denom, Player
+    from endplay.types import Denom, Player
 
-    holdings = np.frombuffer(hands, dtype=np.uint16).reshape(4, 4).tolist()
-    deal = Deal(make_deal(holdings, 1, None, None).to_pbn())
+    deal = _deal(hands)
     deal.first, deal.trump = Player(declarer).lho, Denom(strain)
     with _SOLVER:
         return int(analyse_start(deal))
+
+
+@lru_cache(4096)
+def par(hands: bytes, dealer: int, vulnerable: int) -> int:
+    """North-South's score when both sides bid and play perfectly."""
+    import endplay.dds
+    from endplay.types import Player, Vul
+
+    vulnerability = (Vul.none, Vul.ns, Vul.ew, Vul.both)[vulnerable]
+    with _SOLVER:
+        return int(endplay.dds.par(_all_tricks(hands), vulnerability, Player(dealer)).score)
+
+
+@lru_cache(256)
+def _all_tricks(hands: bytes) -> Any:
+    from endplay.dds import calc_dd_table
+
+    return calc_dd_table(_deal(hands))
+
+
+def _deal(hands: bytes) -> Any:
+    from endplay.types import Deal
+
+    holdings = np.frombuffer(hands, dtype=np.uint16).reshape(4, 4).tolist()
+    return Deal(make_deal(holdings, 1, None, None).to_pbn())

@@ -4,15 +4,39 @@ from typing import NamedTuple
 
 
 class ScriptError(ValueError):
-    """A script cannot be read or run. The message gives the line, the column and the cause."""
+    """A script cannot be read or run. The message gives the line, the column and the cause.
+
+    >>> from pokerdat_bridge import Script
+    >>> try:
+    ...     Script("hcp(nort) > 15")
+    ... except ScriptError as error:
+    ...     print(error)
+    line 1, column 5: expected north, east, south or west, not 'nort'
+    """
 
 
 class ImpossibleError(ScriptError):
-    """No deal meets the script."""
+    """No deal meets the script, or a kind in its mix.
+
+    >>> from pokerdat_bridge import Script
+    >>> try:
+    ...     Script("hcp(north) > 37").deals()
+    ... except ImpossibleError as error:
+    ...     print(error)
+    the condition is impossible: no deal can meet it
+    """
 
 
 class ScriptWarning(UserWarning):
-    """A script keeps the meaning that `dealer` gives it, which is probably not the one meant."""
+    """A script runs, but its meaning or its deals are probably not those that were meant.
+
+    >>> import warnings
+    >>> from pokerdat_bridge import Script
+    >>> with warnings.catch_warnings(record=True, action="always") as found:
+    ...     script = Script("15 <= hcp(north) <= 17")
+    >>> found[0].category is ScriptWarning
+    True
+    """
 
 
 class Place(NamedTuple):

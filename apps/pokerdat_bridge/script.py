@@ -3,51 +3,90 @@
 import operator
 import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Any
+from itertools import chain
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pokerdat_io.text import Unreadable, read_text
 
-from .dealer import DEFAULT_ATTEMPTS, Engine, Run
-from .deals import Deal, make_deal
-from .errors import ImpossibleError, ScriptError, ScriptWarning
+from .boards import Boards, Seating
+from .dealer import Dealer
+from .deals import Deal
+from .errors import ScriptError, ScriptWarning
 from .extension import loops
 from .language.statements import MAX_DEALS, read_script
 from .language.tokens import MAX_CHARACTERS
-from .planning import probability
-from .planning.explanation import explain
-from .planning.plan import Plan
-from .planning.probability import Probability
-from .tables import Deals, holdings_of
+from .mix import Mix, Shares, read_shares
+from .run import Run, shortfall
+from .tables import Deals
+
+if TYPE_CHECKING:
+    from .planning.probability import Probability
 
 DEFAULT_DEALS = 40
 
-_SUCCESSES_FOR_AN_ESTIMATE = 40_000
-_CALLS_FOR_AN_ESTIMATE = 100
-_SOLVED_FOR_AN_ESTIMATE = 400
+Parameters = Mapping[int, str | int]
 
 
 class Script:
-    """Every deal that meets the script is as likely as any other. A seed fixes the deals.
+    """A script in the language of `dealer`. Every deal that meets it is as likely as any other.
 
-    `plain` deals all four hands and tests them, as `dealer` does, for comparison.
+    Its actions are left to the command `bridgedeal`. Threads may share a script.
+
+    Args:
+        text: The script.
+        plain: Always deal all four hands and test them, as `dealer` does, for comparison.
+        parameters: The text that stands for each of `$0` to `$9`, by its digit.
+
+    Raises:
+        ScriptError: The script cannot be read.
+
+    Warns:
+        ScriptWarning: The script probably does not mean what it says.
+
+    >>> script = Script("hcp($1) >= $2", parameters={1: "south", 2: 20})
+    >>> min(deal.south.hcp for deal in script.deals(16, seed=1))
+    20
     """
 
-    def __init__(self, text: str, *, plain: bool = False) -> None:
+    def __init__(
+        self, text: str, *, plain: bool = False, parameters: Parameters | None = None
+    ) -> None:
         if not isinstance(text, str):
             raise TypeError(f"a script is text, not {type(text).__name__}; see Script.from_file")
         self._plain = plain
-        self._program, found = read_script(text)
+        self._program, found = read_script(text, _as_texts(parameters or {}))
         for warning in found[:20]:
             warnings.warn(warning, ScriptWarning, stacklevel=2)
 
     @classmethod
-    def from_file(cls, path: str | os.PathLike[str], *, plain: bool = False) -> "Script":
-        """Read a file in any usual encoding; "-" is standard input."""
+    def from_file(
+        cls,
+        path: str | os.PathLike[str],
+        *,
+        plain: bool = False,
+        parameters: Parameters | None = None,
+    ) -> "Script":
+        """Read a script from a file in any usual encoding.
+
+        Args:
+            path: The file, or "-" for standard input.
+            plain, parameters: As for `Script`.
+
+        Raises:
+            ScriptError: The file or its script cannot be read.
+
+        >>> import pathlib, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     path = pathlib.Path(folder, "slams.dl")
+        ...     _ = path.write_text("produce 8 hcp(north) + hcp(south) >= 33")
+        ...     len(Script.from_file(path).sample())
+        8
+        """
         try:
             text = read_text(path, MAX_CHARACTERS)
         except Unreadable as error:
@@ -55,113 +94,208 @@ class Script:
         name = os.fsdecode(path)
         if not text and name != "-":
             warnings.warn(f"{name} is empty, so every deal meets it", ScriptWarning, stacklevel=2)
-        return cls(text, plain=plain)
+        # A subclass's __init__ may take no parameters.
+        given: dict[str, Any] = {"parameters": parameters} if parameters else {}
+        return cls(text, plain=plain, **given)
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: vars(self)[key] for key in ("_plain", "_program")}
 
-    def deals(
-        self, count: int | None = None, *, seed: int | None = None, generate: int | None = None
-    ) -> Iterator[Deal]:
-        """Boards numbered from 1: by default as many as `produce` says, or else 40.
+    @property
+    def title(self) -> str:
+        """The script's `title`, or "".
 
-        `generate`, here or in the script, bounds the attempts, and a warning tells of a shortfall.
-        With neither, 10,000,000 failures in a row are an error.
+        >>> Script('title "Weak twos"').title
+        'Weak twos'
         """
-        batches, program = self._batches(count, seed, generate), self._program
-        every = (deal for batch in batches for deal in holdings_of(batch).tolist())
-        return (
-            make_deal(holdings, board, program.dealer, program.vulnerable)
-            for board, holdings in enumerate(every, start=1)
-        )
+        return self._program.title
+
+    def deals(
+        self,
+        count: int | None = None,
+        *,
+        seed: int | None = None,
+        generate: int | None = None,
+        mix: Shares | None = None,
+        rotate: bool = False,
+        first_board: int = 1,
+    ) -> Iterator[Deal]:
+        """Deal numbered boards, as they are asked for.
+
+        Args:
+            count: How many. By default as many as `produce` says, or else 40.
+            seed: Fixes the deals. By default the script's `seed`, or else a random one. Without
+                `mix`, a seed gives the same first deals whatever the count.
+            generate: The most attempts, for each kind of a mix. By default the script's
+                `generate`; with neither, 10,000,000 failures in a row are an error.
+            mix: Variables of the script with their shares, as {"a": 1, "b": 2}, ["a", "b:2"] or
+                "a,b:2". Each share is filled with deals that meet both the condition and that
+                variable, and all are shuffled.
+            rotate: Turn each deal so that the script's dealer, or else North, sits where the
+                board's number puts the dealer. A `vulnerable` in the script turns with the hands.
+            first_board: The first board's number.
+
+        Raises:
+            ImpossibleError: At once, if no deal can meet the condition or a kind of the mix.
+            ScriptError: The mix is wrong or cannot be filled, or an expression fails.
+            ValueError: A number is out of range.
+
+        Warns:
+            ScriptWarning: Too few deals were found, the shares do not divide the count, or the
+                kinds overlap.
+
+        >>> script = Script("dealer south  weak = hcp(south) < 5  strong = hcp(south) > 21")
+        >>> boards = list(script.deals(4, mix="weak,strong:3", rotate=True, first_board=5))
+        >>> [(deal.board, deal.dealer) for deal in boards]
+        [(5, 'north'), (6, 'east'), (7, 'south'), (8, 'west')]
+        >>> sum(getattr(deal, deal.dealer).hcp > 21 for deal in boards)
+        3
+        """
+        batches = self._boards(count, seed, generate, mix, rotate, first_board)
+        return (deal for boards in batches for deal in boards.objects())
 
     def batches(
-        self, count: int | None = None, *, seed: int | None = None, generate: int | None = None
+        self,
+        count: int | None = None,
+        *,
+        seed: int | None = None,
+        generate: int | None = None,
+        mix: Shares | None = None,
+        rotate: bool = False,
+        first_board: int = 1,
     ) -> Iterator[NDArray[np.uint64]]:
-        """The same deals as `sample` gives them, in arrays of a few thousand."""
-        return map(_card_masks, self._batches(count, seed, generate))
+        """The rows of `sample`, in arrays of a few thousand, for runs too large to keep.
+
+        The arguments, errors and warnings are those of `deals`.
+
+        >>> sum(len(batch) for batch in Script("hcp(north) >= 20").batches(50_000))
+        50000
+        """
+        batches = self._boards(count, seed, generate, mix, rotate, first_board)
+        return (_card_masks(boards.seated) for boards in batches)
 
     def sample(
-        self, count: int | None = None, *, seed: int | None = None, generate: int | None = None
+        self,
+        count: int | None = None,
+        *,
+        seed: int | None = None,
+        generate: int | None = None,
+        mix: Shares | None = None,
+        rotate: bool = False,
+        first_board: int = 1,
     ) -> NDArray[np.uint64]:
-        """The same deals as an (n, 4) array: for N, E, S and W, a bit for each card held."""
+        """The same deals as `deals` gives, in one array.
+
+        It has a row for each deal, and a mask for each of North, East, South and West, in which a
+        card's bit is 4 * rank + suit. The arguments, errors and warnings are those of `deals`.
+
+        >>> masks = Script("hascard(west, AS)").sample(3)
+        >>> masks.shape, (masks[:, 3] >> 51).tolist()
+        ((3, 4), [1, 1, 1])
+        """
         deals, filled = np.empty((self._wanted(count), 4), dtype=np.uint64), 0
-        for batch in self.batches(count, seed=seed, generate=generate):
-            deals[filled : filled + len(batch)] = batch
-            filled += len(batch)
+        for boards in self._boards(count, seed, generate, mix, rotate, first_board):
+            deals[filled : filled + len(boards.deals)] = _card_masks(boards.seated)
+            filled += len(boards.deals)
         return deals[:filled]
 
-    def probability(self, *, seed: int | None = None) -> Probability:
-        """The chance that a deal meets the condition, given the predeal."""
-        try:
-            plan = self._plan
-        except ImpossibleError:
-            return probability.exactly(0)
-        if exact := probability.counted(plan):
-            return exact
-        run, is_slow = Run(self._engine, seed), self._engine.is_slow
-        wanted = _SOLVED_FOR_AN_ESTIMATE if is_slow else _SUCCESSES_FOR_AN_ESTIMATE
-        attempts = min(DEFAULT_ATTEMPTS, _CALLS_FOR_AN_ESTIMATE * self._engine.attempts_a_call)
-        for _ in run.batches(wanted, wanted if is_slow else attempts):
-            pass
-        return probability.estimated(plan, run.produced, run.attempts)
+    def probability(self, *, seed: int | None = None) -> "Probability":
+        """The chance that a deal meets the condition, given the predeal.
+
+        Args:
+            seed: Fixes the estimate, where the deals cannot be counted.
+
+        Raises:
+            ScriptError: An expression fails.
+
+        >>> print(Script("hcp(north) + hcp(south) == 40").probability())
+        exactly 1/1950997 = 5.12559e-07, about 1 in 1,950,997
+        """
+        from .chances import probability
+
+        return probability(self._dealer, self._seed(seed))
 
     def explain(self, *, seed: int | None = None) -> str:
-        """How the deals are found, and the probability."""
-        try:
-            lines = list(explain(self._plan))
-        except ImpossibleError as error:
-            lines = [f"{error}.".capitalize()]
-        return "\n".join([*lines, f"Probability: {self.probability(seed=seed)}"])
+        """How a long run finds its deals, and the probability: the text of `--explain`.
+
+        The argument and the errors are those of `probability`.
+
+        >>> print(Script("hcp(north) >= 25").explain().splitlines()[0])
+        1. north, drawn by shape and counts: 376 of the 560 shapes, hcp 25 to 37
+        """
+        from .chances import explanation
+
+        return explanation(self._dealer, self._seed(seed))
 
     @cached_property
-    def _plan(self) -> Plan:
-        return Plan(self._program, self._plain)
+    def _dealer(self) -> Dealer:
+        return Dealer(self._program, self._plain)
 
     @cached_property
-    def _engine(self) -> Engine:
-        return Engine(self._plan)
+    def _dealers_by_kind(self) -> dict[str, Dealer]:
+        return {}
+
+    def _dealers(self, shares: Mapping[str, int]) -> dict[str, Dealer]:
+        """They are kept, with any plans that they have made."""
+        program, kept = self._program, self._dealers_by_kind
+        for name in shares.keys() - kept.keys():
+            kept[name] = Dealer(program.also_meeting(program.variables[name]), self._plain)
+        return {name: kept[name] for name in shares}
+
+    def _seed(self, seed: int | None) -> int | None:
+        return self._program.seed if seed is None else seed
+
+    def _run(self, seed: int | None, mix: Shares | None, swaps: int = 1) -> Run | Mix:
+        run = Run(self._dealer, self._seed(seed), swaps)
+        if mix is None:
+            return run
+        shares = read_shares(mix, self._program)
+        return Mix(run, self._program, self._dealers(shares), shares)
 
     def _wanted(self, count: int | None) -> int:
         if count is None:
             return self._program.produce or DEFAULT_DEALS
         if not 0 <= operator.index(count) <= MAX_DEALS:
             raise ValueError(f"the number of deals must be from 0 to {MAX_DEALS:,}, not {count}")
-        return count
+        return operator.index(count)
 
-    def _batches(
-        self, count: int | None, seed: int | None, generate: int | None
-    ) -> Iterator[Deals]:
+    def _boards(
+        self,
+        count: int | None,
+        seed: int | None,
+        generate: int | None,
+        mix: Shares | None,
+        rotate: bool,
+        first_board: int,
+    ) -> Iterator[Boards]:
         """Whatever can be refused at once is, before the first deal is asked for."""
         if generate is not None and operator.index(generate) < 1:
             raise ValueError(f"generate must be at least 1, not {generate}")
-        return _stream(
-            Run(self._engine, seed), self._wanted(count), generate or self._program.generate
-        )
+        most_attempts = self._program.generate if generate is None else operator.index(generate)
+        wanted, seating = self._wanted(count), Seating(self._program, first_board, rotate)
+        run = self._run(seed, mix)
+        batches, early = _numbered(run, wanted, most_attempts, seating), []
+        while not run.has_started and (boards := next(batches, None)) is not None:
+            early = [boards]
+        return (boards for boards in chain(early, batches) if len(boards.deals))
+
+
+def _numbered(
+    run: Run | Mix, wanted: int, most_attempts: int | None, seating: Seating
+) -> Iterator[Boards]:
+    for deals in run.batches(wanted, most_attempts):
+        yield Boards(deals, seating, run.produced - len(deals))
+    if run.produced < wanted:
+        warnings.warn(shortfall(run.produced, wanted, run.attempts), ScriptWarning, stacklevel=4)
+
+
+def _as_texts(parameters: Parameters) -> dict[int, str]:
+    for digit in parameters:
+        if digit not in range(10):
+            raise ValueError(f"a parameter's key must be a number from 0 to 9, not {digit!r}")
+    return {digit: str(value) for digit, value in parameters.items()}
 
 
 def _card_masks(deals: Deals) -> NDArray[np.uint64]:
     loops.to_card_masks(deals=deals)
     return deals
-
-
-def _stream(run: Run, wanted: int, most_attempts: int | None) -> Iterator[Deals]:
-    last_success = 0
-    for batch in run.batches(wanted, most_attempts or 2**62):
-        if len(batch):
-            last_success = run.attempts
-            yield batch
-        elif not most_attempts and run.attempts - last_success >= DEFAULT_ATTEMPTS:
-            raise ScriptError(
-                f"no deal met the condition in {DEFAULT_ATTEMPTS:,} attempts. If one can, give a "
-                "larger `generate`."
-            )
-    if run.produced < wanted:
-        warnings.warn(shortfall(run, wanted), ScriptWarning, stacklevel=3)
-
-
-def shortfall(run: Run, wanted: int) -> str:
-    return (
-        f"only {run.produced:,} of {wanted:,} deals were found in {run.attempts:,} attempts. "
-        "For more, raise `generate`."
-    )

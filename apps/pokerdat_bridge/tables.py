@@ -30,6 +30,7 @@ Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 Deals = NDArray[np.uint64]
 """(n, 4): for each seat, four holdings of 16 bits in the order of SUITS, from the lowest bits."""
+NO_DEALS: Deals = np.zeros((0, 4), dtype=np.uint64)
 
 
 class Tables:
@@ -43,6 +44,9 @@ class Tables:
         self.counts = {name: section(f"holdings.{name}", HOLDINGS) for name in COUNTS}
         self.shapes = section("shapes", SHAPES, 4)
         self.imp_steps = section("imps", 24)
+        if table.info.table_version == 1:
+            # That version has dealer's scale, in which these two steps are wrong.
+            self.imp_steps[[9, 15]] = 420, 1290
         self._ways = section("ways", 14, 14)
         # C relies on these three to stay inside its arrays.
         lengths = np.indices((14, 14, 14, 14)).reshape(4, -1).T

@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from math import prod
 
-from .cursor import Cursor
+from pokerdat_bridge.tables import SEATS
+
+from . import dealer_v2
+from .cursor import SIDES, Cursor
 from .expressions import MAX_VALUE
-from .program import Action, Axis
+from .program import Action, Axis, Hands, Item
 
 ACTIONS = (
     "printall", "printew", "printpbn", "printcompact", "printoneline", "printes", "print",
@@ -16,12 +19,20 @@ MAX_FREQUENCY_CELLS = 1_000_000
 
 Reader = Callable[[], int]
 
+_HANDS = {
+    **{name: Hands((seat,)) for seat, name in enumerate(SEATS)},
+    "ns": Hands((0, 2)),
+    "ew": Hands((1, 3)),
+    "deal": Hands((0, 1, 2, 3)),
+}
+
 
 def read_actions(cursor: Cursor, expression: Reader) -> list[Action]:
     actions: list[Action] = []
     columns = cells = 0
-    while cursor.word() in ACTIONS:
+    while at_action(cursor):
         place, name = cursor.peek().place, cursor.word()
+        cursor.is_dealer_v2 |= name in dealer_v2.ACTIONS
         cursor.next()
         action = _read_action(name, cursor, expression)
         actions.append(action)
@@ -34,9 +45,13 @@ def read_actions(cursor: Cursor, expression: Reader) -> list[Action]:
             )
         if not cursor.skip(","):
             break
-    if cursor.word().startswith("print") and cursor.word() not in ACTIONS and cursor.word(1) != "=":
-        raise cursor.expected(f"one of {', '.join(ACTIONS)}")
+    if cursor.keyword().startswith("print") and not at_action(cursor):
+        raise cursor.expected(f"one of {', '.join(ACTIONS + dealer_v2.ACTIONS)}")
     return actions
+
+
+def at_action(cursor: Cursor, ahead: int = 0) -> bool:
+    return cursor.word(ahead) in ACTIONS or cursor.keyword(ahead) in dealer_v2.ACTIONS
 
 
 def _read_action(name: str, cursor: Cursor, expression: Reader) -> Action:
@@ -51,14 +66,24 @@ def _read_action(name: str, cursor: Cursor, expression: Reader) -> Action:
         cursor.expect(")")
         return Action(name, (), label, tuple(axes))
 
-    items: list[str | int] = []
+    if name == "printns":
+        return Action(name)
+    if name == "printside":
+        cursor.expect("(")
+        side = SIDES[cursor.side()]
+        cursor.expect(")")
+        return Action(f"print{side}")
+    if name in ("printrpt", "csvrpt"):
+        return Action(name, _read_report(cursor, expression))
+
+    items: list[Item] = []
     is_bracketed = name not in ACTIONS[:3] and cursor.skip("(")
     if name == "print" and not is_bracketed:
         raise cursor.expected("'('")
     if is_bracketed or name == "printes":
         items.append(_read_item(name, cursor, expression))
         while name in ("print", "printes") and cursor.word() == ",":
-            if not is_bracketed and (cursor.word(1) in ACTIONS or cursor.peek(1).kind == "end"):
+            if not is_bracketed and (at_action(cursor, 1) or cursor.peek(1).kind == "end"):
                 break
             cursor.next()
             items.append(_read_item(name, cursor, expression))
@@ -75,6 +100,19 @@ def _read_item(name: str, cursor: Cursor, expression: Reader) -> str | int:
     return (
         cursor.next().text if name == "printes" and cursor.peek().kind == "text" else expression()
     )
+
+
+def _read_report(cursor: Cursor, expression: Reader) -> tuple[Item, ...]:
+    cursor.expect("(")
+    items: list[Item] = []
+    while not items or cursor.skip(","):
+        if cursor.keyword() in _HANDS:
+            items.append(_HANDS[cursor.keyword()])
+            cursor.next()
+        else:
+            items.append(_read_item("printes", cursor, expression))
+    cursor.expect(")")
+    return tuple(items)
 
 
 def _read_axis(cursor: Cursor, expression: Reader) -> Axis:

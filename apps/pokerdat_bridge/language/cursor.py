@@ -1,19 +1,25 @@
 """Walk the tokens, and read the small words: seats, suits and numbers."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from pokerdat_bridge.errors import Place, ScriptError
 from pokerdat_bridge.tables import SEATS, SUITS
 
 from .tokens import Token, tokens
 
+SIDES = ("ns", "ew")
+
 
 class Cursor:
-    def __init__(self, script: str, variables: Container[str]) -> None:
-        self._tokens = list(tokens(script))
+    def __init__(
+        self, script: str, parameters: Mapping[int, str], variables: Container[str]
+    ) -> None:
+        self.warnings: list[str] = []
+        self.is_dealer_v2 = False
+        """Whether one of that program's words has been read."""
+        self._tokens = list(tokens(script, parameters, self.warnings))
         self._at = 0
         self._variables = variables
-        self.warnings: list[str] = []
 
     def peek(self, ahead: int = 0) -> Token:
         return self._tokens[min(self._at + ahead, len(self._tokens) - 1)]
@@ -23,8 +29,15 @@ class Cursor:
         token = self.peek(ahead)
         if token.kind != "word":
             return token.text if token.kind == "sign" else ""
-        is_variable = token.text in self._variables or self.peek(ahead + 1)[:2] == ("sign", "=")
-        return token.text if is_variable else token.text.lower()
+        return token.text if self._is_variable(ahead) else token.text.lower()
+
+    def keyword(self, ahead: int = 0) -> str:
+        """The same, but nothing for a variable."""
+        return "" if self._is_variable(ahead) else self.word(ahead)
+
+    def _is_variable(self, ahead: int) -> bool:
+        is_being_set = self.peek(ahead + 1)[:2] == ("sign", "=")
+        return is_being_set or self.peek(ahead).text in self._variables
 
     def next(self) -> Token:
         self._at += 1
@@ -60,6 +73,13 @@ class Cursor:
 
     def suit(self) -> int:
         return self.one_of(SUITS)
+
+    def side(self) -> int:
+        return self.one_of(SIDES)
+
+    def vulnerability(self) -> int:
+        """Its place in VULNERABILITIES. DealerV2 also calls the last of them `both`."""
+        return min(self.one_of(["none", *SIDES, "all", "both"]), 3)
 
     def at_suit(self) -> bool:
         return self.word() in SUITS or self.word() + "s" in SUITS

@@ -33,7 +33,12 @@ class Op(IntEnum):
     REMAINDER = auto()
     RANDOM = auto()
     IMPS = auto()
-    SCORE = auto()  # the tricks needed, and the points for one down, the contract and one over
+    SCORE = auto()  # a Scoring
+    PAR = auto()  # the vulnerability, or None for the script's
+
+
+SOLVED = (Op.TRICKS, Op.PAR)
+"""These need the double-dummy solver, which is slow."""
 
 
 class Count(NamedTuple):
@@ -76,6 +81,15 @@ class Graph:
         if self._depths[-1] > MAX_DEPTH:
             raise place.error(f"this is past the limit of {MAX_DEPTH:,} operations in a chain")
         return len(self.nodes) - 1
+
+    def copy(self) -> "Graph":
+        """One that can grow apart from this."""
+        graph = Graph()
+        vars(graph).update({name: items.copy() for name, items in vars(self).items()})
+        return graph
+
+    def needs_solver(self, roots: Iterable[int]) -> bool:
+        return any(self.nodes[index].op in SOLVED for index in self.under(roots))
 
     def under(self, roots: Iterable[int], stop_at: Container[int] = ()) -> list[int]:
         """These nodes and all that they use, operands first."""

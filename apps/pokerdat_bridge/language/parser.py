@@ -1,11 +1,12 @@
 """Read expressions. The operators and their order are C's."""
 
-import difflib
 import re
 
-from pokerdat_bridge.errors import Place
+from pokerdat_bridge.errors import Place, ScriptError
 from pokerdat_bridge.tables import ALTERNATE_COUNTS, SUITS
 
+from . import dealer_v2
+from .contracts import Scoring, scoring
 from .cursor import Cursor
 from .expressions import MAX_VALUE, Count, Graph, Op
 from .shape_lists import matching_shapes, read_shape_list
@@ -96,18 +97,26 @@ class ExpressionParser:
             return self._variables[cursor.next().text]
         if cursor.skip("("):
             found = self.read()
-        elif word in FUNCTIONS:
+        elif word in FUNCTIONS or word in dealer_v2.FUNCTIONS:
+            cursor.is_dealer_v2 |= word in dealer_v2.FUNCTIONS
             cursor.next()
             cursor.expect("(")
             found = self._call(word, token.place)
         elif token.kind == "word" and word not in OPERATORS:
-            close = difflib.get_close_matches(token.text[:40], [*self._variables, *FUNCTIONS], 1)
-            hint = f"; did you mean {close[0]!r}?" if close else ""
-            raise token.place.error(f"{token} is neither a function nor a variable set above{hint}")
+            dealer_v2.refuse_unsupported(cursor)
+            raise self._unknown_word()
         else:
             raise cursor.expected("a value")
         cursor.expect(")")
         return found
+
+    def _unknown_word(self) -> ScriptError:
+        import difflib
+
+        token = self._cursor.peek()
+        close = difflib.get_close_matches(token.text[:40], [*self._variables, *FUNCTIONS], 1)
+        hint = f"; did you mean {close[0]!r}?" if close else ""
+        return token.place.error(f"{token} is neither a function nor a variable set above{hint}")
 
     def _call(self, name: str, place: Place) -> int:
         cursor, add = self._cursor, self._graph.add
@@ -116,6 +125,8 @@ class ExpressionParser:
         if name == "score":
             data = self._contract()
             return add(place, Op.SCORE, self.read(), data=data)
+        if name == "par":
+            return self._par(place)
 
         seat = cursor.seat()
         if name in _LENGTHS:
@@ -143,16 +154,23 @@ class ExpressionParser:
         less = add(place, Op.CHOICE, is_flat, self._number(place, 50), self._number(place, 100))
         return add(place, Op.SUBTRACT, add(place, Op.COUNT, data=Count(seat, "cccc", None)), less)
 
-    def _contract(self) -> tuple[int, int, int, int]:
-        is_vulnerable = self._cursor.one_of(["nv", "vul"])
+    def _par(self, place: Place) -> int:
+        """The node is North-South's score."""
+        is_for_east_west = self._cursor.side()
+        vulnerable = self._cursor.vulnerability() if self._cursor.skip(",") else None
+        score = self._graph.add(place, Op.PAR, data=vulnerable)
+        if is_for_east_west:
+            return self._graph.add(place, Op.SUBTRACT, self._number(place, 0), score)
+        return score
+
+    def _contract(self) -> Scoring:
+        is_vulnerable = bool(self._cursor.one_of(["nv", "vul"]))
         self._cursor.expect(",")
-        digit, strain = self._word("X([1-7])([CDHSN])", "a contract such as x3N")
+        level, strain, doubles = self._word(
+            "[XZ]([1-7])([CDHSN])(X{0,2})", "a contract such as x3N, or x4Sx if doubled"
+        )
         self._cursor.expect(",")
-        level, each = int(digit), 20 if strain in "CD" else 30
-        points = level * each + 10 * (strain == "N")
-        points += (300, 500)[is_vulnerable] if points >= 100 else 50
-        points += {6: (500, 750), 7: (1000, 1500)}.get(level, (0, 0))[is_vulnerable]
-        return level + 6, (50, 100)[is_vulnerable], points, each
+        return scoring(int(level), strain, len(doubles), is_vulnerable)
 
     def _word(self, pattern: str, what: str) -> tuple[str, ...]:
         token = self._cursor.peek()

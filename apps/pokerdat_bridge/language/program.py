@@ -1,13 +1,13 @@
 """Everything that a script says."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from pokerdat_bridge.tables import HOLDINGS, RANKS, Integers, count_by_cards, tables
 
-from .expressions import Graph
+from .expressions import Graph, Op
 
 
 class Axis(NamedTuple):
@@ -16,13 +16,29 @@ class Axis(NamedTuple):
     high: int
 
 
+class Hands(NamedTuple):
+    """An item of a report: these seats' cards."""
+
+    seats: tuple[int, ...]
+
+
+Item = str | int | Hands
+
+
 class Action(NamedTuple):
-    """`items` are texts and expressions; for `print`, seats; for `frequency`, one or two axes."""
+    """`items` are texts, expressions and hands, but for `print` seats. `frequency` has axes."""
 
     name: str
-    items: tuple[str | int, ...] = ()
+    items: tuple[Item, ...] = ()
     label: str | None = None
     axes: tuple[Axis, ...] = ()
+
+    @property
+    def expressions(self) -> list[int]:
+        if self.name == "print":
+            return []
+        among_items = [item for item in self.items if isinstance(item, int)]
+        return among_items + [axis.expression for axis in self.axes]
 
 
 @dataclass
@@ -40,6 +56,15 @@ class Program:
     """The predealt lengths, by seat and suit."""
     card_values: dict[str, list[int]] = field(default_factory=dict)
     """The counts that `pointcount` and `altcount` have changed."""
+    variables: dict[str, int] = field(default_factory=dict)
+    title: str = ""
+    seed: int | None = None
+
+    def also_meeting(self, expression: int) -> "Program":
+        """With that as a last clause of the condition. Every node keeps its number."""
+        graph = self.graph.copy()
+        condition = graph.add(graph.places[expression], Op.AND, self.condition, expression)
+        return replace(self, graph=graph, condition=condition)
 
     def count(self, function: str) -> Integers:
         """A function's value for every holding. A rank's letter counts that rank."""

@@ -1,14 +1,15 @@
 """Read a whole script."""
 
 import re
+from collections.abc import Mapping
 
 import numpy as np
 
-from pokerdat_bridge.deals import VULNERABILITIES
 from pokerdat_bridge.errors import Place
 from pokerdat_bridge.tables import ALTERNATE_COUNTS, RANKS, SEATS, SUITS
 
-from .actions import ACTIONS, read_actions
+from . import dealer_v2
+from .actions import ACTIONS, at_action, read_actions
 from .cursor import Cursor
 from .expressions import Graph, Op
 from .parser import FUNCTIONS, OPERATORS, ExpressionParser
@@ -16,6 +17,7 @@ from .program import Program
 
 MAX_DEALS = 10**15
 MAX_CARD_VALUE = 1000
+MAX_SEED = 2**64 - 1
 
 _COMMANDS = (
     "generate", "produce", "dealer", "vulnerable", "predeal", "pointcount", "altcount",
@@ -26,22 +28,28 @@ _RESERVED = {*_COMMANDS, *ACTIONS, *FUNCTIONS, *OPERATORS, *SEATS, "any", "not"}
 _ALTCOUNTS = ("hcp", None, *ALTERNATE_COUNTS)
 
 
-def read_script(text: str) -> tuple[Program, list[str]]:
+def read_script(
+    text: str, parameters: Mapping[int, str] | None = None
+) -> tuple[Program, list[str]]:
     """The program, and its warnings."""
-    reader = _Reader(text)
+    reader = _Reader(text, parameters or {})
     while reader.cursor.peek().kind != "end":
         reader.read_statement()
+    if reader.cursor.is_dealer_v2 and reader.altcount_place:
+        cause = "altcount is numbered as in dealer, where 2 sets pt0. For DealerV2's, add 2."
+        reader.cursor.warn(reader.altcount_place, cause)
     return reader.program, reader.cursor.warnings
 
 
 class _Reader:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, parameters: Mapping[int, str]) -> None:
         graph = Graph()
         self.program = Program(graph, graph.add(Place(1, 1), Op.NUMBER, data=1))
-        self._variables: dict[str, int] = {}
-        self.cursor = Cursor(text, self._variables)
+        self._variables = self.program.variables
+        self.cursor = Cursor(text, parameters, self._variables)
         self._expression = ExpressionParser(self.cursor, graph, self._variables).read
         self._seen: set[str] = set()
+        self.altcount_place: Place | None = None
 
     def read_statement(self) -> None:
         cursor, program = self.cursor, self.program
@@ -49,9 +57,12 @@ class _Reader:
         if cursor.peek().kind == "word" and cursor.word(1) == "=":
             self._define()
             return
+        if statement := dealer_v2.take(cursor, dealer_v2.STATEMENTS):
+            self._title_or_seed(statement)
+            return
         if word in _COMMANDS:
             cursor.next()
-        elif word in ACTIONS:
+        elif at_action(cursor):
             raise place.error(f"{word} must follow `action`, or a comma after another action")
         else:
             word = "condition"
@@ -73,11 +84,19 @@ class _Reader:
         elif word == "dealer":
             program.dealer = cursor.seat()
         elif word == "vulnerable":
-            program.vulnerable = cursor.one_of([name.lower() for name in VULNERABILITIES])
+            program.vulnerable = cursor.vulnerability()
         elif word == "predeal":
             self._predeal()
         else:
             self._count(word, place)
+
+    def _title_or_seed(self, statement: str) -> None:
+        if statement == "seed":
+            self.program.seed = self.cursor.number(0, MAX_SEED)
+        elif self.cursor.peek().kind == "text":
+            self.program.title = self.cursor.next().text.strip()
+        else:
+            raise self.cursor.expected("a title in double quotes")
 
     def _define(self) -> None:
         token = self.cursor.next()
@@ -94,6 +113,8 @@ class _Reader:
         if command == "altcount" and number < 2:
             effect = "changes hcp" if number == 0 else "does nothing"
             cursor.warn(place, f"as in dealer, altcount {number} {effect}. altcount 2 sets pt0.")
+        elif command == "altcount":
+            self.altcount_place = place
         while cursor.at_number():
             if len(values) == 13:
                 raise cursor.peek().place.error("there are values here for more than 13 cards")

@@ -14,6 +14,11 @@
 
 PyObject *bind_program(PyObject *module, FIELD_PARAMETERS);
 PyObject *bind_plan(PyObject *module, FIELD_PARAMETERS);
+PyObject *bind_pair_plan(PyObject *module, FIELD_PARAMETERS);
+
+/* What both kinds of plan have, in read_plan.c. */
+void read_seats(fields *f, plan *p);
+void prepare_first_draw(fields *f, plan *p);
 
 static inline int is_under(int64_t index, size_t count)
 {

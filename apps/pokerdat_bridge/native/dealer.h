@@ -1,8 +1,7 @@
 /* Deal bridge hands and evaluate a script's expressions. None of it needs the GIL.
  *
  * A hand is four 16-bit lanes of ranks: spades, hearts, diamonds and clubs, from the lowest bits.
- * A program and a plan never change, and read_program.c and read_plan.c have bounded every index
- * in them.
+ * A program and a plan never change, and the read_*.c files have bounded every index in them.
  */
 #ifndef BRIDGE_DEALER_H
 #define BRIDGE_DEALER_H
@@ -30,7 +29,7 @@ PD_INLINE int count_cards(uint64_t set)
 
 /* In the order of `Op` in language/expressions.py. */
 enum { NUMBER, COUNT, SHAPE, TRICKS, NOT, AND, OR, CHOICE, LESS, AT_MOST, EQUAL, UNEQUAL,
-       ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER, RANDOM, IMPS, SCORE };
+       ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER, RANDOM, IMPS, SCORE, PAR, OPERATIONS };
 
 enum { ALL_SUITS = -1 };
 
@@ -50,7 +49,11 @@ typedef struct {
             int32_t declarer, strain;
         } tricks;
         struct {
+            int32_t dealer, vulnerable;
+        } par;
+        struct {
             int32_t operand, needed, each_down, contract, each_over;
+            int32_t more_from_second, more_from_fourth; /* for each doubled undertrick */
         } score;
     };
 } node;
@@ -69,12 +72,48 @@ typedef struct {
     int32_t first, second;
 } item;
 
+/* Two seats that are drawn together. planning/pair_draws.py explains each array. */
+enum { LENGTH_PAIRS = 14 * 14, MAX_OPTIONS = 1024 };
+enum { MAJORS, MINORS };
+
+typedef struct {
+    int32_t rows[2]; /* in the majors and in the minors */
+    int32_t lengths[4]; /* by suit: 14 * the first seat's length + the second's */
+} pair_shape;
+
+typedef struct {
+    int32_t honours[2]; /* by seat */
+    int32_t points;
+} layout;
+
+typedef struct {
+    const uint64_t *ways; /* by row and column */
+    const int32_t *points; /* by column */
+    size_t columns; /* from 1 to MAX_OPTIONS */
+} half;
+
+typedef struct {
+    const pair_shape *shapes; /* NULL in a plan of the other kind */
+    half halves[2];
+    const uint64_t *completions; /* by row of the minors and column of the majors */
+    const uint8_t *passes; /* by points */
+
+    const layout *layouts; /* in order of points */
+    size_t layout_count; /* from 1 to MAX_OPTIONS */
+    const uint32_t *layout_ways; /* by suit, lengths and layout */
+    const uint32_t *suit_ways; /* by suit, lengths and points */
+    size_t suit_points;
+
+    uint64_t spots; /* the cards that have no points */
+    int has_shapes; /* If not, the lengths count only honours. */
+} pair_plan;
+
 typedef struct {
     uint64_t held[4];
     int32_t order[4];
     int shaped; /* how many seats, in that order, have their shape drawn */
 
-    /* The first seat's shapes. Their weights count whole deals, and need 96 bits. */
+    /* The first seat's shapes, or the pair's; none in plain dealing. Their weights need 96 bits. */
     const item *first_items;
     const wide *first_totals;
     size_t first_count;
@@ -88,6 +127,8 @@ typedef struct {
     const int32_t *class_starts;
     const uint16_t *holdings;
     const uint8_t *shapes; /* four lengths each */
+
+    pair_plan pair;
 } plan;
 
 /* One deal, as far as it has come. */
@@ -103,10 +144,13 @@ typedef struct {
 void start_deal(table *t);
 void deal_seat(table *t, int seat);
 
+/* pair.c */
+void deal_pair(table *t);
+
 /* evaluate.c */
 typedef struct {
-    /* Return the tricks, or -1 after a failure. */
-    int (*tricks)(void *solver, const uint64_t *hands, int declarer, int strain);
+    /* Give the value of a TRICKS or PAR node. Return 0 after a failure. */
+    int (*ask)(void *solver, const node *n, const uint64_t *hands, int64_t *answer);
     void *solver;
 } double_dummy;
 
@@ -128,8 +172,9 @@ typedef struct {
 
 typedef struct {
     int64_t done, attempts;
+    int64_t solved; /* the questions put to the solver */
     int32_t failed_node; /* or NO_NODE */
-    int met_unofficial_imps, has_misfit, lacks_memory;
+    int has_misfit, lacks_memory;
 } outcome;
 
 enum { NO_NODE = -1 };

@@ -8,6 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The solver is slow, so a search returns after so many questions to show what it has. */
+enum { SOLVED_A_CALL = 16 };
+
 /* A shared node's value, and the deal, counting from 1, for which it holds. */
 typedef struct {
     int64_t deal, value;
@@ -20,7 +23,7 @@ typedef struct {
     memo *memos; /* by node */
     int64_t deal;
     int32_t failed_node;
-    int met_unofficial_imps;
+    int64_t solved;
 } context;
 
 static int64_t work_out(context *c, const node *n);
@@ -83,7 +86,7 @@ PD_INLINE int64_t has_shape(context *c, const node *n)
     return c->p.shape_sets[(size_t)n->shape.set * SHAPES + (size_t)shape];
 }
 
-static int64_t tricks_of(context *c, const node *n)
+static int64_t solve(context *c, const node *n)
 {
     for (int seat = 0; seat < 4; seat++)
         hand_of(c, seat);
@@ -91,16 +94,26 @@ static int64_t tricks_of(context *c, const node *n)
     if (c->failed_node != NO_NODE)
         return 0;
     const double_dummy *d = &c->double_dummy;
-    const int tricks = d->tricks(d->solver, c->t.hands, n->tricks.declarer, n->tricks.strain);
-    return tricks < 0 ? fail(c, n) : tricks;
+    int64_t answer = 0;
+    c->solved++;
+    if (!d->ask(d->solver, n, c->t.hands, &answer))
+        return fail(c, n);
+    return answer;
 }
 
 static int64_t score_of(const node *n, int64_t tricks)
 {
     const int64_t over = tricks - n->score.needed;
-    if (over < 0)
-        return over * n->score.each_down;
-    return n->score.contract + over * n->score.each_over;
+    if (over >= 0)
+        return n->score.contract + over * n->score.each_over;
+
+    const int64_t down = -over;
+    int64_t penalty = down * n->score.each_down;
+    if (down > 1)
+        penalty += (down - 1) * n->score.more_from_second;
+    if (down > 3)
+        penalty += (down - 3) * n->score.more_from_fourth;
+    return -penalty;
 }
 
 /* From 0 toward the limit, which it never reaches. */
@@ -118,9 +131,6 @@ static int64_t imps_of(context *c, int64_t difference)
     int64_t imps = 0;
     while (imps < IMP_STEPS && points > c->p.imp_steps[imps])
         imps++;
-    /* Two of dealer's steps come sooner than the official ones. */
-    if ((imps == 10 && points <= 420) || (imps == 16 && points <= 1290))
-        c->met_unofficial_imps = 1;
     return difference < 0 ? -imps : imps;
 }
 
@@ -134,9 +144,13 @@ PD_INLINE int64_t combine(context *c, const node *n, int64_t left, int64_t right
     case ADD: return within_limit(c, n, left + right);
     case SUBTRACT: return within_limit(c, n, left - right);
     case MULTIPLY: return within_limit(c, n, left * right);
-    case DIVIDE: return right ? within_limit(c, n, left / right) : fail(c, n);
-    default: return right ? left % right : fail(c, n);
+    default: break;
     }
+    if (right == 0)
+        return fail(c, n);
+    if (n->op == DIVIDE)
+        return within_limit(c, n, left / right);
+    return left % right;
 }
 
 /* Any node but a number or a count. An operand that cannot matter is not evaluated. */
@@ -144,8 +158,8 @@ static int64_t work_out(context *c, const node *n)
 {
     if (n->op == SHAPE)
         return has_shape(c, n);
-    if (n->op == TRICKS)
-        return tricks_of(c, n);
+    if (n->op == TRICKS || n->op == PAR)
+        return solve(c, n);
 
     const int64_t first = value_of(c, n->operands[0]);
     switch (n->op) {
@@ -174,7 +188,7 @@ static outcome close_context(context *c, const question *q, int64_t done)
     memcpy(q->random, c->t.random, sizeof c->t.random);
     free(c->memos);
     return (outcome){.done = done, .attempts = c->deal, .failed_node = c->failed_node,
-                     .met_unofficial_imps = c->met_unofficial_imps, .has_misfit = c->t.has_misfit};
+                     .solved = c->solved, .has_misfit = c->t.has_misfit};
 }
 
 /* Each shuffle serves several deals, with East, South and West changing hands. */
@@ -200,7 +214,7 @@ outcome find_deals(const question *q, search how, uint64_t *deals, int64_t wante
         return (outcome){.lacks_memory = 1};
     c.t.plan = how.plan;
     int64_t found = 0;
-    while (found < wanted && c.deal < how.attempts) {
+    while (found < wanted && c.deal < how.attempts && c.solved < SOLVED_A_CALL) {
         c.deal++;
         if (how.swaps)
             swap_or_shuffle(&c, &how);

@@ -6,42 +6,61 @@ typedef struct {
     uint64_t spread[HOLDINGS]; /* each holding, with bit r moved to bit 4 * r */
 } module_state;
 
-/* The function `tricks`, and the state of the thread that has let go of the GIL for this run. */
+/* The solver's functions, and the state of the thread that has let go of the GIL for this run. */
 typedef struct {
-    PyObject *function;
+    PyObject *tricks, *par;
     PyThreadState *thread;
 } solver;
 
-static int call_solver(PyObject *function, const uint64_t *hands, int declarer, int strain)
+enum { MAX_PAR = 7600 };
+
+/* Take a function's result, which is NULL if it raised. Return whether it lies in the range. */
+static int read_answer(PyObject *result, const char *name, long least, long most, int64_t *answer)
 {
-    const Py_ssize_t bytes = 4 * sizeof *hands;
-    PyObject *answer = PyObject_CallFunction(function, "y#ii", (const char *)hands, bytes, declarer, strain);
-    if (!answer)
-        return -1;
-    const long tricks = PyLong_AsLong(answer);
-    Py_DECREF(answer);
-    if (tricks >= 0 && tricks <= 13)
-        return (int)tricks;
-    if (!PyErr_Occurred())
-        PyErr_SetString(PyExc_ValueError, "`tricks` must return a number from 0 to 13");
-    return -1;
+    if (!result)
+        return 0;
+    const long number = PyLong_AsLong(result);
+    Py_DECREF(result);
+    if (PyErr_Occurred())
+        return 0;
+    if (number < least || number > most) {
+        PyErr_Format(PyExc_ValueError, "`%s` must return a number from %ld to %ld", name, least, most);
+        return 0;
+    }
+    *answer = number;
+    return 1;
 }
 
-static int ask_solver(void *data, const uint64_t *hands, int declarer, int strain)
+static int call_solver(const solver *s, const node *n, const uint64_t *hands, int64_t *answer)
+{
+    const char *bytes = (const char *)hands;
+    const Py_ssize_t size = 4 * sizeof *hands;
+    if (n->op == PAR) {
+        PyObject *score =
+            PyObject_CallFunction(s->par, "y#ii", bytes, size, n->par.dealer, n->par.vulnerable);
+        return read_answer(score, "par", -MAX_PAR, MAX_PAR, answer);
+    }
+    PyObject *tricks =
+        PyObject_CallFunction(s->tricks, "y#ii", bytes, size, n->tricks.declarer, n->tricks.strain);
+    return read_answer(tricks, "tricks", 0, 13, answer);
+}
+
+static int ask_solver(void *data, const node *n, const uint64_t *hands, int64_t *answer)
 {
     solver *s = data;
     PyEval_RestoreThread(s->thread);
-    const int tricks = call_solver(s->function, hands, declarer, strain);
+    const int is_answered = call_solver(s, n, hands, answer);
     s->thread = PyEval_SaveThread();
-    return tricks;
+    return is_answered;
 }
 
 static void read_question(fields *f, question *q, solver *s)
 {
     q->program = read_capsule(f, "program", PROGRAM_CAPSULE);
     q->root = (int32_t)read_whole(f, "root", 0, q->program ? q->program->node_count - 1 : 0);
-    s->function = read_object(f, "tricks");
-    q->double_dummy = (double_dummy){.tricks = ask_solver, .solver = s};
+    s->tricks = read_object(f, "tricks");
+    s->par = read_object(f, "par");
+    q->double_dummy = (double_dummy){.ask = ask_solver, .solver = s};
     q->random = writable_array(f, "random", ITEM_64, 4, 1);
     /* From there the generator gives only zeros, and a draw might never end. */
     const uint64_t *words = q->random;
@@ -58,11 +77,11 @@ static PyObject *close_with_outcome(fields *f, outcome result)
         return NULL;
     PyObject *failed_node =
         result.failed_node == NO_NODE ? Py_NewRef(Py_None) : PyLong_FromLong(result.failed_node);
-    return Py_BuildValue("{s:L, s:L, s:N, s:O}",
+    return Py_BuildValue("{s:L, s:L, s:L, s:N}",
                          "done", (long long)result.done,
                          "attempts", (long long)result.attempts,
-                         "failed_node", failed_node,
-                         "met_unofficial_imps", result.met_unofficial_imps ? Py_True : Py_False);
+                         "solved", (long long)result.solved,
+                         "failed_node", failed_node);
 }
 
 static PyObject *bind_deal(PyObject *Py_UNUSED(module), FIELD_PARAMETERS)
@@ -131,6 +150,7 @@ static PyObject *bind_to_card_masks(PyObject *module, FIELD_PARAMETERS)
 static PyMethodDef functions[] = {
     FIELD_FUNCTION("program", bind_program),
     FIELD_FUNCTION("plan", bind_plan),
+    FIELD_FUNCTION("pair_plan", bind_pair_plan),
     FIELD_FUNCTION("deal", bind_deal),
     FIELD_FUNCTION("evaluate", bind_evaluate),
     FIELD_FUNCTION("to_card_masks", bind_to_card_masks),

@@ -67,7 +67,6 @@ static void require_paths(fields *f, const plan *p, extents e)
     require_memory(f, w.checked != NULL);
     wide total = {0, 0};
     for (size_t i = 0; i < p->first_count && !f->failed; i++) {
-        require(f, !wide_is_less(p->first_totals[i], total), "first_totals", "must not fall");
         if (wide_is_less(total, p->first_totals[i])) {
             require_group(&w, "first_items", p->first_items[i].first, CELLS);
             if (p->shaped > 1)
@@ -75,8 +74,18 @@ static void require_paths(fields *f, const plan *p, extents e)
         }
         total = p->first_totals[i];
     }
-    require(f, total.low || total.high, "first_totals", "must give some shape a weight");
     free(w.checked);
+}
+
+void prepare_first_draw(fields *f, plan *p)
+{
+    wide total = {0, 0};
+    for (size_t i = 0; i < p->first_count && !f->failed; i++) {
+        require(f, !wide_is_less(p->first_totals[i], total), "first_totals", "must not fall");
+        total = p->first_totals[i];
+    }
+    if (require(f, total.low || total.high, "first_totals", "must give some shape a weight"))
+        p->last_fair_draw = last_fair_draw(total);
 }
 
 static void require_ranks(fields *f, const char *name, const uint16_t *holdings, size_t count)
@@ -87,11 +96,10 @@ static void require_ranks(fields *f, const char *name, const uint16_t *holdings,
     require(f, bits < HOLDINGS, name, "must have only the 13 bits of the ranks");
 }
 
-static void read_seats(fields *f, plan *p)
+void read_seats(fields *f, plan *p)
 {
     const uint16_t *held = read_array(f, "held", ITEM_16, 4, 4);
     const int32_t *order = read_array(f, "order", ITEM_32, 4, 1);
-    p->shaped = (int)read_whole(f, "shaped", 0, 3);
     if (f->failed)
         return;
 
@@ -145,6 +153,7 @@ PyObject *bind_plan(PyObject *Py_UNUSED(module), FIELD_PARAMETERS)
     extents e;
     open_fields(&f, values, unnamed, names);
     read_seats(&f, &p);
+    p.shaped = (int)read_whole(&f, "shaped", 0, 3);
     p.first_items = read_rows(&f, "first_items", ITEM_32, 2, &p.first_count);
     p.first_totals = read_array(&f, "first_totals", ITEM_64, p.first_count, 2);
     p.items = read_rows(&f, "items", ITEM_32, 2, &e.items);
@@ -154,9 +163,11 @@ PyObject *bind_plan(PyObject *Py_UNUSED(module), FIELD_PARAMETERS)
     e.classes = read_starts(&f, "class_starts", e.holdings, 1, &p.class_starts);
     p.shapes = read_array(&f, "shapes", ITEM_8, SHAPES, 4);
     require_ranks(&f, "holdings", p.holdings, e.holdings);
-    if (all_fields_read(&f) && p.shaped)
+    if (all_fields_read(&f) && p.shaped) {
+        prepare_first_draw(&f, &p);
         require_paths(&f, &p, e);
-    if (!f.failed && p.shaped)
-        p.last_fair_draw = last_fair_draw(p.first_totals[p.first_count - 1]);
+    } else {
+        p.first_count = 0;
+    }
     return close_with_capsule(&f, f.failed ? NULL : copy_plan(&f, p, e), PLAN_CAPSULE);
 }

@@ -3,7 +3,7 @@
 
 /* MAX_DEPTH of language/expressions.py, and the tree of `and` that joins the clauses. */
 enum { MAX_DEPTH = 5000 + 32 };
-enum { THREE_LENGTHS = 14 * 14 * 14, STRAINS = 5 };
+enum { THREE_LENGTHS = 14 * 14 * 14, STRAINS = 5, MAX_PENALTY = 1000 };
 
 typedef struct {
     size_t functions, shape_sets;
@@ -12,7 +12,7 @@ typedef struct {
 static int count_operands(int32_t op)
 {
     switch (op) {
-    case NUMBER: case COUNT: case SHAPE: case TRICKS: return 0;
+    case NUMBER: case COUNT: case SHAPE: case TRICKS: case PAR: return 0;
     case NOT: case RANDOM: case IMPS: case SCORE: return 1;
     case CHOICE: return 3;
     default: return 2;
@@ -27,7 +27,11 @@ static int has_sound_data(const node *n, extents e)
                (n->count.suit == ALL_SUITS || is_under(n->count.suit, 4));
     case SHAPE: return is_under(n->shape.seat, 4) && is_under(n->shape.set, e.shape_sets);
     case TRICKS: return is_under(n->tricks.declarer, 4) && is_under(n->tricks.strain, STRAINS);
-    case SCORE: return is_under(n->score.needed, 14);
+    case PAR: return is_under(n->par.dealer, 4) && is_under(n->par.vulnerable, 4);
+    case SCORE: /* Small penalties, so that their sum cannot overflow. */
+        return is_under(n->score.needed, 14) && is_under(n->score.each_down, MAX_PENALTY) &&
+               is_under(n->score.more_from_second, MAX_PENALTY) &&
+               is_under(n->score.more_from_fourth, MAX_PENALTY);
     default: return 1;
     }
 }
@@ -39,7 +43,7 @@ static void require_nodes(fields *f, const program *p, extents e)
     require_memory(f, depths != NULL);
     for (size_t index = 0; index < p->node_count && !f->failed; index++) {
         const node *n = &p->nodes[index];
-        require(f, is_under(n->op, SCORE + 1), "nodes", "has an unknown operation");
+        require(f, is_under(n->op, OPERATIONS), "nodes", "has an unknown operation");
         require(f, has_sound_data(n, e), "nodes", "has a number that its operation cannot take");
         for (int i = 0; i < count_operands(n->op); i++) {
             const int32_t operand = n->operands[i];

@@ -1,73 +1,102 @@
-"""Deals for other programs: PBN 2.1, LIN and JSON."""
+"""Whole documents of boards: PBN 2.1, LIN, JSON and the handout."""
 
 import datetime
 import json
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, repeat
+from typing import NamedTuple
 
-from pokerdat_bridge.deals import Deal, make_deal
-from pokerdat_bridge.language.program import Program
-from pokerdat_bridge.tables import SEATS, Deals, holdings_of
+from pokerdat_bridge.boards import Boards
+from pokerdat_bridge.deals import Deal
+from pokerdat_bridge.tables import SEATS
 
-from . import Writer
+from . import Writer, handout
 
 _MAX_TAG_CHARACTERS = 110  # Escaped, that still fits PBN's line of 255.
+_PLAYERS = "".join(f'[{seat} "-"]\n' for seat in ("West", "North", "East", "South"))
 
 
-class Export(Writer):
-    """JSON is left open after the list of deals, for the figures that follow."""
-
-    def __init__(self, form: str, program: Program, event: str) -> None:
-        self._form, self._program, self._event = form, program, event
-        self._start = {"pbn": "% PBN 2.1\r\n% EXPORT\r\n", "lin": "", "json": '{"deals": ['}[form]
-        self._gap = ""
-
-    def add(self, deals: Deals, first_board: int) -> list[str]:
-        boards = _boards(deals, first_board, self._program)
-        if self._form == "pbn":
-            games = pbn_tags(deals, first_board, self._program, self._event, as_dealer=False)
-            records, gap = [game.replace("\n", "\r\n") for game in games], "\r\n"
-        elif self._form == "lin":
-            records, gap = [deal.to_lin() + "\n" for deal in boards], ""
-        else:
-            records, gap = [f"\n{json.dumps(_record(deal))}" for deal in boards], ","
-        text = self._start + self._gap + gap.join(records)
-        self._start, self._gap = "", gap
-        return [text]
-
-    def finish(self) -> Iterator[str]:
-        yield self._start + "\n]" * (self._form == "json")
-
-
-def pbn_tags(
-    deals: Deals, first_board: int, program: Program, event: str, as_dealer: bool
-) -> Iterator[str]:
+def pbn_tags(deal: Deal, event: str, as_dealer: bool) -> str:
     """The export format adds `Scoring`, and starts each deal with the dealer's hand."""
-    start = (
-        f'[Event "{_tag_value(event)}"]\n[Site "-"]\n[Date "{datetime.date.today():%Y.%m.%d}"]\n'
+    scoring = "" if as_dealer else '[Scoring "?"]\n'
+    return (
+        f'{_first_tags(event, datetime.date.today())}[Board "{deal.board}"]\n{_PLAYERS}'
+        f'[Dealer "{deal.dealer[0].upper()}"]\n[Vulnerable "{deal.vulnerable}"]\n'
+        f'[Deal "{deal.to_pbn("north" if as_dealer else deal.dealer)}"]\n'
+        f'{scoring}[Declarer "?"]\n[Contract "?"]\n[Result "?"]\n'
     )
-    players = "".join(f'[{seat} "-"]\n' for seat in ("West", "North", "East", "South"))
-    end = '[Scoring "?"]\n' * (not as_dealer) + '[Declarer "?"]\n[Contract "?"]\n[Result "?"]\n'
-    for deal in _boards(deals, first_board, program):
-        yield (
-            f'{start}[Board "{deal.board}"]\n{players}[Dealer "{deal.dealer[0].upper()}"]\n'
-            f'[Vulnerable "{deal.vulnerable}"]\n'
-            f'[Deal "{deal.to_pbn("north" if as_dealer else deal.dealer)}"]\n{end}'
-        )
+
+
+@lru_cache(8)
+def _first_tags(event: str, date: datetime.date) -> str:
+    return f'[Event "{_tag_value(event)}"]\n[Site "-"]\n[Date "{date:%Y.%m.%d}"]\n'
 
 
 def _tag_value(text: str) -> str:
-    """No file name can end the tag or the line. ASCII reads alike as Latin-1 and as UTF-8."""
-    plain = "".join(char if " " <= char <= "~" else "?" for char in text)
+    """No text can end the tag or the line. ASCII reads alike as Latin-1 and as UTF-8."""
+    letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    plain = "".join(char if " " <= char <= "~" else "?" for char in letters)
     if len(plain) > _MAX_TAG_CHARACTERS:
         plain = f"{plain[:45]}...{plain[48 - _MAX_TAG_CHARACTERS :]}"
     return plain.replace("\\", "\\\\").replace('"', '\\"')
 
 
-def _boards(deals: Deals, first_board: int, program: Program) -> Iterator[Deal]:
-    for board, holdings in enumerate(holdings_of(deals).tolist(), start=first_board):
-        yield make_deal(holdings, board, program.dealer, program.vulnerable)
+def _pbn_record(deal: Deal, event: str, kind: str) -> str:
+    return pbn_tags(deal, event, as_dealer=False).replace("\n", "\r\n")
 
 
-def _record(deal: Deal) -> dict[str, object]:
-    hands = {seat: str(hand) for seat, hand in zip(SEATS, deal.hands, strict=True)}
-    return {"board": deal.board, "dealer": deal.dealer, "vulnerable": deal.vulnerable, **hands}
+def _json_record(deal: Deal, event: str, kind: str) -> str:
+    record = {"board": deal.board, "dealer": deal.dealer, "vulnerable": deal.vulnerable}
+    record |= {seat: str(hand) for seat, hand in zip(SEATS, deal.hands, strict=True)}
+    if kind:
+        record["kind"] = kind
+    return f"\n{json.dumps(record)}"
+
+
+class Format(NamedTuple):
+    start: Callable[[str], str]
+    """Given the title."""
+    record: Callable[[Deal, str, str], str]
+    """Given a board, the event and the board's kind."""
+    gap: str = ""
+    end: str = ""
+
+
+FORMATS = {
+    "pbn": Format(lambda _: "% PBN 2.1\r\n% EXPORT\r\n", _pbn_record, gap="\r\n"),
+    "lin": Format(lambda _: "", lambda deal, *_: deal.to_lin() + "\n"),
+    "html": Format(handout.start, lambda deal, *_: handout.board(deal), end=handout.END),
+    # The object is left open, for the figures that follow.
+    "json": Format(lambda _: '{"deals": [', _json_record, gap=",", end="\n]"),
+}
+
+
+class Document:
+    """The text of a format, a piece at a time."""
+
+    def __init__(self, form: Format, title: str, event: str) -> None:
+        self._form, self._event = form, event
+        self._start, self._gap = form.start(title), ""
+
+    def add(self, deals: Iterable[Deal], kinds: Sequence[str] = ()) -> str:
+        """There must be at least one."""
+        records = map(self._form.record, deals, repeat(self._event), chain(kinds, repeat("")))
+        text = self._start + self._gap + self._form.gap.join(records)
+        self._start, self._gap = "", self._form.gap
+        return text
+
+    def finish(self) -> str:
+        return self._start + self._form.end
+
+
+class Export(Writer):
+    def __init__(self, document: Document) -> None:
+        self._document = document
+
+    def add(self, boards: Boards) -> list[str]:
+        return [self._document.add(boards.objects(), boards.kinds)]
+
+    def finish(self) -> Iterator[str]:
+        yield self._document.finish()

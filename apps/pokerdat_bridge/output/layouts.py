@@ -12,17 +12,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerdat_bridge.dealer import BATCH, Run
-from pokerdat_bridge.language.program import Action, Program
+from pokerdat_bridge.boards import Boards
+from pokerdat_bridge.language.program import Action, Hands, Item
+from pokerdat_bridge.run import BATCH
 from pokerdat_bridge.tables import SEATS, Deals, holding_names, holdings_of
 from pokerdat_io.text import printable
 
-from . import Writer
+from . import Evaluate, Writer
 from .exports import pbn_tags
 
 Column = str | NDArray[Any]
 
 _WIDTH = 20
+_SIDES = {"printns": [2, 0], "printew": [3, 1]}
+_LETTERS = ("n ", "e ", "s ", "w ")
 _PIECE_BYTES = 1 << 22
 # Roughly the most memory that an action takes for one deal, and an item beside its text.
 _ACTION_BYTES, _ITEM_BYTES = 500, 30
@@ -31,53 +34,84 @@ _ACTION_BYTES, _ITEM_BYTES = 500, 30
 class EachDeal(Writer):
     """The actions that print something for each deal, all together so that they take turns."""
 
-    def __init__(self, actions: Sequence[Action], program: Program, run: Run, event: str) -> None:
+    def __init__(
+        self, actions: Sequence[Action], evaluate: Evaluate, title: str = "", event: str = ""
+    ) -> None:
         self._actions = list(map(_with_printable_texts, actions))
-        self._program, self._run, self._event = program, run, event
+        self._evaluate, self._event = evaluate, event
+        is_for_reading = any(action.name in ("printall", *_SIDES) for action in actions)
+        self._heading = _heading(title) if is_for_reading else ""
         items = [item for action in self._actions for item in action.items]
         deal_bytes = _ACTION_BYTES * len(actions) + _ITEM_BYTES * len(items)
         deal_bytes += sum(len(item) for item in items if isinstance(item, str))
+        deal_bytes += sum(_ACTION_BYTES for item in items if isinstance(item, Hands))
         self._deals_a_piece = max(1, _PIECE_BYTES // max(1, deal_bytes))
 
-    def add(self, deals: Deals, first_board: int) -> Iterator[str]:
-        for start in range(0, len(deals), self._deals_a_piece):
-            yield self._piece(deals[start : start + self._deals_a_piece], first_board + start)
+    def add(self, boards: Boards) -> Iterator[str]:
+        if not boards.before:
+            yield self._heading
+        yield from map(self._piece, boards.parts(self._deals_a_piece))
 
-    def _piece(self, deals: Deals, first_board: int) -> str:
+    def _piece(self, boards: Boards) -> str:
         columns: list[Column] = []
         laid_out: dict[Action, list[Column]] = {}
         for action in self._actions:
             # An item may hold `rnd`, so only an action with none prints the same each time.
             if action.items or action not in laid_out:
-                laid_out[action] = self._columns(action, deals, first_board)
+                laid_out[action] = self._columns(action, boards)
             columns += laid_out[action]
-        return _joined(columns, len(deals))
+        return _joined(columns, len(boards.deals))
 
     def finish(self) -> Iterator[str]:
         return iter(())
 
-    def _columns(self, action: Action, deals: Deals, first_board: int) -> list[Column]:
-        held, name = holdings_of(deals), action.name
-        items = [i if isinstance(i, str) else self._numbers(i, deals) for i in action.items]
+    def _columns(self, action: Action, boards: Boards) -> list[Column]:
+        name = action.name
+        if name in ("printrpt", "csvrpt"):
+            return self._record(action, boards)
+        held = holdings_of(boards.seated)
+        items = [column for item in action.items for column in self._item(item, boards)]
         if name == "printes":
             return items
         if name == "printall":
-            numbers = [f"{first_board + i:4}.\n" for i in range(len(deals))]
+            numbers = [f"{number:4}.\n" for number in boards.numbers]
             return [np.array(numbers, dtype=object), *_side_by_side(held), "\n"]
-        if name == "printew":
-            return [*_side_by_side(held[:, [3, 1]]), "\n"]
+        if name in _SIDES:
+            return [*_side_by_side(held[:, _SIDES[name]]), "\n"]
         if name == "printpbn":
-            games = pbn_tags(deals, first_board, self._program, self._event, as_dealer=True)
-            return [np.array(list(games), dtype=object), "\n"]
-        gap, columns = "\n" if name == "printcompact" else " ", list[Column]()
-        for seat, letter in enumerate("nesw"):
-            columns.append(f"{letter} ")
-            for suit, end in enumerate(f"...{gap}"):
-                columns.append(_names(False, 0, end)[held[:, seat, suit]])
-        return [*columns, *items, "\n" * (name == "printoneline" or bool(items))]
+            games = [pbn_tags(deal, self._event, as_dealer=True) for deal in boards.objects()]
+            return [np.array(games, dtype=object), "\n"]
+        gap = "\n" if name == "printcompact" else " "
+        end = "\n" if name == "printoneline" or items else ""
+        return [*_all_hands(held, gap), *items, end]
+
+    def _record(self, action: Action, boards: Boards) -> list[Column]:
+        """As DealerV2 writes it: a space first, and texts in single quotes."""
+        columns: list[Column] = []
+        for item in action.items:
+            columns.append("," if columns else " ")
+            if isinstance(item, str):
+                columns += ["'", item.replace("'", "''"), "'"]
+            else:
+                columns += self._item(item, boards)
+        return [*columns, "\n"]
+
+    def _item(self, item: Item, boards: Boards) -> list[Column]:
+        if isinstance(item, str):
+            return [item]
+        if isinstance(item, int):
+            return [self._numbers(item, boards.deals)]
+        if len(item.seats) == 4:
+            return _all_hands(holdings_of(boards.seated), " ")
+        # The hands that the expressions beside them speak of, each named by where it sits.
+        held, columns = holdings_of(boards.deals), list[Column]()
+        for seat in item.seats:
+            letters = np.array(_LETTERS, dtype=object)[(seat + boards.turns) % 4]
+            columns += [letters, *_dotted(held[:, seat], " ")]
+        return columns
 
     def _numbers(self, expression: int, deals: Deals) -> Column:
-        values = self._run.values(expression, deals)
+        values = self._evaluate(expression, deals)
         low, high = int(values.min()), int(values.max())
         if low == high:
             return str(low)
@@ -93,11 +127,11 @@ class KeptDeals:
         self._file = tempfile.SpooledTemporaryFile(1 << 20)  # noqa: SIM115
         self._count = 0
 
-    def keep(self, deals: Deals, first_board: int) -> None:
+    def keep(self, boards: Boards) -> None:
         """A batch that is already kept is passed over."""
-        if first_board > self._count:
-            self._file.write(deals.tobytes())
-            self._count += len(deals)
+        if boards.before >= self._count:
+            self._file.write(boards.seated.tobytes())
+            self._count += len(boards.deals)
 
     def batches(self) -> Iterator[Deals]:
         self._file.seek(0)
@@ -111,18 +145,18 @@ class KeptDeals:
 class Pages(Writer):
     """`print`: at the end, a page for each seat."""
 
-    def __init__(self, action: Action, kept: KeptDeals) -> None:
+    def __init__(self, action: Action, kept: KeptDeals, title: str, first_board: int) -> None:
         self._seats = [seat for seat in range(4) if seat in action.items]
-        self._kept = kept
+        self._kept, self._title, self._first_board = kept, title, first_board
 
-    def add(self, deals: Deals, first_board: int) -> list[str]:
-        self._kept.keep(deals, first_board)
+    def add(self, boards: Boards) -> list[str]:
+        self._kept.keep(boards)
         return []
 
     def finish(self) -> Iterator[str]:
         for seat in self._seats:
-            yield f"\n\n{SEATS[seat].title()} hands:\n\n\n\n"
-            done = 0
+            yield f"{_heading(self._title)}\n\n{SEATS[seat].title()} hands:\n\n\n\n"
+            done = self._first_board - 1
             for deals in self._kept.batches():
                 hands = holdings_of(deals)[:, seat]
                 whole = len(hands) // 4 * 4
@@ -136,6 +170,21 @@ class Pages(Writer):
 def _with_printable_texts(action: Action) -> Action:
     items = (printable(item) if isinstance(item, str) else item for item in action.items)
     return action._replace(items=tuple(items))
+
+
+def _heading(title: str) -> str:
+    return f"{printable(title)}\n" if title else ""
+
+
+def _all_hands(held: NDArray[np.uint16], gap: str) -> list[Column]:
+    columns: list[Column] = []
+    for seat, letter in enumerate(_LETTERS):
+        columns += [letter, *_dotted(held[:, seat], gap)]
+    return columns
+
+
+def _dotted(hands: NDArray[np.uint16], gap: str) -> list[Column]:
+    return [_names(False, 0, end)[hands[:, suit]] for suit, end in enumerate(f"...{gap}")]
 
 
 def _rows(hands: NDArray[np.uint16], done: int) -> str:

@@ -4,46 +4,66 @@ import json
 import sys
 import time
 from collections.abc import Callable
-from contextlib import closing
-from dataclasses import dataclass
+from contextlib import ExitStack, closing
+from typing import NamedTuple, TextIO
 
-from pokerdat_bridge.dealer import Run
+from pokerdat_bridge import double_dummy
+from pokerdat_bridge.boards import Boards, Seating
 from pokerdat_bridge.errors import ScriptError
 from pokerdat_bridge.language.program import Action, Program
-from pokerdat_io.text import keep_line_ends
+from pokerdat_bridge.mix import Mix
+from pokerdat_bridge.run import BATCH, Run
+from pokerdat_io.text import keep_line_ends, printable
 
 from . import Writer
-from .exports import Export
+from .exports import FORMATS, Document, Export
 from .layouts import EachDeal, KeptDeals, Pages
 from .statistics import Average, Frequency
 
-EXPORTS = ("pbn", "lin", "json")
-LAYOUTS = ("all", "ew", "compact", "oneline")
+EXPORTS = tuple(FORMATS)
+LAYOUTS = ("all", "ns", "ew", "compact", "oneline")
 
 _STATISTICS = {"average": Average, "frequency": Frequency}
+# So that output and progress keep coming.
+_SOLVED_AT_ONCE = 16
 
 
-@dataclass
-class Report:
-    program: Program
-    run: Run
-    source: str
-    form: str | None
+class Style(NamedTuple):
+    """What the command line says about the output."""
+
+    source: str = ""
+    title: str = ""
+    form: str | None = None
     """One of EXPORTS or LAYOUTS, which takes the place of the script's print actions."""
-    is_quiet: bool
-    has_summary: bool
+    is_quiet: bool = False
+    has_summary: bool = False
+    open_csv: Callable[[], TextIO] | None = None
+    """Without it, `csvrpt` is a print action like the others."""
 
-    def __post_init__(self) -> None:
-        actions = self.program.actions
-        if self.form:
-            actions = [action for action in actions if action.name in _STATISTICS]
-            actions = [Action(f"print{self.form}")] * (self.form in LAYOUTS) + actions
+
+class Report:
+    def __init__(self, program: Program, run: Run | Mix, seating: Seating, style: Style) -> None:
+        self._run, self._seating, self._style = run, seating, style
+        actions, form = program.actions, style.form
+        self._filed = [a for a in actions if a.name == "csvrpt" and style.open_csv]
+        self.prints_deals = any(action.name not in _STATISTICS for action in actions)
         # A script of statistics alone may run to millions of deals, which JSON then leaves out.
-        asked = self.program.actions if self.form == "json" else actions
-        self.prints_deals = self.form in ("pbn", "lin") or any(
-            a.name not in _STATISTICS for a in asked
-        )
-        self._actions = [a for a in actions if not (self.is_quiet and a.name == "printpbn")]
+        self.prints_deals |= form not in (None, "json")
+        if form:
+            actions = [action for action in actions if action.name in _STATISTICS]
+        if form in LAYOUTS:
+            actions = [Action(f"print{form}"), *actions]
+        if style.is_quiet:
+            actions = [action for action in actions if action.name != "printpbn"]
+        if style.open_csv:
+            actions = [action for action in actions if action.name != "csvrpt"]
+        self._actions = actions
+
+        expressions = [index for action in actions + self._filed for index in action.expressions]
+        self._deals_at_once = BATCH
+        if program.graph.needs_solver(expressions):
+            double_dummy.require_solver()
+            self._deals_at_once = _SOLVED_AT_ONCE
 
     def write(
         self,
@@ -53,57 +73,76 @@ class Report:
         progress: Callable[[float], object],
     ) -> None:
         """`patience` is how many seconds to wait for the first deal."""
-        run, started = self.run, time.perf_counter()
-        if self.form in EXPORTS:
+        run, started = self._run, time.perf_counter()
+        if self._style.form in EXPORTS:
             keep_line_ends()
-        with closing(KeptDeals()) as kept:
-            deals_out, closing_writers = self._deal_writer(), self._closing_writers(kept)
+        with ExitStack() as held:
+            closing_writers = self._closing_writers(held.enter_context(closing(KeptDeals())))
+            deals_out = self._deal_writer()
             writers = [deals_out, *closing_writers] if self.prints_deals else closing_writers
+            outputs = [(writer, sys.stdout) for writer in writers]
+            open_csv = self._style.open_csv
             for deals in run.batches(wanted, attempts):
-                if len(deals):
-                    for writer in writers:
-                        sys.stdout.writelines(writer.add(deals, run.produced - len(deals) + 1))
-                elif patience and not run.produced and time.perf_counter() - started > patience:
+                # Only now, so that a script that is refused leaves the file as it was.
+                if open_csv and run.has_started:
+                    csv = held.enter_context(open_csv())
+                    outputs.append((EachDeal(self._filed, run.values), csv))
+                    open_csv = None
+                batch = Boards(deals, self._seating, run.produced - len(deals), run.kinds)
+                for boards in batch.parts(self._deals_at_once):
+                    for writer, file in outputs:
+                        file.writelines(writer.add(boards))
+                    progress((boards.before + len(boards.deals)) / wanted)
+                waited = time.perf_counter() - started
+                if patience and waited > patience and not run.has_found_a_deal:
                     raise ScriptError(f"no deal met the condition in {patience:g} seconds")
                 progress(max(run.produced / wanted, run.attempts / attempts))
             sys.stdout.writelines(deals_out.finish())
             self._finish(closing_writers, started)
+
+    def _deal_writer(self) -> Writer:
+        style, run = self._style, self._run
+        maker = "bridgedeal" if style.form in EXPORTS else "dealer"
+        event = (
+            style.title or f"Hand simulated by {maker} with file {style.source}, seed {run.seed}"
+        )
+        if style.form in FORMATS:
+            return Export(Document(FORMATS[style.form], style.title, event))
+        each = [action for action in self._actions if action.name not in ("print", *_STATISTICS)]
+        return EachDeal(each, run.values, style.title, event)
 
     def _closing_writers(self, kept: KeptDeals) -> list[Writer]:
         """Of the actions that print only at the end."""
         writers: list[Writer] = []
         for action in self._actions:
             if action.name == "print":
-                writers.append(Pages(action, kept))
+                writers.append(Pages(action, kept, self._style.title, self._seating.first_board))
             elif action.name in _STATISTICS:
-                writers.append(_STATISTICS[action.name](action, self.run))
+                writers.append(_STATISTICS[action.name](action, self._run.values))
         return writers
 
     def _finish(self, writers: list[Writer], started: float) -> None:
-        run = self.run
-        if self.form == "json":
+        run, style = self._run, self._style
+        if style.form == "json":
             figures = {
                 key: getattr(run, key) for key in ("generated", "produced", "attempts", "seed")
             }
             figures["statistics"] = [
                 w.record() for w in writers if isinstance(w, Average | Frequency)
             ]
+            if style.title:
+                figures["title"] = style.title
             print(",", json.dumps(figures)[1:])
             return
         # An export is all that standard output holds.
-        rest = sys.stderr if self.form in EXPORTS else sys.stdout
+        rest = sys.stderr if style.form in EXPORTS else sys.stdout
         for writer in writers:
             rest.writelines(writer.finish())
-        if self.has_summary:
+        if style.has_summary:
+            if style.title:
+                rest.write(f"{printable(style.title)}\n")
             rest.write(
                 f"Generated {run.generated} hands\nProduced {run.produced} hands\n"
                 f"Initial random seed {run.seed}\n"
                 f"Time needed {time.perf_counter() - started:8.3f} sec\n"
             )
-
-    def _deal_writer(self) -> Writer:
-        event = f"Hand simulated by dealer with file {self.source}, seed {self.run.seed}"
-        if self.form in EXPORTS:
-            return Export(self.form, self.program, event.replace("dealer", "bridgedeal", 1))
-        each = [action for action in self._actions if action.name not in ("print", *_STATISTICS)]
-        return EachDeal(each, self.program, self.run, event)

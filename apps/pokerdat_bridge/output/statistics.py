@@ -5,24 +5,26 @@ from typing import Any
 
 import numpy as np
 
-from pokerdat_bridge.dealer import Run
+from pokerdat_bridge.boards import Boards
 from pokerdat_bridge.language.program import Action
-from pokerdat_bridge.tables import Deals
 from pokerdat_io.text import printable
 
-from . import Writer
+from . import Evaluate, Writer
 
 
 class Average(Writer):
-    def __init__(self, action: Action, run: Run) -> None:
-        self._action, self._run, self._sum = action, run, 0
+    def __init__(self, action: Action, evaluate: Evaluate) -> None:
+        self._action, self._evaluate = action, evaluate
+        self._sum = self._count = 0
 
-    def add(self, deals: Deals, first_board: int) -> list[str]:
-        self._sum += int(self._run.values(int(self._action.items[0]), deals).sum(dtype=np.int64))
+    def add(self, boards: Boards) -> list[str]:
+        values = self._evaluate(self._action.expressions[0], boards.deals)
+        self._sum += int(values.sum(dtype=np.int64))
+        self._count += len(values)
         return []
 
     def record(self) -> dict[str, Any]:
-        mean = self._sum / self._run.produced if self._run.produced else None
+        mean = self._sum / self._count if self._count else None
         return {"action": "average", "label": self._action.label, "value": mean}
 
     def finish(self) -> Iterator[str]:
@@ -34,14 +36,14 @@ class Average(Writer):
 class Frequency(Writer):
     """Along each axis, the first count is of the values too low, and the last of those too high."""
 
-    def __init__(self, action: Action, run: Run) -> None:
-        self._action, self._run = action, run
+    def __init__(self, action: Action, evaluate: Evaluate) -> None:
+        self._action, self._evaluate = action, evaluate
         self._counts = np.zeros([axis.high - axis.low + 3 for axis in action.axes], dtype=np.int64)
 
-    def add(self, deals: Deals, first_board: int) -> list[str]:
+    def add(self, boards: Boards) -> list[str]:
         cells = None
         for expression, low, high in self._action.axes:
-            places = self._run.values(expression, deals).astype(np.int64)
+            places = self._evaluate(expression, boards.deals).astype(np.int64)
             places -= low - 1
             places.clip(0, high - low + 2, out=places)
             cells = places if cells is None else cells * (high - low + 3) + places

@@ -1,19 +1,25 @@
 """Evaluate expressions on bounds: from the least and most of each input, those of the result.
 
-A bound is an integer or an array. Where the inputs are known exactly, so is the result, unless it
-is random or would fail.
+A bound is an integer, a truth value, or an array of either. Where the inputs are known exactly, so
+is the result, unless it is random or would fail. If both bounds are one object, the work is done
+only once.
 """
 
+import operator
 from collections.abc import Mapping, Sequence
 from functools import reduce
 from typing import Any
 
 import numpy as np
 
+from pokerdat_bridge.language.contracts import Scoring
 from pokerdat_bridge.language.expressions import MAX_VALUE, Graph, Node, Op
 from pokerdat_bridge.tables import tables
 
 Bounds = tuple[Any, Any]
+
+_MAX_PAR = 7600
+_PLAIN_OPERATORS = {Op.ADD: operator.add, Op.SUBTRACT: operator.sub, Op.MULTIPLY: operator.mul}
 
 
 def evaluate(graph: Graph, nodes: Sequence[int], given: Mapping[int, Bounds]) -> dict[int, Bounds]:
@@ -26,29 +32,71 @@ def evaluate(graph: Graph, nodes: Sequence[int], given: Mapping[int, Bounds]) ->
     return found
 
 
+def exactly(value: Any) -> Bounds:
+    return value, value
+
+
 def truth(bounds: Bounds) -> Bounds:
     """Whether it is surely true, and whether it may be."""
     low, high = bounds
+    if _is_truth(low) and _is_truth(high):
+        return bounds
+    if low is high:
+        return exactly(low != 0)
     return (low > 0) | (high < 0), (low != 0) | (high != 0)
 
 
 def may_fail(node: Node, operands: Sequence[Bounds], result: Bounds) -> bool:
     if node.op in (Op.DIVIDE, Op.REMAINDER):
         return not truth(operands[1])[0]
-    return node.op != Op.NUMBER and max(-result[0], result[1]) >= MAX_VALUE
+    return node.op != Op.NUMBER and max(-int(result[0]), int(result[1])) >= MAX_VALUE
+
+
+def _is_truth(bound: Any) -> bool:
+    if isinstance(bound, np.ndarray):
+        return bool(bound.dtype.kind == "b")
+    return isinstance(bound, bool | np.bool_)
+
+
+def _is_exact(*operands: Bounds) -> bool:
+    return all(low is high for low, high in operands)
+
+
+def _widened(bounds: Bounds) -> Bounds:
+    """In 64 bits, which no one operation on a script's values can overflow."""
+    low, high = bounds
+    if low is high:
+        return exactly(np.asarray(low, np.int64))
+    return np.asarray(low, np.int64), np.asarray(high, np.int64)
 
 
 def _apply(node: Node, *operands: Bounds) -> Bounds:
-    if node.op == Op.NUMBER:
-        return np.int64(node.data), np.int64(node.data)
-    if node.op == Op.TRICKS:
-        return np.int64(0), np.int64(13)
-    if node.op == Op.CHOICE:
-        return _choice(*operands)
-    if node.op <= Op.UNEQUAL:
-        surely, maybe = _test(node.op, *operands)
-        return surely.astype(np.int64), maybe.astype(np.int64)
-    low, high = _arithmetic(node, *operands)
+    op = node.op
+    if op == Op.NUMBER:
+        return exactly(node.data)
+    if op == Op.TRICKS:
+        return 0, 13
+    if op == Op.PAR:
+        return -_MAX_PAR, _MAX_PAR
+    if op == Op.NOT:
+        return _opposite(truth(operands[0]))
+    if op in (Op.AND, Op.OR):
+        return _join(op, truth(operands[0]), truth(operands[1]))
+    if op == Op.CHOICE:
+        return _choice(truth(operands[0]), _widened(operands[1]), _widened(operands[2]))
+    if op in (Op.LESS, Op.AT_MOST):
+        return _order(op, *operands)
+    if op == Op.EQUAL:
+        return _equality(*operands)
+    if op == Op.UNEQUAL:
+        return _opposite(_equality(*operands))
+    return _within_limit(_arithmetic(node, *map(_widened, operands)))
+
+
+def _within_limit(bounds: Bounds) -> Bounds:
+    low, high = bounds
+    if low.min() >= -MAX_VALUE and high.max() <= MAX_VALUE:
+        return bounds
     # What would fail may be anything, so that the deal is kept and the failure is met.
     fails = (low > MAX_VALUE) | (high < -MAX_VALUE)
     return (
@@ -57,8 +105,42 @@ def _apply(node: Node, *operands: Bounds) -> Bounds:
     )
 
 
+def _opposite(test: Bounds) -> Bounds:
+    surely, maybe = test
+    if surely is maybe:
+        return exactly(np.logical_not(surely))
+    return np.logical_not(maybe), np.logical_not(surely)
+
+
+def _join(op: Op, first: Bounds, second: Bounds) -> Bounds:
+    join = _both if op == Op.AND else _either
+    surely = join(first[0], second[0])
+    if _is_exact(first, second):
+        return exactly(surely)
+    return surely, join(first[1], second[1])
+
+
+# NumPy is many times slower to join an array with one truth value than with another array.
+def _both(first: Any, second: Any) -> Any:
+    if not isinstance(first, np.ndarray):
+        return second if first else False
+    if not isinstance(second, np.ndarray):
+        return first if second else False
+    return first & second
+
+
+def _either(first: Any, second: Any) -> Any:
+    if not isinstance(first, np.ndarray):
+        return True if first else second
+    if not isinstance(second, np.ndarray):
+        return True if second else first
+    return first | second
+
+
 def _choice(test: Bounds, if_true: Bounds, if_false: Bounds) -> Bounds:
-    surely, maybe = truth(test)
+    surely, maybe = test
+    if _is_exact(test, if_true, if_false):
+        return exactly(np.where(surely, if_true[0], if_false[0]))
     lowest = np.minimum(if_true[0], if_false[0])
     highest = np.maximum(if_true[1], if_false[1])
     return (
@@ -67,28 +149,30 @@ def _choice(test: Bounds, if_true: Bounds, if_false: Bounds) -> Bounds:
     )
 
 
-def _test(op: Op, first: Bounds, second: Bounds = (0, 0)) -> Bounds:
-    if op in (Op.AND, Op.OR):
-        join = np.logical_and if op == Op.AND else np.logical_or
-        surely, maybe = map(join, truth(first), truth(second))
-        return surely, maybe
+def _order(op: Op, first: Bounds, second: Bounds) -> Bounds:
+    compare = operator.lt if op == Op.LESS else operator.le
+    surely = compare(first[1], second[0])
+    if _is_exact(first, second):
+        return exactly(surely)
+    return surely, compare(first[0], second[1])
+
+
+def _equality(first: Bounds, second: Bounds) -> Bounds:
     low, high = first
     other_low, other_high = second
-    if op == Op.LESS:
-        return high < other_low, low < other_high
-    if op == Op.AT_MOST:
-        return high <= other_low, low <= other_high
-    surely_equal = (low == other_high) & (high == other_low)
-    maybe_equal = (low <= other_high) & (other_low <= high)
-    if op == Op.UNEQUAL:
-        return ~maybe_equal, ~surely_equal
-    return surely_equal, maybe_equal
+    if _is_exact(first, second):
+        return exactly(low == other_low)
+    surely = (low == other_high) & (high == other_low)
+    maybe = (low <= other_high) & (other_low <= high)
+    return surely, maybe
 
 
 def _arithmetic(node: Node, first: Bounds, second: Bounds = (0, 0)) -> Bounds:
     op = node.op
     low, high = first
     other_low, other_high = second
+    if op in _PLAIN_OPERATORS and _is_exact(first, second):
+        return exactly(_PLAIN_OPERATORS[op](low, other_low))
     if op == Op.ADD:
         return low + other_low, high + other_high
     if op == Op.SUBTRACT:
@@ -101,7 +185,7 @@ def _arithmetic(node: Node, first: Bounds, second: Bounds = (0, 0)) -> Bounds:
     if op == Op.IMPS:
         return _imps(low), _imps(high)
     if op == Op.SCORE:
-        return _score(low, *node.data), _score(high, *node.data)
+        return _score(low, Scoring(*node.data)), _score(high, Scoring(*node.data))
 
     is_safe = truth(second)[0]
     divisor = np.where(is_safe, other_low, 1), np.where(is_safe, other_high, 1)
@@ -113,9 +197,12 @@ def _imps(difference: Any) -> Any:
     return np.sign(difference) * np.searchsorted(tables().imp_steps, abs(difference))
 
 
-def _score(tricks: Any, needed: int, each_down: int, contract: int, each_over: int) -> Any:
-    over = tricks - needed
-    return np.where(over < 0, over * each_down, contract + over * each_over)
+def _score(tricks: Any, scoring: Scoring) -> Any:
+    over = tricks - scoring.needed
+    penalty = -over * scoring.each_down
+    penalty += np.maximum(-over - 1, 0) * scoring.more_from_second
+    penalty += np.maximum(-over - 3, 0) * scoring.more_from_fourth
+    return np.where(over < 0, -penalty, scoring.contract + over * scoring.each_over)
 
 
 def _quotient(number: Bounds, divisor: Bounds) -> Bounds:

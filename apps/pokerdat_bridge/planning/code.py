@@ -10,7 +10,7 @@ from pokerdat_bridge.language.expressions import Node, Op
 from pokerdat_bridge.language.program import Program
 from pokerdat_bridge.tables import tables
 
-_NODE_WORDS = 7
+_NODE_WORDS = 9
 _ALL_SUITS = -1
 
 
@@ -36,7 +36,12 @@ def encode(program: Program, clauses: list[int]) -> tuple[Code, int]:
     rows = np.zeros((len(nodes), _NODE_WORDS), dtype=np.int32)
     for index, node in enumerate(nodes):
         is_shared = uses[index] > 1 and not graph.is_random[index]
-        row = (node.op, is_shared, *node.operands, *_own_numbers(node, functions, shape_sets))
+        row = (
+            node.op,
+            is_shared,
+            *node.operands,
+            *_own_numbers(program, node, functions, shape_sets),
+        )
         rows[index, : len(row)] = row
 
     code = Code(
@@ -49,7 +54,9 @@ def encode(program: Program, clauses: list[int]) -> tuple[Code, int]:
     return code, root
 
 
-def _own_numbers(node: Node, functions: dict[str, int], shape_sets: list[bytes]) -> tuple[int, ...]:
+def _own_numbers(
+    program: Program, node: Node, functions: dict[str, int], shape_sets: list[bytes]
+) -> tuple[int, ...]:
     """A node's data. A function or a set of shapes is added to its list, and named by its place."""
     if node.op == Op.NUMBER:
         return (node.data,)
@@ -61,6 +68,9 @@ def _own_numbers(node: Node, functions: dict[str, int], shape_sets: list[bytes])
         seat, shapes = node.data
         shape_sets.append(shapes)
         return seat, len(shape_sets) - 1
+    if node.op == Op.PAR:
+        vulnerable = program.vulnerable if node.data is None else node.data
+        return program.dealer or 0, vulnerable or 0
     return node.data or ()
 
 

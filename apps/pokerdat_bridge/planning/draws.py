@@ -8,15 +8,18 @@ Every weighted choice is a *group* of items with running totals, and an item is 
     the second seat's shape  ->  that shape, and a group of the third seat's shapes
 """
 
+from collections.abc import Iterable
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pokerdat_bridge.language.program import Program
 from pokerdat_bridge.tables import SHAPES, Integers, tables
 
-from .plan import Plan
+if TYPE_CHECKING:
+    from .plan import Plan
 
 
 class Draws(NamedTuple):
@@ -53,7 +56,7 @@ class _Groups:
         # The running sum may wrap round, which taking off the sum before each group undoes.
         running = np.cumsum(np.append(0, weights).astype(np.uint64))
         before = running[np.cumsum(sizes) - sizes]
-        self.totals.append(running[1:] - before.repeat(sizes))
+        self.totals.append(running[1:] - before.repeat(sizes.astype(np.intp)))
         self.items.append(items)
         self.sizes.append(sizes)
         return first
@@ -66,49 +69,66 @@ class _Groups:
         return self.add(np.count_nonzero(weights, axis=1), weights[rows, columns], items)
 
 
-def lay_out(plan: Plan) -> Draws:
-    groups = _Groups()
-    first_items = np.zeros((0, 2), dtype=np.int64)
-    first_totals = []
-    suits = []
-    if plan.drawn:
-        first_items = np.column_stack([_add_cells(plan, groups), _add_later_shapes(plan, groups)])
-        first_totals = [(total % 2**64, total >> 64) for total in accumulate(plan.first_weights)]
-        cells, _ = plan.first_cells
-        suits = cells.suits
-    holdings = [np.zeros(0, dtype=np.int64), *(suit.members for suit in suits)]
+def plain_draws(program: Program) -> Draws:
+    """With no seat drawn, for a script with no predealt lengths."""
     return Draws(
-        held=plan.program.held.astype(np.uint16),
-        order=np.array(plan.order, dtype=np.int32),
-        shaped=min(plan.drawn, 3),
-        first_items=first_items.astype(np.int32, order="C"),
-        first_totals=np.array(first_totals, dtype=np.uint64),
-        items=np.concatenate(groups.items).astype(np.int32, order="C"),
-        totals=np.concatenate(groups.totals),
-        starts=_starts(groups.sizes),
-        holdings=np.concatenate(holdings).astype(np.uint16),
-        class_starts=_starts([suit.weights for suit in suits]),
+        held=program.held.astype(np.uint16),
+        order=np.arange(4, dtype=np.int32),
+        shaped=0,
+        first_items=np.zeros((0, 2), dtype=np.int32),
+        first_totals=wide_totals([]),
+        items=np.zeros((0, 2), dtype=np.int32),
+        totals=np.zeros(0, dtype=np.uint64),
+        starts=_starts([]),
+        holdings=np.zeros(0, dtype=np.uint16),
+        class_starts=_starts([]),
         shapes=tables().shapes.astype(np.uint8, order="C"),
     )
 
 
-def _add_cells(plan: Plan, groups: _Groups) -> Integers:
+def lay_out(plan: "Plan") -> Draws:
+    plain = plain_draws(plan.program)._replace(order=np.array(plan.order, dtype=np.int32))
+    if not plan.drawn:
+        return plain
+    groups, suits = _Groups(), plan.first_seat.cells.suits
+    first_items = np.column_stack([_add_cells(plan, groups), _add_later_shapes(plan, groups)])
+    return plain._replace(
+        shaped=min(plan.drawn, 3),
+        first_items=first_items.astype(np.int32, order="C"),
+        first_totals=wide_totals(plan.first_weights),
+        items=np.concatenate(groups.items).astype(np.int32, order="C"),
+        totals=np.concatenate(groups.totals),
+        starts=_starts(groups.sizes),
+        holdings=np.concatenate([suit.holdings for suit in suits]).astype(np.uint16),
+        class_starts=_starts([suit.sizes for suit in suits]),
+    )
+
+
+def wide_totals(weights: Iterable[int]) -> NDArray[np.uint64]:
+    """Running totals, as a low word and a high word each."""
+    data = b"".join([total.to_bytes(16, "little") for total in accumulate(weights)])
+    return np.frombuffer(data, dtype="<u8").astype(np.uint64).reshape(-1, 2)
+
+
+def _add_cells(plan: "Plan", groups: _Groups) -> Integers:
     """Add the halves and the cells. Return the group of cells for each of the first shapes."""
-    cells, kept = plan.first_cells
+    cells, kinds = plan.first_seat.cells, plan.first_seat.kinds
     # The classes of all four suits are numbered as one list.
-    first_classes = np.cumsum([0, *(len(suit.keys) for suit in cells.suits[:3])]).reshape(2, 2)
-    first_halves = [
-        groups.add(np.diff(half.starts), half.member_weights, half.members + firsts)
-        for half, firsts in zip(cells.halves, first_classes, strict=True)
-    ]
-    shapes = cells.shapes[cells.kinds[kept]]
-    by_shape = kept[np.argsort(shapes, kind="stable")]
-    sizes = np.bincount(shapes, minlength=SHAPES)
-    first = groups.add(sizes, cells.weights[by_shape], cells.pairs[:, by_shape].T + first_halves)
+    first_classes = np.cumsum([0, *(len(suit.sizes) for suit in cells.suits[:3])]).reshape(2, 2)
+    first_halves = []
+    for halves, firsts in zip(cells.halves, first_classes, strict=True):
+        pairs = halves.classes.members
+        classes = np.column_stack([suit[pairs] for suit in halves.pairs]) + firsts
+        first_halves.append(groups.add(halves.classes.sizes, halves.pair_weights[pairs], classes))
+    kept = cells.kinds.members_of(kinds[np.argsort(cells.shapes[kinds], kind="stable")])
+    sizes = np.zeros(SHAPES, dtype=np.int64)
+    np.add.at(sizes, cells.shapes[kinds], cells.kinds.sizes[kinds])
+    items = np.column_stack([half[kept] for half in cells.pairs]) + first_halves
+    first = groups.add(sizes, cells.weights[kept], items)
     return first + plan.counts.shapes[0]
 
 
-def _add_later_shapes(plan: Plan, groups: _Groups) -> Integers:
+def _add_later_shapes(plan: "Plan", groups: _Groups) -> Integers:
     """Return the group of the second seat's shapes for each of the first shapes."""
     counts = plan.counts
     if plan.drawn == 1:

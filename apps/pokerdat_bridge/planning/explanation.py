@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from pokerdat_bridge.tables import SEATS, SUITS
 
-from .analysis import Seat
+from .analysis import Analysis
 from .plan import Plan
 
 
@@ -14,7 +14,10 @@ def explain(plan: Plan) -> Iterator[str]:
     if not plan.analysis:
         yield "Plain dealing: all four hands are dealt, and then tested."
     for place, number in enumerate(plan.order if plan.analysis else ()):
-        if place < plan.drawn:
+        if plan.partnership and place < 2:
+            what = "shape and points" if plan.partnership.has_shapes else "points"
+            how = f"drawn together with {SEATS[plan.order[1 - place]]}, by {what}"
+        elif place < plan.drawn:
             how = "drawn by shape and counts" if place == 0 else "drawn by shape"
             if place == 1 and plan.pairs is not None:
                 how += f", to go with {SEATS[plan.order[0]]}'s"
@@ -22,20 +25,22 @@ def explain(plan: Plan) -> Iterator[str]:
             how = "predealt"
         else:
             how = "dealt when the condition needs it" if number in seats else "dealt last"
-        limits = f": {_limits(seats[number])}" if number in seats else ""
+        limits = f": {_limits(plan.analysis, number)}" if plan.analysis and number in seats else ""
         yield f"{place + 1}. {SEATS[number]}, {how}{limits}"
     if plan.share < 1:
         yield f"One attempt stands for {_rounded(1 / plan.share)} plain deals."
 
 
-def _limits(seat: Seat) -> str:
-    parts = [f"{seat.shapes.sum()} of the 560 shapes"]
-    for count in seat.cells.counts[4:]:
-        values = seat.values(count)
+def _limits(analysis: Analysis, seat: int) -> str:
+    parts = [f"{analysis.shapes[seat].sum()} of the 560 shapes"]
+    for count in analysis.counts_of(seat):
+        if count.function == "length":
+            continue
         name = count.function if count.suit is None else f"{count.function} in {SUITS[count.suit]}"
-        parts.append(f"{name} {' to '.join(map(str, sorted({values.min(), values.max()})))}")
+        least, most = analysis.bounds_alone(count)
+        parts.append(f"{name} {least}" if least == most else f"{name} {least} to {most}")
     return ", ".join(parts)
 
 
 def _rounded(number: Fraction) -> str:
-    return f"{float(number):,.{0 if number >= 100 else 1}f}"
+    return f"{round(number):,}" if number >= 100 else f"{float(number):.1f}"

@@ -1,11 +1,8 @@
 """The chance that a deal, given the predeal, meets the condition."""
 
 from fractions import Fraction
-from math import sqrt
+from math import floor, log10, sqrt
 from typing import NamedTuple
-
-from .plan import Plan, weigh_cells
-from .two_seats import count_deals
 
 
 class _Exact(Fraction):
@@ -19,39 +16,59 @@ class _Exact(Fraction):
 
 
 class Probability(NamedTuple):
+    """The chance that a deal, given the predeal, meets a script. `Script.probability` makes it.
+
+    As text, an estimate shows only the digits that its error allows.
+
+    Attributes:
+        value: From 0 to 1. It is a Fraction where it is exact.
+        exact: Whether the deals were counted, and not sampled.
+        stderr: The standard error of an estimate, or 0.
+
+    >>> from pokerdat_bridge import Script
+    >>> chance = Script("aces(north) == 4").probability()
+    >>> chance.value, chance.exact
+    (Fraction(11, 4165), True)
+    >>> print(chance)
+    exactly 11/4165 = 0.00264106, about 1 in 379
+    """
+
     value: Fraction | float
-    """A Fraction where it is exact."""
     exact: bool
     stderr: float
 
     def __str__(self) -> str:
-        odds = f", about 1 in {float(1 / self.value):,.0f}" if 0 < self.value < 0.1 else ""
         if self.exact:
+            odds = f", about 1 in {round(1 / self.value):,}" if 0 < self.value < 0.1 else ""
             return f"exactly {self.value} = {float(self.value):.6g}{odds}"
-        return f"estimated {self.value:.4g}, with a standard error of {self.stderr:.2g}{odds}"
+        if not self.value:
+            # The error is that of one success, and none in three times as many is unlikely.
+            return f"no deal that was tried met it, so it is probably under {3 * self.stderr:.1g}"
+        known = _known_digits(self.value, self.stderr)
+        odds = f", about 1 in {_to_digits(1 / self.value, known):,}" if self.value < 0.1 else ""
+        error = f"with a standard error of {self.stderr:.2g}"
+        return f"estimated {self.value:.{known + 1}g}, {error}{odds}"
+
+
+def _known_digits(value: Fraction | float, error: float) -> int:
+    """How many, from the first, are worth more than the error; but at least one."""
+    if not error:
+        return 4
+    return max(1, floor(log10(value / error)))
+
+
+def _to_digits(number: Fraction | float, digits: int) -> int:
+    whole = round(number)
+    return round(whole, min(0, digits - len(str(whole))))
 
 
 def exactly(deals: int, among: int = 1) -> Probability:
     return Probability(_Exact(deals, among), True, 0.0)
 
 
-def counted(plan: Plan) -> Probability | None:
-    """Possible for one seat's counts and shapes, and for two seats' points and shapes."""
-    if (analysis := plan.analysis) is None:
-        return None
-    seats = list(analysis.seats)
-    deals = None
-    if not seats and analysis.is_certain:
-        deals = plan.all_deals
-    elif len(seats) == 1 and (seat := analysis.seats[seats[0]]).is_settled:
-        deals = sum(weigh_cells(seat.cells, seat.kept_cells, plan.predeal_counts(seats)))
-    elif len(seats) == 2:
-        deals = count_deals(analysis, plan.predeal_counts(seats))
-    return None if deals is None else exactly(deals, plan.all_deals)
-
-
-def estimated(plan: Plan, found: int, attempts: int) -> Probability:
+def estimated(share: float, found: int, attempts: int) -> Probability:
+    """From attempts among this share of all deals."""
     # With no success, or no failure, the error is as if there had been one.
     rate = min(max(found, 1), attempts - 1) / attempts
     error = sqrt(rate * (1 - rate) / attempts)
-    return Probability(float(plan.share) * found / attempts, False, float(plan.share) * error)
+    return Probability(share * found / attempts, False, share * error)

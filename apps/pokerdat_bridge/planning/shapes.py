@@ -4,13 +4,14 @@ A seat's shape is weighed by the ways to deal the later seats too. Without that,
 and then fitting the next would favour the shapes that leave the next one little choice.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from math import comb
 
 import numpy as np
 
 from pokerdat_bridge.language.program import Program
-from pokerdat_bridge.tables import Flags, tables
+from pokerdat_bridge.tables import Flags, Integers, tables
 
 
 class ShapeCounts:
@@ -31,31 +32,68 @@ class ShapeCounts:
         held = np.bitwise_count(program.held[list(order)]).astype(np.int64)
         self.shapes = [np.flatnonzero(flags) for flags in allowed[:3]]
         first, second, third = (t.shapes[shapes] - held[i] for i, shapes in enumerate(self.shapes))
-        free = 13 - held.sum(axis=0)
+        free, missing = 13 - held.sum(axis=0), 13 - held.sum(axis=1)
+        self._after_first, self._second, self._pairs = free - first, second, pairs
 
         self.first_ways = t.ways(free[None], first)[0]
-        self.second_ways = t.ways(free - first, second)
-        """By the first shape and the second: the ways to deal the second seat."""
-        if pairs is not None:
-            self.second_ways *= pairs[np.ix_(*self.shapes[:2])]
-
-        self.states = np.zeros_like(self.second_ways)
-        """By the same: the row of `third_ways` for the cards that are left."""
+        self.states: Integers = np.zeros((1, 1), dtype=np.int64)
+        """By the first shape and the second: the row of `third_ways` for the cards left."""
         if shaped < 3:
-            missing = 13 - held.sum(axis=1)
-            self.third_ways = np.array([[comb(missing[2] + missing[3], missing[2])]])
+            self.third_ways = np.array([[ways_to_deal(missing[2:])]], dtype=np.int64)
         else:
             base, is_dealt = 14 ** np.arange(4), self.second_ways > 0
-            codes = ((free - first) @ base)[:, None] - second @ base
+            codes = (self._after_first @ base)[:, None] - second @ base
             codes, states = np.unique(codes * is_dealt, return_inverse=True)
             self.states, left = states.reshape(is_dealt.shape), codes[:, None] // base % 14
             last = (left + held[3])[:, None, :3] - third[:, :3]
             fits = allowed[3][t.shape_numbers[tuple(np.moveaxis(last.clip(0, 13), 2, 0))]]
             self.third_ways = t.ways(left, third) * fits
-        self.last_two_ways = self.third_ways.sum(axis=1)[self.states]
-        self.later_ways = (self.second_ways * self.last_two_ways).sum(axis=1)
+        self.last_two_ways = np.broadcast_to(
+            self.third_ways.sum(axis=1)[self.states], (len(first), len(second))
+        )
+
+        self.later_ways = np.full(len(first), ways_to_deal(missing[1:]), dtype=np.int64)
         """By the first shape: the ways to deal all the other seats."""
+        if shaped > 1:
+            self.later_ways = (self.second_ways * self.last_two_ways).sum(axis=1)
+
+    @cached_property
+    def second_ways(self) -> Integers:
+        """By the first shape and the second: the ways to deal the second seat."""
+        ways = tables().ways(self._after_first, self._second)
+        if self._pairs is not None:
+            ways *= self._pairs[np.ix_(*self.shapes[:2])]
+        return ways
 
     @property
     def deals(self) -> int:
         return int(self.first_ways.astype(object) @ self.later_ways.astype(object))
+
+
+def predealt_counts(program: Program, first: Sequence[int] = ()) -> ShapeCounts:
+    """Of the deals that the predeal allows, with these seats first."""
+    fixed = sorted({seat for seat, _ in program.lengths})
+    order = list(dict.fromkeys([*first, *fixed, *range(4)]))
+    shaped = max((order.index(seat) + 1 for seat in fixed), default=0)
+    return ShapeCounts(program, order, [possible_shapes(program, seat) for seat in order], shaped)
+
+
+def ways_to_deal(missing: Iterable[int]) -> int:
+    """Of just enough cards, among seats that lack so many each."""
+    ways, cards = 1, 0
+    for count in missing:
+        cards += count
+        ways *= comb(cards, count)
+    return ways
+
+
+def possible_shapes(program: Program, seat: int) -> Flags:
+    """By the predeal alone."""
+    held, shapes = np.bitwise_count(program.held).astype(np.int64), tables().shapes
+    longest = 13 - held.sum(axis=0) + held[seat]
+    is_possible = (held[seat] <= shapes) & (shapes <= longest)
+    for (holder, suit), length in program.lengths.items():
+        if holder == seat:
+            is_possible[:, suit] &= shapes[:, suit] == length
+    flags: Flags = is_possible.all(axis=1)
+    return flags

@@ -9,17 +9,16 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pokerdat_bridge.language.expressions import Op
-from pokerdat_bridge.language.program import Program
 from pokerdat_bridge.tables import Flags, Integers, tables
 
 from .analysis import Analysis
 from .bounds import evaluate, truth
+from .partnership import card_values
 from .shapes import ShapeCounts
+from .splits import LENGTH_PAIRS, MAX_SUIT_POINTS, Splits
 
-MAX_SUIT_POINTS = 16
 _VALUES_AT_ONCE = 4_000_000
 
 
@@ -28,7 +27,7 @@ def count_deals(analysis: Analysis, counts: ShapeCounts) -> int | None:
     graph, program, seats = analysis.graph, analysis.program, list(analysis.seats)
     read = {i: graph.nodes[i].data for i in analysis.inputs if graph.nodes[i].op == Op.COUNT}
     points = {i: c.seat for i, c in read.items() if c.seat in seats and c.function != "length"}
-    values = program.count("hcp")[1 << np.arange(13)]
+    values = card_values(program)
     if any(read[index][1:] != ("hcp", None) for index in points) or (
         points and (values.min() < 0 or values.sum() > MAX_SUIT_POINTS)
     ):
@@ -39,15 +38,22 @@ def count_deals(analysis: Analysis, counts: ShapeCounts) -> int | None:
     if not len(rows):
         return 0
     shapes = np.stack([counts.shapes[0][rows], counts.shapes[1][columns]])
-    splits = _Splits(program, seats, [values * (seat in points.values()) for seat in seats], shapes)
+    seat_values = [values * (seat in points.values()) for seat in seats]
+    size = 4 * int(seat_values[0].sum()) + 1, 4 * int(seat_values[1].sum()) + 1
+    allowed = list(_allowed_points(analysis, shapes, points, size))
+    if not allowed:
+        return 0
+    suits = np.array([_split_suit(held, seats, seat_values, size) for held in program.held.T])
+    lengths = 14 * tables().shapes[shapes[0]] + tables().shapes[shapes[1]]
+    splits = Splits(suits, lengths, np.any([maybe for _, (_, maybe) in allowed], axis=0))
     rest = counts.last_two_ways[rows, columns].astype(object)
 
     least = most = 0
-    for pairs, (surely, maybe) in _allowed_points(analysis, shapes, points, splits.size):
-        deals = splits.count(pairs, surely) @ rest[pairs]
+    for pairs, (surely, maybe) in allowed:
+        deals = splits.count(pairs, surely).astype(object) @ rest[pairs]
         least += deals
         if not np.array_equal(surely, maybe):
-            deals = splits.count(pairs, maybe) @ rest[pairs]
+            deals = splits.count(pairs, maybe).astype(object) @ rest[pairs]
         most += deals
     return least if least == most else None
 
@@ -91,40 +97,15 @@ def _allowed_points(
             alike.setdefault(flags.tobytes(), []).extend(same)
     for flags, same in alike.items():
         if any(flags):
-            yield np.array(same), np.frombuffer(flags, dtype=bool).reshape(2, *size)
+            yield np.array(same), np.frombuffer(flags, dtype=bool).reshape(2, -1)
 
 
-class _Splits:
-    """The ways to give two seats their cards in the majors, and in the minors, by their points."""
-
-    def __init__(
-        self, program: Program, seats: list[int], values: list[Integers], shapes: Integers
-    ) -> None:
-        self.size = 4 * int(values[0].sum()) + 1, 4 * int(values[1].sum()) + 1
-        lengths = tables().shapes[shapes]
-        codes = 14 * lengths[0] + lengths[1]
-        suits = [_split_suit(program.held[:, suit], seats, values) for suit in range(4)]
-        self._halves = [_join(suits[s], suits[s + 1], *codes.T[s : s + 2]) for s in (0, 2)]
-
-    def count(self, pairs: Integers, passes: Flags) -> NDArray[Any]:
-        majors, rows, major_points = self._halves[0]
-        minors, columns, minor_points = self._halves[1]
-        first_points = major_points[0][:, None] + minor_points[0]
-        second_points = major_points[1][:, None] + minor_points[1]
-        used, rows = np.unique(rows[pairs], return_inverse=True)
-        # These sums stay under 2**53, so floats are exact, and much quicker.
-        passing = passes[first_points, second_points].astype(np.float64)
-        with_minors = (majors[used] @ passing).astype(np.int64)
-        parts = [slice(start, start + 4096) for start in range(0, len(pairs), 4096)]
-        ways = [
-            (with_minors[rows[part]] * minors[columns[pairs[part]]]).sum(axis=1) for part in parts
-        ]
-        return np.concatenate(ways).astype(object)
-
-
-def _split_suit(held: Integers, seats: list[int], values: list[Integers]) -> Integers:
-    """By 14 * the first seat's length + the second's, and by the points of each."""
-    ways = np.zeros((14, 14, values[0].sum() + 1, values[1].sum() + 1), dtype=np.int64)
+def _split_suit(
+    held: Integers, seats: list[int], values: list[Integers], size: tuple[int, int]
+) -> Integers:
+    """The ways to give the two seats their cards of a suit, by lengths and points."""
+    most = [int(by_rank.sum()) for by_rank in values]
+    ways = np.zeros((14, 14, most[0] + 1, most[1] + 1), dtype=np.int64)
     ways[0, 0, 0, 0] = 1
     for rank in range(13):
         holders = np.flatnonzero(held >> rank & 1).tolist()
@@ -133,18 +114,6 @@ def _split_suit(held: Integers, seats: list[int], values: list[Integers]) -> Int
             ways = ways + given[0] + given[1]
         elif holders[0] in seats:
             ways = given[seats.index(holders[0])]
-    return ways.reshape(196, *ways.shape[2:])
-
-
-def _join(
-    first: Integers, second: Integers, first_codes: Integers, second_codes: Integers
-) -> tuple[Integers, Integers, tuple[Integers, ...]]:
-    """The ways for two suits: a table, each pair's row in it, and the points of each column."""
-    codes, rows = np.unique(196 * first_codes + second_codes, return_inverse=True)
-    _, height, width = first.shape
-    first, second = first[codes // 196], second[codes % 196]
-    ways = np.zeros((len(codes), 2 * height - 1, 2 * width - 1), dtype=np.int64)
-    for a, b in np.argwhere(first.any(axis=0)):
-        ways[:, a : a + height, b : b + width] += first[:, a, b, None, None] * second
-    points = np.nonzero(ways.any(axis=0))
-    return ways[:, points[0], points[1]], rows, points
+    in_grid = np.zeros((LENGTH_PAIRS, most[0] + 1, size[1]), dtype=np.int64)
+    in_grid[:, :, : most[1] + 1] = ways.reshape(LENGTH_PAIRS, *ways.shape[2:])
+    return in_grid.reshape(LENGTH_PAIRS, -1)

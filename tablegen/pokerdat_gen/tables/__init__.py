@@ -52,7 +52,7 @@ _RECIPES = [
     Recipe("omaha", "omaha", needs=_STANDARD),
     Recipe("omaha-low", "omaha", needs=("eight-or-better",)),
     Recipe("preflop", "preflop", needs=_STANDARD, uses=_ODDS, file="preflop.dat"),
-    Recipe("bridge", "bridge", uses=("pokerdat_bridge",), file="bridge.dat"),
+    Recipe("bridge", "bridge", version=2, uses=("pokerdat_bridge",), file="bridge.dat"),
     _strength("flop", 3),
     _strength("turn", 4),
     _strength("river", 5),

@@ -12,11 +12,11 @@ from pokerdat_gen.content import Content
 from pokerdat_gen.job import Job
 from pokerdat_gen.verify import wrong_table
 
-# The greatest difference in points that is worth 0 IMPs, 1 IMP, and so on. This is dealer's scale:
-# the official one has 420 for 410, and 1290 for 1190.
+# The greatest difference in points that is worth 0 IMPs, 1 IMP, and so on. This is the scale of
+# Law 78 of duplicate bridge.
 IMP_STEPS = (
-    10, 40, 80, 120, 160, 210, 260, 310, 360, 410, 490, 590,
-    740, 890, 1090, 1190, 1490, 1740, 1990, 2240, 2490, 2990, 3490, 3990,
+    10, 40, 80, 120, 160, 210, 260, 310, 360, 420, 490, 590,
+    740, 890, 1090, 1290, 1490, 1740, 1990, 2240, 2490, 2990, 3490, 3990,
 )  # fmt: skip
 
 
