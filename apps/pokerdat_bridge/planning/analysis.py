@@ -4,29 +4,27 @@ First each seat's shapes and points are sieved, which is cheap. Only what is lef
 kinds of hand, and those are narrowed in their turn.
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Mapping
+from functools import cached_property
 
 import numpy as np
 
-from pokerdat_bridge.language.expressions import Count, Node, Op
+from pokerdat_bridge.language.expressions import Count, Op
 from pokerdat_bridge.language.program import Program
-from pokerdat_bridge.tables import SHAPES, Flags, Integers, tables
+from pokerdat_bridge.tables import SHAPES, Flags, tables
 
-from .bounds import Bounds, evaluate, exactly, truth
+from .bounds import exactly
 from .facts import find_facts
 from .hands import Cells, Fact, Sieve, TooManyCells, Values
-from .shapes import possible_shapes
-from .suits import Suits, possible_holdings
+from .knowledge import Knowledge, lengths_of, points_of
+from .sample import sample_hands
+from .suits import Suits
 
 _ROUNDS = 4
-_VALUES_AT_ONCE = 4_000_000
-# For one seat, most values are a single byte or do not vary at all.
-_KIND_VALUES_AT_ONCE = 12_000_000
+# For one seat, most values take a single byte or do not vary at all.
+_VALUES_AT_ONCE = 12_000_000
 _MAX_EVALUATIONS = 40_000_000
 _MAX_SIEVED_POINTS = 100
-# Every other count is a sum over the cards, so the four seats share a fixed total.
-_NOT_BY_CARDS = ("losers", "quality", "cccc")
 
 
 class Seat:
@@ -48,21 +46,12 @@ class Seat:
         return float(self.cells.kind_weights[self.kinds].sum() / among.sum())
 
 
-class Analysis:
+class Analysis(Knowledge):
     def __init__(self, program: Program) -> None:
-        self.program, self.graph = program, program.graph
-        self.nodes = self.graph.under([program.condition])
-        self.inputs = [i for i in self.nodes if self.graph.nodes[i].op in (Op.COUNT, Op.SHAPE)]
-        self.shapes = [possible_shapes(program, seat) for seat in range(4)]
-        """Those that each seat may still have."""
-        self._suits = Suits(program)
-        self._has_predeal = bool(program.lengths or program.held.any())
-        self._holdings = cache(partial(possible_holdings, program))
-        self._known: dict[Count, tuple[int, int]] = {}
-        for seat, shapes in enumerate(self.shapes):
-            self._keep_shapes(seat, shapes)
+        super().__init__(program)
         self.widest = self.given({})
         """The bounds of the inputs in any deal at all."""
+        self._suits = Suits(program)
         self.seats: dict[int, Seat] = {}
         self.is_possible = self._build_seats() and self._narrow()
 
@@ -70,91 +59,16 @@ class Analysis:
     def is_certain(self) -> bool:
         return bool(self.truth(self.widest)[0])
 
-    def counts_of(self, seat: int) -> list[Count]:
-        """Those that the condition reads, with the whole hand's points first."""
-        nodes = (self.graph.nodes[index] for index in self.inputs)
-        counts = [node.data for node in nodes if node.op == Op.COUNT and node.data.seat == seat]
-        return sorted(counts, key=lambda count: count != points_of(seat))
-
-    def bounds_alone(self, count: Count) -> tuple[int, int]:
-        """By what is known of that seat, whatever the others hold."""
-        if count not in self._known:
-            values = self.program.count(count.function)
-            suits = range(4) if count.suit is None else [count.suit]
-            parts = [values] * len(suits)
-            if self._has_predeal:
-                parts = [values[self._holdings(count.seat, suit)] for suit in suits]
-            self._known[count] = sum(int(p.min()) for p in parts), sum(int(p.max()) for p in parts)
-        return self._known[count]
-
-    def linked_seats(self, is_wanted: Callable[[Node], bool]) -> list[set[int]]:
-        """For each seat, the others of whom some clause reads a wanted input, as it does of it."""
-        nodes, read = self.graph.nodes, dict[int, set[int]]()
-        for index in self.inputs:
-            read[index] = {nodes[index].data[0]} if is_wanted(nodes[index]) else set()
-        for index in self.nodes:
-            if index not in read:
-                read[index] = set().union(*(read[operand] for operand in nodes[index].operands))
-        linked: list[set[int]] = [set(), set(), set(), set()]
-        for clause in self.graph.clauses(self.program.condition):
-            for seat in read[clause]:
-                linked[seat] |= read[clause] - {seat}
-        return linked
-
-    def shape_pairs(self, first: int, second: int) -> Flags:
-        """(560, 560): the shapes that two seats may have together."""
-        pairs = np.zeros((SHAPES, SHAPES), dtype=bool)
-        rows, columns = np.flatnonzero(self.shapes[first]), np.flatnonzero(self.shapes[second])
-        parts = len(rows) * len(columns) * len(self.nodes) // _VALUES_AT_ONCE + 1
-        if parts * _VALUES_AT_ONCE > 10 * _MAX_EVALUATIONS:
-            return ~pairs
-        for some in np.array_split(rows, min(parts, len(rows))):
-            given = self.given_shapes({first: some[:, None], second: columns})
-            pairs[np.ix_(some, columns)] = self.truth(given)[1]
-        return pairs
-
-    def given_shapes(self, shapes: Mapping[int, Integers]) -> dict[int, Bounds]:
-        """The inputs' bounds where some seats have just these shapes."""
-        lengths: dict[Count, Bounds] = {}
-        for seat, numbers in shapes.items():
-            lengths |= _lengths(seat, numbers)
-        return self.given(lengths, shapes)
-
-    def given(
-        self,
-        counts: Mapping[Count, Bounds],
-        shapes: Mapping[int, Integers] | None = None,
-        inputs: Sequence[int] | None = None,
-    ) -> dict[int, Bounds]:
-        """The bounds of the inputs, or of some, where these counts and shapes are known."""
-        given = {}
-        for index in self.inputs if inputs is None else inputs:
-            op, _, data = self.graph.nodes[index]
-            if op == Op.COUNT:
-                given[index] = self._count_bounds(data, counts)
-                continue
-            seat, is_listed = data[0], np.frombuffer(data[1], dtype=bool)
-            if shapes and seat in shapes:
-                given[index] = exactly(is_listed[shapes[seat]])
-            else:
-                possible = is_listed[self.shapes[seat]]
-                given[index] = bool(possible.all()), bool(possible.any())
-        return given
-
-    def truth(self, given: Mapping[int, Bounds], nodes: Sequence[int] | None = None) -> Bounds:
-        """Whether the condition surely holds, and whether it may."""
-        return truth(evaluate(self.graph, nodes or self.nodes, given)[self.program.condition])
-
     def _build_seats(self) -> bool:
         """Return whether each has a hand left."""
         is_open = np.bitwise_count(self.program.held).sum(axis=1) < 13
         named = {self.graph.nodes[index].data[0] for index in self.inputs}
+        self._open_seats = [seat for seat in sorted(named) if is_open[seat]]
         sieves = {}
-        for seat in sorted(named):
-            if is_open[seat]:
-                sieves[seat] = self._sieve(seat)
-                if not sieves[seat].shapes.any():
-                    return False
+        for seat in self._open_seats:
+            sieves[seat] = self._sieve(seat)
+            if not sieves[seat].shapes.any():
+                return False
         facts = find_facts(self.program, self.nodes)
         self.seats = {n: Seat(self._cells(n, sieve, facts[n])) for n, sieve in sieves.items()}
         return all(len(seat.kinds) for seat in self.seats.values())
@@ -167,9 +81,9 @@ class Analysis:
         points = np.arange(least, most + 1 if has_points else least + 1)
         shapes = np.flatnonzero(self.shapes[seat])
         passes = np.zeros((SHAPES, len(points)), dtype=bool)
-        parts = len(shapes) * len(points) * len(self.nodes) // _KIND_VALUES_AT_ONCE + 1
+        parts = len(shapes) * len(points) * len(self.nodes) // _VALUES_AT_ONCE + 1
         for some in np.array_split(shapes, min(parts, len(shapes))):
-            counts = _lengths(seat, some[:, None])
+            counts = lengths_of(seat, some[:, None])
             if has_points:
                 counts[hcp] = exactly(points)
             passes[some] = self.truth(self.given(counts, {seat: some[:, None]}))[1]
@@ -195,20 +109,47 @@ class Analysis:
         }
         needed = [index for index, count in sums.items() if count == points_of(seat)]
         wanted = sorted({*sums, *facts} - {*needed})
+        may_be_many = len(self._open_seats) == 1
         while True:
             told = [sums[index] for index in needed + wanted if index in sums]
             known = {index: facts[index] for index in wanted if index in facts}
             try:
-                cells = Cells(self._suits, seat, sieve, told, known)
+                cells = Cells(self._suits, seat, sieve, told, known, may_be_many)
                 work = len(cells.shapes) * len(self._nodes_above(known))
                 if not wanted or work <= _MAX_EVALUATIONS:
                     return cells
             except TooManyCells:
+                if not may_be_many and (not wanted or self._may_come_first(seat)):
+                    may_be_many = True
+                    continue
                 if not wanted:
                     # Hands with any points are built after all, so their bounds no longer hold.
                     needed, sieve = [], Sieve(sieve.shapes)
                     self._known.pop(points_of(seat), None)
             del wanted[len(wanted) * 2 // 3 :]
+
+    def _may_come_first(self, seat: int) -> bool:
+        """Only the seat whose counts say most is drawn by them. The others need less detail."""
+        passed, tried = self._trials[seat]
+        others = (self._trials[other] for other in self._open_seats if other != seat)
+        return all(passed / (tried + 1) <= 1.2 * (p + 3) / (t + 1) for p, t in others)
+
+    @cached_property
+    def _trials(self) -> dict[int, tuple[int, int]]:
+        """For each seat, of some hands that have its shapes: how many may pass, and of how many."""
+        trials = {}
+        for seat in self._open_seats:
+            holdings = sample_hands(self.program, seat)
+            shapes = tables().shape_numbers[tuple(np.bitwise_count(holdings).T[:3])]
+            counts = lengths_of(seat, shapes)
+            for count in self.counts_of(seat):
+                suits = slice(None) if count.suit is None else [count.suit]
+                values = self.program.count(count.function)[holdings[:, suits]]
+                counts[count] = exactly(values.sum(axis=1))
+            has_shape = self.shapes[seat][shapes]
+            passes = has_shape & self.truth(self.given(counts, {seat: shapes}))[1]
+            trials[seat] = int(passes.sum()), int(has_shape.sum())
+        return trials
 
     def _nodes_above(self, facts: Mapping[int, Fact]) -> list[int]:
         return self.graph.under([self.program.condition], stop_at=facts)
@@ -249,7 +190,7 @@ class Analysis:
         counts = lengths | bearing.intersection(self._told_counts(number))
 
         kept, seat.is_settled = [], True
-        parts = len(seat.kinds) * len(nodes) // _KIND_VALUES_AT_ONCE + 1
+        parts = len(seat.kinds) * len(nodes) // _VALUES_AT_ONCE + 1
         for kinds in np.array_split(seat.kinds, min(parts, len(seat.kinds))):
             values = Values(seat.cells, kinds)
             own = {count: values.count(count) for count in counts}
@@ -268,38 +209,3 @@ class Analysis:
             if count.function != "length":
                 low, high = values.count(count)
                 self._known[count] = int(low.min()), int(high.max())
-
-    def _keep_shapes(self, seat: int, shapes: Flags) -> None:
-        self.shapes[seat] = shapes
-        for suit, lengths in enumerate(tables().shapes[shapes].T.tolist()):
-            self._known[Count(seat, "length", suit)] = min(lengths), max(lengths)
-
-    def _count_bounds(self, count: Count, known: Mapping[Count, Bounds]) -> Bounds:
-        if count in known:
-            return known[count]
-        low, high = self.bounds_alone(count)
-        if count.function in _NOT_BY_CARDS:
-            return low, high
-        total = int(self.program.count(count.function)[-1]) * (4 if count.suit is None else 1)
-        others = [Count(seat, *count[1:]) for seat in range(4) if seat != count.seat]
-        alone = [self.bounds_alone(other) for other in others if other not in known]
-        least_left = total - sum(most for _, most in alone)
-        most_left = total - sum(least for least, _ in alone)
-        if len(alone) == len(others):
-            high = min(high, most_left)
-            # Crossed bounds mean that there is no such deal, so any value is as right as another.
-            return min(max(low, least_left), high), high
-        for other in known.keys() & others:
-            least_left = least_left - known[other][1]
-            most_left = most_left - known[other][0]
-        highest = np.minimum(high, most_left)
-        return np.minimum(np.maximum(low, least_left), highest), highest
-
-
-def points_of(seat: int) -> Count:
-    return Count(seat, "hcp", None)
-
-
-def _lengths(seat: int, shapes: Integers) -> dict[Count, Bounds]:
-    lengths = tables().shapes.astype(np.int32)
-    return {Count(seat, "length", suit): exactly(lengths[shapes, suit]) for suit in range(4)}

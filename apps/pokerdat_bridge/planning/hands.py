@@ -19,8 +19,8 @@ from .classes import KEY_BITS, Classes, classify, ranges
 from .suits import Suits
 
 _MAX_CELLS = 1_500_000
-# So few are cheap, however many the sieve has held back.
-_FEW_CELLS = 100_000
+# So few are cheap, however many the sieve has held back. Shapes and points alone make fewer.
+_FEW_CELLS = 120_000
 _FIRST_SUM = 4
 
 
@@ -58,7 +58,8 @@ class Halves(NamedTuple):
 class Cells:
     """The `sums`, which count whole hands, and the `facts` are told apart, beside the shape.
 
-    If the sieve has points, the first of the sums must be `hcp`.
+    If the sieve has points, the first of the sums must be `hcp`. Only with
+    `may_be_many` is more than a little time spent.
     """
 
     def __init__(
@@ -68,7 +69,9 @@ class Cells:
         sieve: Sieve,
         sums: Sequence[Count] = (),
         facts: Mapping[int, Fact] | None = None,
+        may_be_many: bool = False,
     ) -> None:
+        self._most = _MAX_CELLS if may_be_many else _FEW_CELLS
         self.program, self.sums, self.facts = suits.program, list(sums), dict(facts or {})
         functions = [count.function for count in sums]
         self.suits = [suits.sort(seat, suit, self._asked(suit), functions) for suit in range(4)]
@@ -135,7 +138,7 @@ class Cells:
         """Every two classes with at most 13 cards between them. The shortest classes come first."""
         first, second = self.suits[first_suit], self.suits[second_suit]
         partners = np.searchsorted(second.lengths, 13 - first.lengths, side="right")
-        if partners.sum() > _MAX_CELLS:
+        if partners.sum() > self._most:
             raise TooManyCells
         in_first = np.arange(len(partners)).repeat(partners)
         in_second = ranges(np.zeros_like(partners), partners)
@@ -152,11 +155,11 @@ class Cells:
         major_counts = np.bincount(majors.lengths.astype(np.intp), minlength=14 * 14)
         minor_counts = np.bincount(minors.lengths.astype(np.intp), minlength=14 * 14)
         unsieved = major_counts[shape_majors].astype(np.int64) @ minor_counts[shape_minors]
-        limit = _MAX_CELLS if unsieved <= _MAX_CELLS else _FEW_CELLS
+        limit = self._most if unsieved <= _MAX_CELLS else _FEW_CELLS
 
         shapes = np.flatnonzero(sieve.shapes)
         counts = major_counts[shape_majors[shapes]]
-        if counts.sum() > _MAX_CELLS:
+        if counts.sum() > self._most:
             raise TooManyCells
         starts = (major_counts.cumsum() - major_counts)[shape_majors[shapes]]
         row_shapes = shapes.repeat(counts)

@@ -16,8 +16,9 @@ from numpy.typing import NDArray
 from pokerdat_bridge.language.program import Program
 from pokerdat_bridge.tables import Flags, Integers, tables
 
-from .analysis import Analysis, points_of
+from .analysis import Analysis
 from .bounds import exactly
+from .knowledge import points_of
 from .shapes import ShapeCounts, predealt_counts, ways_to_deal
 from .splits import LENGTH_PAIRS, MAX_SUIT_POINTS, Splits
 

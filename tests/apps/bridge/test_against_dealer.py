@@ -87,7 +87,9 @@ def test_functions_and_operators_on_predealt_hands(seed, counts):
 
 
 def test_score_and_imps():
-    calls = [f"imps({n}0 - 4100)" for n in range(820)] + ["imps(15)", "imps(-45)"]
+    dealers_faults = {420, *range(1200, 1300, 10)}
+    differences = [n for n in range(-4100, 4100, 10) if abs(n) not in dealers_faults]
+    calls = [f"imps({n + 4100} - 4100)" for n in [*differences, 15, -45]]
     contracts = [f"x{level}{strain}" for level in range(1, 8) for strain in "CDHSN"]
     calls += [f"score({v},{c},{t})" for v in ("nv", "vul") for c in contracts for t in range(14)]
     text = "produce 1" + printing(calls)

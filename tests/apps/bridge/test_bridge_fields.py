@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from pokerdat_bridge import Script
-from pokerdat_bridge.dealer import Run
 from pokerdat_bridge.extension import loops
 from pokerdat_bridge.language.expressions import Op
 from recorded_calls import (
@@ -16,24 +15,25 @@ from recorded_calls import (
     with_one_item_spoilt,
 )
 
-FUNCTIONS = ["program", "plan", "deal", "evaluate", "to_card_masks"]
+FUNCTIONS = ["program", "plan", "pair_plan", "deal", "evaluate", "to_card_masks"]
 THREE_SHAPES = "hcp(north) > 15 and shape(north, 4333) and shape(east, 6xxx) and shape(south, x6xx)"
+PARTNERSHIP = "hcp(north) + hcp(south) >= 39 and shape(north, 4333) and shape(south, 44xx)"
 
 
 @pytest.fixture(scope="module")
 def calls(native):
     """A good call of each function, as the package makes it."""
     with recorded_calls(loops, FUNCTIONS) as found:
-        script = Script(THREE_SHAPES)
-        script.sample(3, seed=1)
-        run = Run(script._engine, 1)
-        run.values(0, next(run.batches(3, 1000)))
+        Script(PARTNERSHIP).sample(1, seed=1)
+        run = Script(THREE_SHAPES)._run(1, None)
+        run.skip_opening()
+        run.values(0, np.concatenate(list(run.batches(3, 1000))))
     assert found["plan"]["shaped"] == 3
     return found
 
 
 def program_of(calls, *nodes):
-    rows = np.array([[*node, *[0] * (7 - len(node))] for node in nodes], dtype=np.int32)
+    rows = np.array([[*node, *[0] * (9 - len(node))] for node in nodes], dtype=np.int32)
     return calls["program"] | {"nodes": rows}
 
 
@@ -41,8 +41,9 @@ def program_of(calls, *nodes):
 def test_every_array_is_checked_for_its_length_and_its_items(calls, name):
     getattr(loops, name)(**calls[name])
     for field in arrays_in(calls[name]):
-        # One more start is one more group, which is empty.
-        refuses_misshapen(getattr(loops, name), calls[name], field, any_length=field == "starts")
+        # One more start is one more group, which is empty. Spare points are never looked up.
+        any_length = field in ("starts", "passes")
+        refuses_misshapen(getattr(loops, name), calls[name], field, any_length=any_length)
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
@@ -71,6 +72,9 @@ def test_every_field_is_needed(calls, name):
         (Op.TRICKS, 0, 4, 0),
         (Op.TRICKS, 0, 0, 5),
         (Op.SCORE, 0, 0, -(2**31)),
+        (Op.SCORE, 0, 0, 7, 50, 70, 20, 2**31 - 1),
+        (Op.PAR, 0, 4, 0),
+        (Op.PAR, 0, 0, -1),
     ],
 )
 def test_a_bad_node_is_refused(calls, node):
@@ -108,6 +112,13 @@ def test_a_chain_too_long_for_the_stack_is_refused(calls):
         ("plan", "starts", -1, 2**31 - 1),
         ("plan", "holdings", 0, 1 << 13),
         ("plan", "class_starts", 1, 0),
+        ("pair_plan", "shapes", 0, 10**6),
+        ("pair_plan", "shapes", 1, -1),
+        ("pair_plan", "shapes", 5, 196),
+        ("pair_plan", "first_totals", slice(None), 0),
+        ("pair_plan", "major_points", 0, -1),
+        ("pair_plan", "layouts", 0, 1 << 13),
+        ("pair_plan", "layouts", 2, -1),
         ("deal", "random", slice(None), 0),
     ],
 )
@@ -131,6 +142,9 @@ def test_the_groups_at_every_depth_are_checked(calls):
         ("plan", "shaped", 4),
         ("plan", "starts", np.zeros(0, np.int32)),
         ("plan", "starts", np.zeros(5, np.int32)),
+        ("pair_plan", "passes", np.ones(100, np.uint8)),
+        ("pair_plan", "layouts", np.zeros((1025, 3), np.int32)),
+        ("pair_plan", "minor_points", np.zeros(0, np.int32)),
         ("deal", "root", 1000),
         ("deal", "swaps", 7),
         ("deal", "turn", 1),
@@ -154,6 +168,12 @@ def test_shapes_that_cannot_be_dealt_end_in_an_error(calls):
     refuses(loops.deal, calls["deal"] | {"attempts": 10}, "plan", plan)
 
 
+def test_points_that_cannot_be_dealt_end_in_an_error(calls):
+    for field in ("majors", "minors", "passes", "layout_ways", "suit_ways"):
+        plan = loops.pair_plan(**calls["pair_plan"] | {field: 0 * calls["pair_plan"][field]})
+        refuses(loops.deal, calls["deal"] | {"attempts": 10}, "plan", plan)
+
+
 def test_a_capsule_keeps_its_own_copy(calls):
     fields = program_of(calls, (Op.NUMBER, 0, 7))
     run = calls["evaluate"] | {"program": loops.program(**fields)}
@@ -171,15 +191,15 @@ def test_the_solver_may_fail(calls):
         loops.evaluate(**run | {"tricks": lambda *_: 1 // 0})
 
 
-@pytest.mark.parametrize("name", ["program", "plan"])
+@pytest.mark.parametrize("name", ["program", "plan", "pair_plan"])
 def test_spoilt_data_is_refused_or_else_harmless(calls, name):
     """Best run under AddressSanitizer, which sees the overruns that do not crash."""
     run = calls["deal"] | {"attempts": 300, "deals": np.empty((300, 4), np.uint64)}
-    run["tricks"] = lambda *_: 7
+    run["tricks"] = run["par"] = lambda *_: 7
     refused = 0
     for fields in with_one_item_spoilt(calls[name], 500):
         try:
-            loops.deal(**run | {name: getattr(loops, name)(**fields)})
+            loops.deal(**run | {name.removeprefix("pair_"): getattr(loops, name)(**fields)})
         except ValueError:
             refused += 1
     assert 0 < refused < 500

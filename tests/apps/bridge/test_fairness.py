@@ -8,12 +8,22 @@ import pytest
 
 from helpers import SCRIPTS
 from pokerdat_bridge import ImpossibleError, Script
+from pokerdat_bridge.extension import loops
 from pokerdat_bridge.planning.plan import Plan
 from random_scripts import random_script
 
 pytestmark = pytest.mark.filterwarnings("ignore::pokerdat_bridge.ScriptWarning")
 
 SPADES = np.uint64(sum(1 << 4 * rank + 3 for rank in range(13)))
+
+
+def planned(script, count):
+    """With none of the plain deals that come first, which would hide a fault of the plan."""
+    run = script._run(2, None)
+    run.skip_opening()
+    deals = np.concatenate(list(run.batches(count, None)))
+    loops.to_card_masks(deals=deals)
+    return deals
 
 
 def lengths(deals):
@@ -85,9 +95,9 @@ def test_these_tests_would_catch_drawing_one_seat_and_fitting_the_next(monkeypat
 
     text = "shape(north, any 4333 + any 4432 + any 5332) and hcp(north)>=15 and shape(south, xx55)"
     plain = Script(text, plain=True).sample(4000, seed=1)
-    assert largest_gap(Script(text).sample(20_000, seed=2), plain) < 5
+    assert largest_gap(planned(Script(text), 20_000), plain) < 5
     monkeypatch.setattr(Plan, "first_weights", property(by_its_own_hands))
-    assert largest_gap(Script(text).sample(20_000, seed=2), plain) > 8
+    assert largest_gap(planned(Script(text), 20_000), plain) > 8
     majors = lengths(Script.from_file(SCRIPTS / "two-rare-hands.dl").sample(200_000, seed=1))[
         :, 0, :2
     ]
@@ -125,7 +135,7 @@ def assert_like_plain(text, attempts=400_000):
         chance.value > 0
     )
     if len(plain) >= 500:
-        assert largest_gap(script.sample(8000, seed=2), plain[:8000]) < 5.3
+        assert largest_gap(planned(script, 8000), plain[:8000]) < 5.3
     return chance
 
 

@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
 
+import pokerdat
 from fuzz.apps import run_script
+from helpers import SCRIPTS
 from pokerdat_bridge import Script, ScriptError, ScriptWarning
 from pokerdat_bridge.language.statements import read_script
+from pokerdat_bridge.tables import Tables
 from random_scripts import mutated_script
 
 CLEAN = """# a comment
@@ -28,7 +31,7 @@ def meaning(script):
         CLEAN.replace('"the', "\u201cthe").replace('s"', "s\u201d"),
         "".join(f"  \t{line}\n" for line in CLEAN.splitlines()),
         CLEAN.replace(" - ", " \u2013 ").replace(">=", "≥").replace("and s", "and\u200b s"),
-        CLEAN.replace("// another", "# another").replace("SAT", "sa10"),
+        CLEAN.replace("// another", "\n# another").replace("SAT", "sa10"),
         CLEAN.upper().replace("THE POINTS", "the points"),
     ],
 )
@@ -70,7 +73,7 @@ def test_files_in_any_encoding(tmp_path, encoding):
         ("altcount 12 1", "from 0 to 11"),
         ("pointcount" + " 1" * 14, "more than 13 cards"),
         ("action printall printew", "must follow `action`, or a comma"),
-        ("action printns", "expected one of printall"),
+        ("action printnw", "expected one of printall"),
         ("action frequency(1, 2, 1)", "must be from 2"),
         ("action frequency(1, 0, 9999, 1, 0, 9999)", "1,000,000 cells"),
         ("__import__('os')", "has no meaning"),
@@ -149,11 +152,28 @@ def test_warnings_keep_the_meaning(text, warning, same):
     assert script.probability() == Script(same).probability()
 
 
-def test_imps_warns_only_where_dealers_scale_is_not_the_official_one():
-    Script("imps(410) + imps(430) + imps(-1190) + imps(1300) + rnd(2)").sample(1)
-    for points in (420, -1200, 1290):
-        with pytest.warns(ScriptWarning, match="official scale"):
-            Script(f"imps({points})").sample(1)
+OFFICIAL_IMPS = """20 50 90 130 170 220 270 320 370 430 500 600 750 900 1100 1300 1500 1750 2000
+2250 2500 3000 3500 4000"""
+
+
+def test_imps_follow_the_official_scale():
+    """Law 78 lists the least difference for each number of IMPs."""
+    for imps, least in enumerate(map(int, OFFICIAL_IMPS.split()), start=1):
+        text = f"imps({least}) == {imps} and imps({10 - least}) == {1 - imps}"
+        assert len(Script(text).sample(1)) == Script(text).probability().value == 1
+
+
+def test_the_first_version_of_the_table_opens_and_gives_the_official_scale():
+    old = pokerdat.open_table(path=SCRIPTS / "version-1.dat")
+    assert (old.info.table_version, old.section("imps")[9]) == (1, 410)
+    assert Tables(old).imp_steps.tolist() == pokerdat.open_table("bridge").section("imps").tolist()
+
+
+def test_only_a_hash_after_code_is_warned_of():
+    Script('# first\n  # indented\n/* a */ # b\naction printes("#") // # c')
+    with pytest.warns(ScriptWarning, match="line 2, column 16: a # after code will not") as found:
+        Script("# first\nhcp(north) > 9 # second\nproduce 1 # third")
+    assert len(found) == 1
 
 
 def test_a_variable_with_rnd_is_drawn_at_each_use():

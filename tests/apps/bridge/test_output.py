@@ -10,8 +10,8 @@ import pytest
 
 from helpers import run
 from pokerdat_bridge import Script, double_dummy
-from pokerdat_bridge.dealer import Run
-from pokerdat_bridge.output.report import Report
+from pokerdat_bridge.boards import Seating
+from pokerdat_bridge.output.report import Report, Style
 
 
 class Counting(io.TextIOBase):
@@ -28,7 +28,7 @@ class Counting(io.TextIOBase):
 )
 def test_long_output_is_streamed(actions):
     script = Script("action " + ", ".join(actions))
-    report = Report(script._program, Run(script._engine, 1), "", None, False, False)
+    report = Report(script._program, script._run(1, None), Seating(script._program), Style())
     tracemalloc.start()
     try:
         with contextlib.redirect_stdout(Counting()) as printed:
