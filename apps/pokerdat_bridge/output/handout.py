@@ -7,7 +7,7 @@ from pokerdat_io.text import printable
 END = "</main>\n</body>\n</html>\n"
 
 _SIGNS = ("&spades;", "&hearts;", "&diams;", "&clubs;")
-_VULNERABLE = {"None": "None", "NS": "North-South", "EW": "East-West", "All": "Both"}
+_VULNERABLE = {"None": "None", "NS": "N-S", "EW": "E-W", "All": "Both"}
 _STYLE = """\
 @page { margin: 10mm; }
 body { margin: 0 auto; max-width: 190mm; font: 10.5pt/1.2 Arial, Helvetica, sans-serif; }
