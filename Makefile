@@ -14,7 +14,7 @@ C_WARNINGS := -std=c11 -pedantic-errors -O2 -Wall -Wextra -Wshadow -Wconversion 
 # Last, so that the Python there is used only by name.
 export PATH := $(PATH):$(TOOLS)/bin
 
-.PHONY: help tools dist-check lowest cross bench-buckets bench-kernels bench-solver tables embed lock verify publish test test-slow fuzz bench bench-growth bench-trials bench-accept bench-peers lint clean
+.PHONY: help tools dist-check lowest cross bench-bridge bench-buckets bench-kernels bench-solver tables embed lock verify publish test test-slow fuzz bench bench-growth bench-trials bench-accept bench-peers lint clean
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -64,6 +64,9 @@ bench-kernels: $(DEV_INSTALLED) ## Hold each kernel, form of batch and start-up 
 bench-buckets: $(DEV_INSTALLED) ## Hold the buckets and large tables to their targets: [PARTS=...] [BUILT=folder]
 	$(BIN)/pip install --quiet scikit-learn
 	PYTHONPATH=tests $(BIN)/python -m benchmarks.record_buckets $(PARTS) $(if $(BUILT),--built "$(BUILT)")
+
+bench-bridge: $(DEV_INSTALLED) ## Hold bridgedeal's start, planning and long runs to their targets
+	PYTHONPATH=tests $(BIN)/python -m benchmarks.record_bridge
 
 bench-solver: $(DEV_INSTALLED) ## Hold board vectors, compiled loops and single look-ups to their targets
 	OPENBLAS_NUM_THREADS=1 PYTHONPATH=tests $(BIN)/python -m benchmarks.record_solver

@@ -76,11 +76,20 @@ def random_script(random, seat_count=None, simple=False):
     return f"{pick(random, PREDEALS)}\nfirst = {clauses[0]}\ncondition first and {rest}"
 
 
+def partnership_script(random):
+    """Points that only two seats together make rare."""
+    first, second, *_ = random.permutation(SEATS)
+    points = f"hcp({first})+hcp({second}){pick(random, ['>=34', '==37', '<=6'])}"
+    shape = f"shape({first}, {pick(random, SHAPES)}) and {pick(random, SUITS)}({second})==4"
+    return f"{pick(random, PREDEALS)} condition {points} and {pick(random, ['1', shape])}"
+
+
 def mutated_script(random):
     actions = ' action printes("a", 1, \\n), frequency "f" (1, 0, 2), print(north), average 2'
+    actions += ', csvrpt(NS, score(nv, z4Sx, 8)), printside(EW) title "t" seed 1'
     words = re.findall(r"\w+|\S", random_script(random) + actions)
     strays = [
-        *'()"#?:=/*-,\0\udc80\u201c²',
+        *'$().{"#?:=/*-,\0\udc80\u201c²',
         "0",
         "9" * 30,
         "2147483647",

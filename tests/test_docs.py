@@ -53,7 +53,7 @@ def test_shell_examples(page, tmp_path, users_environment):
     folder, commands = tmp_path / "empty", 0
     folder.mkdir()
     for block in re.findall(r"^```\w+\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE):
-        if name := re.match(r"# ([\w/]+\.(?:py|toml))\n", block):
+        if name := re.match(r"# ([\w/]+\.(?:py|toml|dl))\n", block):
             (folder / name[1]).parent.mkdir(exist_ok=True)
             (folder / name[1]).write_text(block)
         for line, expected in re.findall(r"^\$ (.+)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
@@ -70,6 +70,14 @@ def test_shell_examples(page, tmp_path, users_environment):
 )  # fmt: skip
 def test_docstring_examples(module):
     results = doctest.testmod(importlib.import_module(module))
+    assert (results.failed, results.attempted > 0) == (0, True)
+
+
+@pytest.mark.parametrize(
+    "module", ["", ".deals", ".errors", ".files", ".planning.probability", ".script"]
+)
+def test_bridge_docstring_examples(native, module):
+    results = doctest.testmod(importlib.import_module(f"pokerdat_bridge{module}"))
     assert (results.failed, results.attempted > 0) == (0, True)
 
 

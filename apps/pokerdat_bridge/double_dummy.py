@@ -18,7 +18,9 @@ def require_solver() -> None:
     try:
         import endplay.dds  # noqa: F401
     except ImportError:
-        raise MissingPart('tricks needs endplay: pip install "pokerdat[tricks]"') from None
+        raise MissingPart(
+            'tricks, dds and par need endplay: pip install "pokerdat[tricks]"'
+        ) from None
 
 
 @lru_cache(4096)

@@ -209,7 +209,7 @@ class Script:
             ScriptError: An expression fails.
 
         >>> print(Script("hcp(north) + hcp(south) == 40").probability())
-        exactly 1/1950997 = 5.12559e-07, about 1 in 1,950,997
+        exactly 11/21460999 = 5.12558e-07, about 1 in 1,951,000
         """
         from .chances import probability
 
@@ -221,7 +221,7 @@ class Script:
         The argument and the errors are those of `probability`.
 
         >>> print(Script("hcp(north) >= 25").explain().splitlines()[0])
-        1. north, drawn by shape and counts: 376 of the 560 shapes, hcp 25 to 37
+        1. north, drawn by shape and counts: 348 of the 560 shapes, hcp 25 to 37
         """
         from .chances import explanation
 

@@ -230,14 +230,25 @@ def omaha_batch(count):
     return app_call(work, 200_000, 0, 60)
 
 
-def bridge_deals(name, trials, count):
+def bridge_deals(name, deals, trials, count):
     script = Script((SCRIPTS / f"{name}.dl").read_text() if name else "")
-    return app_call(lambda: script.sample(20_000, seed=1), trials, 0, 60)
+
+    def planned_deals():
+        run = script._run(1, None)
+        run.skip_opening()
+        return np.concatenate(list(run.batches(deals, None)))
+
+    return app_call(planned_deals, trials, 0, 60)
 
 
 def bridge_plan(count):
     text = (SCRIPTS / "notrump.dl").read_text()
-    return app_call(lambda: Script(text).sample(1, seed=1), 500_000, 2000, 20)
+    return app_call(lambda: Script(text)._dealer.planned.root, 100_000, 600, 20)
+
+
+def bridge_lesson(count):
+    text = (SCRIPTS / "easy-but-intricate.dl").read_text()
+    return app_call(lambda: Script(text).sample(16, seed=1), 20_000, 300, 40)
 
 
 def hand_index(count):
@@ -298,10 +309,12 @@ WORKLOADS = {
     "equity-omaha-hilo": functools.partial(odds, "omaha-hilo", 900_000, 30, 20),
     "equity-stud-hilo": functools.partial(odds, "stud-hilo", 500_000, 30, 20),
     "equity-badugi": functools.partial(odds, "badugi", 400_000, 30, 20),
-    "bridge-any": functools.partial(bridge_deals, "", 60_000),
-    "bridge-notrump": functools.partial(bridge_deals, "notrump", 250_000),
-    "bridge-two-rare-hands": functools.partial(bridge_deals, "two-rare-hands", 250_000),
+    "bridge-any": functools.partial(bridge_deals, "", 20_000, 60_000),
+    "bridge-notrump": functools.partial(bridge_deals, "notrump", 20_000, 250_000),
+    "bridge-two-rare-hands": functools.partial(bridge_deals, "two-rare-hands", 20_000, 250_000),
+    "bridge-partnership": functools.partial(bridge_deals, "partnership-points", 5000, 200_000),
     "bridge-plan": bridge_plan,
+    "bridge-lesson": bridge_lesson,
     "hand-index": hand_index,
     "batch-omaha": omaha_batch,
     "batch-7-short-deck": functools.partial(batch, 7, np.uint8, "hash", rules="short-deck"),

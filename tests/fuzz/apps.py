@@ -11,10 +11,11 @@ import pokerdat
 from brute_force import random_weights
 from pokerdat import CardError, format_cards
 from pokerdat_bridge import Script, ScriptError
+from pokerdat_bridge.extension import loops as bridge_loops
 from pokerdat_odds import Board, HandIndex, RangeError, equity, strength, strengths, tablekit
 from pokerdat_odds.extension import loops
 from pokerdat_odds.games import GAMES
-from random_scripts import mutated_script
+from random_scripts import mutated_script, partnership_script
 
 
 def one_round(seed):
@@ -26,15 +27,23 @@ def one_round(seed):
     _ladder(np.random.default_rng(seed))
     _clusters(np.random.default_rng(seed))
     run_script(mutated_script(np.random.default_rng(seed)))
+    if seed % 4 == 0:
+        run_script(partnership_script(np.random.default_rng(seed)))
 
 
 def run_script(text):
     """Return whether it ran. Only a ScriptError may stop it."""
     with warnings.catch_warnings(action="ignore"):
         try:
-            deals = Script(text).sample(20, seed=1, generate=300)
+            script = Script(text)
+            script.sample(2, seed=1, generate=300, rotate=True)
+            # Most scripts would never get past the plain deals that come first.
+            run = script._run(1, None)
+            run.skip_opening()
+            deals = np.concatenate(list(run.batches(20, 300)))
         except ScriptError:
             return False
+    bridge_loops.to_card_masks(deals=deals)
     assert (np.bitwise_count(deals) == 13).all()
     assert (deals.sum(axis=1) == 2**52 - 1).all()
     return True

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 from pokerdat_io import launch
@@ -16,15 +17,15 @@ class App:
     It is imported only for help, completion and mistakes.
     """
 
-    def __call__(self, **settings: Any) -> None:
+    def __call__(self, args: Sequence[str] | None = None, **settings: Any) -> None:
         is_completing = "_BRIDGEDEAL_COMPLETE" in os.environ
-        options = None if is_completing else read_quickly(settings.get("args", sys.argv[1:]))
+        options = None if is_completing else read_quickly(sys.argv[1:] if args is None else args)
         if options is not None:
             deal(options)
             return
         from .commands import app
 
-        app(**settings)
+        app(args, **settings)
 
     def __getattr__(self, name: str) -> Any:
         from .commands import app

@@ -17,12 +17,23 @@ class Cursor:
         self.warnings: list[str] = []
         self.is_dealer_v2 = False
         """Whether one of that program's words has been read."""
-        self._tokens = list(tokens(script, parameters, self.warnings))
+        self._tokens: list[Token] = []
+        self._unreadable: ScriptError | None = None
+        try:
+            self._tokens.extend(tokens(script, parameters, self.warnings))
+        except ScriptError as error:
+            self._unreadable = error
         self._at = 0
         self._variables = variables
 
     def peek(self, ahead: int = 0) -> Token:
-        return self._tokens[min(self._at + ahead, len(self._tokens) - 1)]
+        place = self._at + ahead
+        if 0 <= place < len(self._tokens):
+            return self._tokens[place]
+        # Only now, so that a fault further up is the one that is named.
+        if self._unreadable and place >= 0:
+            raise self._unreadable
+        return self._tokens[-1]
 
     def word(self, ahead: int = 0) -> str:
         """A sign, or a keyword in any case; but `North` may also be the name of a variable."""

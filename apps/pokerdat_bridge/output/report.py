@@ -72,7 +72,7 @@ class Report:
         patience: float | None,
         progress: Callable[[float], object],
     ) -> None:
-        """`patience` is how many seconds to wait for the first deal."""
+        """`patience` is how many seconds to wait for the first deal, or for each kind's."""
         run, started = self._run, time.perf_counter()
         if self._style.form in EXPORTS:
             keep_line_ends()
@@ -82,6 +82,7 @@ class Report:
             writers = [deals_out, *closing_writers] if self.prints_deals else closing_writers
             outputs = [(writer, sys.stdout) for writer in writers]
             open_csv = self._style.open_csv
+            waiting_since, tried = started, 0.0
             for deals in run.batches(wanted, attempts):
                 # Only now, so that a script that is refused leaves the file as it was.
                 if open_csv and run.has_started:
@@ -92,11 +93,13 @@ class Report:
                 for boards in batch.parts(self._deals_at_once):
                     for writer, file in outputs:
                         file.writelines(writer.add(boards))
-                    progress((boards.before + len(boards.deals)) / wanted)
-                waited = time.perf_counter() - started
-                if patience and waited > patience and not run.has_found_a_deal:
+                    progress(max(boards.before / wanted, tried))
+                if run.has_found_a_deal:
+                    waiting_since = time.perf_counter()
+                elif patience and time.perf_counter() - waiting_since > patience:
                     raise ScriptError(f"no deal met the condition in {patience:g} seconds")
-                progress(max(run.produced / wanted, run.attempts / attempts))
+                tried = run.attempts / attempts
+                progress(max(run.produced / wanted, tried))
             sys.stdout.writelines(deals_out.finish())
             self._finish(closing_writers, started)
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 from pokerdat_bridge.tables import SEATS, SUITS
 
 from .analysis import Analysis
+from .knowledge import Knowledge
 from .plan import Plan
 
 
@@ -32,12 +33,14 @@ def explain(plan: Plan) -> Iterator[str]:
 
 
 def _limits(analysis: Analysis, seat: int) -> str:
+    """Only what the plan has narrowed."""
+    before = Knowledge(analysis.program)
     parts = [f"{analysis.shapes[seat].sum()} of the 560 shapes"]
     for count in analysis.counts_of(seat):
-        if count.function == "length":
+        least, most = analysis.bounds_alone(count)
+        if count.function == "length" or (least, most) == before.bounds_alone(count):
             continue
         name = count.function if count.suit is None else f"{count.function} in {SUITS[count.suit]}"
-        least, most = analysis.bounds_alone(count)
         parts.append(f"{name} {least}" if least == most else f"{name} {least} to {most}")
     return ", ".join(parts)
 

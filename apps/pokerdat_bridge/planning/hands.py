@@ -87,7 +87,7 @@ class Cells:
         examples = self.kinds.members[self.kinds.starts]
         diamonds = minors.lengths // 14
         three_lengths = 14 * majors.lengths[in_majors[examples]] + diamonds[in_minors[examples]]
-        self.shapes: Integers = tables().shape_numbers.ravel()[three_lengths].astype(np.int64)
+        self.shapes: Integers = tables().shape_numbers.ravel()[three_lengths].astype(np.intp)
         """By kind."""
 
     @cached_property

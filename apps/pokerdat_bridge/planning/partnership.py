@@ -123,7 +123,9 @@ def choose_partnership(analysis: Analysis, share_to_beat: float) -> Partnership 
         passes = _passing_points(analysis, seats, seats[1] in linked[seats[0]])
         chance = float(chances[passes].sum())
         alone = min(chances[passes.any(axis=1)].sum(), chances[:, passes.any(axis=0)].sum())
-        if chance * _LEAST_GAIN <= alone and (best is None or chance < best[0]):
+        # By a margin, so that rounding never chooses between equals.
+        is_rarest = best is None or chance < 0.99 * best[0]
+        if is_rarest and chance * _LEAST_GAIN <= alone:
             best = chance, seats, passes
     if best is None:
         return None

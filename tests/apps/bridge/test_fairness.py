@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from helpers import SCRIPTS
-from pokerdat_bridge import ImpossibleError, Script
+from pokerdat_bridge import ImpossibleError, Script, dealer
 from pokerdat_bridge.extension import loops
+from pokerdat_bridge.planning import pair_draws
 from pokerdat_bridge.planning.plan import Plan
 from random_scripts import random_script
 
@@ -151,6 +152,8 @@ def assert_like_plain(text, attempts=400_000):
         "predeal hearts(west)==1 clubs(east)==5 condition hearts(west)+hearts(north)>=8",
         "x = hcp(north)>17  condition not (not x or spades(north)<5) ? 1 : hearts(east)>6",
         "hcp(south,spades)+hcp(south,hearts)>=quality(south,clubs)/20+cccc(south)/150+top5(south,clubs)",
+        "(hascard(north,AS) or top3(north,spades)==2) and 10/(1+hcp(north,clubs))>2 and rnd(3)",
+        "hcp(north,hearts)>=5 and hcp(south,hearts)>=3 and losers(east)+controls(east)>=11",
         "pointcount 1000 333 -7 50 9 1 2 3 condition hcp(north)>2500 and spades(south)>4",
     ],
 )
@@ -167,6 +170,96 @@ def test_random_conditions(seed):
 def test_shapes_and_points_of_two_seats_are_counted_exactly(seed):
     text = random_script(np.random.default_rng(seed), 1 + (seed > 3), simple=True)
     assert assert_like_plain(text).exact
+
+
+PARTNERSHIPS = [
+    "hcp(north)+hcp(south)>=32",
+    "hcp(east)+hcp(north)<=9",
+    "hcp(north)+hcp(south)>=30 and spades(north)==4 and spades(south)>=4",
+    "hcp(east)==hcp(west) and hcp(east)>=12 and hearts(east)+hearts(west)>=9",
+    "predeal north SA3, H2 west DK, C54 condition hcp(north)+hcp(south)>=31",
+    "predeal south CQ7 east SJ2 clubs(south)==5 condition hcp(west)+hcp(south)>=31",
+    "pointcount 6 4 2 1 1 condition hcp(north)+hcp(south)>=45 and aces(east)==0",
+]
+
+
+@pytest.mark.parametrize("text", PARTNERSHIPS)
+def test_two_seats_drawn_together_against_plain_dealing(text):
+    script = Script(text)
+    assert script._dealer.plan.partnership
+    plain = Script(text, plain=True).sample(5000, seed=1)
+    assert largest_gap(planned(script, 20_000), plain) < 5
+
+
+def test_partnership_points_against_a_count_by_hand():
+    """With all 16 honours, the two have four spot cards in spades and six more among 27."""
+    script = Script.from_file(SCRIPTS / "partnership-points.dl")
+    both_hands = comb(9, 4) * comb(27, 6)
+    four_each = Fraction(comb(8, 4) * comb(18, 9), comb(26, 13))
+    chance = Fraction(both_hands, comb(52, 26)) * four_each
+    assert script.probability().value == script._dealer.plan.share == chance
+
+    # Given their 26 cards, every split with four spades each is as likely.
+    random, count = np.random.default_rng(0), 20_000
+    cards = np.arange(52)
+    is_spade, is_honour = cards % 4 == 3, cards >= 36
+
+    def shuffled(some):
+        return random.permuted(np.tile(some, (count, 1)), axis=1)
+
+    def with_honours(is_wanted, spots):
+        honours = np.tile(cards[is_wanted & is_honour], (count, 1))
+        return random.permuted(np.hstack([honours, spots]), axis=1)
+
+    low_spades, low_others = (shuffled(cards[s & ~is_honour]) for s in (is_spade, ~is_spade))
+    spades = with_honours(is_spade, low_spades[:, :4])
+    others = with_honours(~is_spade, low_others[:, :6])
+    rest = random.permuted(np.hstack([low_spades[:, 4:], low_others[:, 6:]]), axis=1)
+    north, south = (
+        np.hstack([spades[:, :4], others[:, :9]]),
+        np.hstack([spades[:, 4:], others[:, 9:]]),
+    )
+    hands = np.stack([north, rest[:, :13], south, rest[:, 13:]], axis=1)
+    by_hand = (1 << hands).sum(axis=2).astype(np.uint64)
+    assert largest_gap(script.sample(count, seed=1), by_hand) < 5
+
+
+def test_these_tests_would_catch_even_weights_for_a_partnerships_layouts(monkeypatch):
+    fair = pair_draws.lay_out_pair
+
+    def evenly(plan, pair):
+        draws = fair(plan, pair)
+        return draws._replace(layout_ways=np.minimum(draws.layout_ways, 1))
+
+    monkeypatch.setattr(pair_draws, "lay_out_pair", evenly)
+    plain = Script(PARTNERSHIPS[2], plain=True).sample(3000, seed=1)
+    assert largest_gap(planned(Script(PARTNERSHIPS[2]), 20_000), plain) > 8
+
+
+def test_deals_on_either_side_of_the_switch_to_a_plan_are_alike(monkeypatch):
+    """A short opening puts the switch among each seed's first few deals."""
+    monkeypatch.setattr(dealer, "_OPENING_ATTEMPTS", 200)
+    text = "hcp(north)>=15 and shape(south, 5xxx + 6xxx)"
+    script = Script(text)
+    deals = np.stack([script.sample(8, seed=seed) for seed in range(1500)])
+    plain = Script(text, plain=True).sample(10_000, seed=1)
+    for places in (slice(0, 2), slice(2, 6), slice(6, 8)):
+        assert largest_gap(deals[:, places].reshape(-1, 4), plain) < 5
+
+
+def test_each_kind_of_a_mix_against_plain_dealing():
+    """The kinds overlap, and each keeps the deals that are also of the other."""
+    kinds = "long = spades(north)>=6 strong = hcp(north)>=14 condition hcp(south)>=10"
+    run = Script(kinds)._run(1, "long,strong:2")
+    found = {"long": [], "strong": []}
+    for deals in run.batches(18_000, None):
+        loops.to_card_masks(deals=deals)
+        for deal, kind in zip(deals, run.kinds, strict=False):
+            found[kind].append(deal)
+    assert list(map(len, found.values())) == [6000, 12_000]
+    for kind, deals in found.items():
+        plain = Script(f"{kinds} and {kind}", plain=True).sample(6000, seed=2)
+        assert largest_gap(np.array(deals), plain) < 5
 
 
 def test_two_seats_counted_against_a_formula():
@@ -188,6 +281,8 @@ def test_two_seats_counted_against_a_formula():
         "shape(north, any 4333) and spades(north)>4",
         "shape(north, 7600) and shape(south, 7600 + 5800)",
         "hascard(north, AS) and hascard(south, AS)",
+        "hcp(north, spades)>5 and hcp(south, spades)>5",
+        "hcp(north)+hcp(south)==40 and spades(north)+spades(south)==3",
         "predeal north SAKQ condition hcp(south, spades)>1",
         "predeal spades(north)==1 hearts(north)==1 diamonds(north)==1 clubs(north)==1",
     ],
