@@ -60,6 +60,10 @@ class Program:
     title: str = ""
     seed: int | None = None
 
+    @property
+    def has_predeal(self) -> bool:
+        return bool(self.lengths or self.held.any())
+
     def also_meeting(self, expression: int) -> "Program":
         """With that as a last clause of the condition. Every node keeps its number."""
         graph = self.graph.copy()

@@ -109,7 +109,7 @@ class Analysis(Knowledge):
         }
         needed = [index for index, count in sums.items() if count == points_of(seat)]
         wanted = sorted({*sums, *facts} - {*needed})
-        may_be_many = len(self._open_seats) == 1
+        may_be_many = False
         while True:
             told = [sums[index] for index in needed + wanted if index in sums]
             known = {index: facts[index] for index in wanted if index in facts}
@@ -130,6 +130,8 @@ class Analysis(Knowledge):
 
     def _may_come_first(self, seat: int) -> bool:
         """Only the seat whose counts say most is drawn by them. The others need less detail."""
+        if len(self._open_seats) == 1:
+            return True
         passed, tried = self._trials[seat]
         others = (self._trials[other] for other in self._open_seats if other != seat)
         return all(passed / (tried + 1) <= 1.2 * (p + 3) / (t + 1) for p, t in others)

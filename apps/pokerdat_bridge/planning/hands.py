@@ -76,7 +76,9 @@ class Cells:
         functions = [count.function for count in sums]
         self.suits = [suits.sort(seat, suit, self._asked(suit), functions) for suit in range(4)]
         self._lay_out_fields()
-        self.halves = [self._join(0, 1), self._join(2, 3)]
+        # With room for many, all halves are built, since the limit is on the cells before sieving.
+        shapes = tables().shapes if may_be_many else tables().shapes[sieve.shapes]
+        self.halves = [self._join(0, 1, shapes), self._join(2, 3, shapes)]
         majors, minors = self.halves
         in_majors, in_minors = self.pairs = self._pair_halves(sieve)
         """For each cell: the half of the majors, and that of the minors."""
@@ -134,14 +136,19 @@ class Cells:
             keys += (values - values.min()) << self._shifts[field]
         return keys
 
-    def _join(self, first_suit: int, second_suit: int) -> Halves:
-        """Every two classes with at most 13 cards between them. The shortest classes come first."""
+    def _join(self, first_suit: int, second_suit: int, shapes: Integers) -> Halves:
+        """The pairs of classes that these shapes may need. A suit's shortest classes come first."""
         first, second = self.suits[first_suit], self.suits[second_suit]
-        partners = np.searchsorted(second.lengths, 13 - first.lengths, side="right")
+        shortest, longest = np.full(14, 14, dtype=np.int64), np.zeros(14, dtype=np.int64)
+        np.minimum.at(shortest, shapes[:, first_suit], shapes[:, second_suit])
+        np.maximum.at(longest, shapes[:, first_suit], shapes[:, second_suit])
+        starts = np.searchsorted(second.lengths, shortest[first.lengths], side="left")
+        ends = np.searchsorted(second.lengths, longest[first.lengths], side="right")
+        partners = np.maximum(ends - starts, 0)
         if partners.sum() > self._most:
             raise TooManyCells
         in_first = np.arange(len(partners)).repeat(partners)
-        in_second = ranges(np.zeros_like(partners), partners)
+        in_second = ranges(starts, partners)
         classes = classify(self._keys(first_suit)[in_first] + self._keys(second_suit)[in_second])
         weights = first.sizes[in_first] * second.sizes[in_second]
         examples = classes.members[classes.starts]

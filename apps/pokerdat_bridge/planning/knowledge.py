@@ -26,7 +26,7 @@ class Knowledge:
         self.program, self.graph = program, program.graph
         self.nodes = self.graph.under([program.condition])
         self.inputs = [i for i in self.nodes if self.graph.nodes[i].op in (Op.COUNT, Op.SHAPE)]
-        self._has_predeal = bool(program.lengths or program.held.any())
+        self._has_predeal = program.has_predeal
         self._holdings = cache(partial(possible_holdings, program))
         self._known: dict[Count, tuple[int, int]] = {}
         self.shapes = [possible_shapes(program, seat) for seat in range(4)]
@@ -111,8 +111,10 @@ class Knowledge:
 
     def _keep_shapes(self, seat: int, shapes: Flags) -> None:
         self.shapes[seat] = shapes
-        for suit, lengths in enumerate(tables().shapes[shapes].T.tolist()):
-            self._known[Count(seat, "length", suit)] = min(lengths), max(lengths)
+        lengths = tables().shapes.T.compress(shapes, axis=1)
+        shortest, longest = lengths.min(axis=1).tolist(), lengths.max(axis=1).tolist()
+        for suit in range(4):
+            self._known[Count(seat, "length", suit)] = shortest[suit], longest[suit]
 
     def _count_bounds(self, count: Count, known: Mapping[Count, Bounds]) -> Bounds:
         if count in known:

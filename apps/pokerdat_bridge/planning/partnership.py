@@ -19,11 +19,13 @@ from pokerdat_bridge.tables import Flags, Integers, tables
 from .analysis import Analysis
 from .bounds import exactly
 from .knowledge import points_of
-from .shapes import ShapeCounts, predealt_counts, ways_to_deal
+from .shapes import ShapeCounts, count_all_deals, ways_to_deal
 from .splits import LENGTH_PAIRS, MAX_SUIT_POINTS, Splits
 
 # An attempt costs about as much as five of the other kind, and the plan takes longer to make.
 _LEAST_GAIN = 10
+# Its time grows with the pairs of shapes, so each so many of them ask for a gain of 1 more.
+_PAIRS_FOR_A_GAIN = 4000
 _WORTH_DRAWING_SHAPES = 0.2
 _MAX_HONOURS = 5
 _MAX_TAKEN = 4 * _MAX_HONOURS + 1
@@ -134,10 +136,13 @@ def choose_partnership(analysis: Analysis, share_to_beat: float) -> Partnership 
     order = list(dict.fromkeys([*seats, *range(4)]))
     allowed = [analysis.shapes[seat] for seat in order]
     counts = ShapeCounts(program, order, allowed, 2, analysis.shape_pairs(*seats))
-    shape_share = counts.deals / predealt_counts(program).deals
-    if not shape_share or chance * shape_share * _LEAST_GAIN > share_to_beat:
-        return None
+    shape_share = counts.deals / count_all_deals(program)
     has_shapes = bool(fixed) or shape_share < _WORTH_DRAWING_SHAPES
+    least_gain = _LEAST_GAIN
+    if has_shapes:
+        least_gain += int(np.count_nonzero(counts.second_ways)) // _PAIRS_FOR_A_GAIN
+    if not shape_share or chance * shape_share * least_gain > share_to_beat:
+        return None
     return Partnership(program, seats, passes, counts if has_shapes else None)
 
 

@@ -14,7 +14,7 @@ from .analysis import Analysis, Seat
 from .bounds import evaluate, may_fail
 from .hands import Cells, Sieve
 from .partnership import Partnership, choose_partnership
-from .shapes import ShapeCounts, possible_shapes, predealt_counts
+from .shapes import ShapeCounts, count_all_deals, possible_shapes
 from .suits import Suits
 
 # Drawing by shape costs a few plain attempts, so a wider share than this is left to rejection.
@@ -29,7 +29,7 @@ class Plan:
     def __init__(self, program: Program, plain: bool = False) -> None:
         self.program = program
         self._fixed = sorted({seat for seat, _ in program.lengths})
-        self.all_deals = predealt_counts(program).deals
+        self.all_deals = count_all_deals(program)
         if not self.all_deals:
             raise ImpossibleError("the predealt cards and lengths cannot be dealt together")
         self.analysis = None if plain else Analysis(program)

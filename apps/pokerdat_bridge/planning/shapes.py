@@ -11,7 +11,7 @@ from math import comb
 import numpy as np
 
 from pokerdat_bridge.language.program import Program
-from pokerdat_bridge.tables import Flags, Integers, tables
+from pokerdat_bridge.tables import SHAPES, Flags, Integers, tables
 
 
 class ShapeCounts:
@@ -78,6 +78,13 @@ def predealt_counts(program: Program, first: Sequence[int] = ()) -> ShapeCounts:
     return ShapeCounts(program, order, [possible_shapes(program, seat) for seat in order], shaped)
 
 
+def count_all_deals(program: Program) -> int:
+    """That the predeal allows."""
+    if program.lengths:
+        return predealt_counts(program).deals
+    return ways_to_deal(13 - np.bitwise_count(program.held).sum(axis=1, dtype=np.int64))
+
+
 def ways_to_deal(missing: Iterable[int]) -> int:
     """Of just enough cards, among seats that lack so many each."""
     ways, cards = 1, 0
@@ -89,6 +96,8 @@ def ways_to_deal(missing: Iterable[int]) -> int:
 
 def possible_shapes(program: Program, seat: int) -> Flags:
     """By the predeal alone."""
+    if not program.has_predeal:
+        return np.ones(SHAPES, dtype=bool)
     held, shapes = np.bitwise_count(program.held).astype(np.int64), tables().shapes
     longest = 13 - held.sum(axis=0) + held[seat]
     is_possible = (held[seat] <= shapes) & (shapes <= longest)
