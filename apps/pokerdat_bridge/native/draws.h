@@ -68,8 +68,8 @@ PD_INLINE size_t draw_place(uint64_t *random, const uint64_t *totals, size_t cou
     size_t first = 0;
     while (count > 1) {
         const size_t step = count / 2;
-        const size_t is_later = totals[first + step - 1] <= drawn;
-        first += is_later * step; /* A branch here could not be predicted. */
+        const int is_later = totals[first + step - 1] <= drawn;
+        first += is_later ? step : 0;
         count -= step;
     }
     return first;
@@ -83,8 +83,8 @@ PD_INLINE size_t draw_first_place(const plan *p, uint64_t *random)
     size_t first = 0;
     while (count > 1) {
         const size_t step = count / 2;
-        const size_t is_later = !wide_is_less(drawn, p->first_totals[first + step - 1]);
-        first += is_later * step;
+        const int is_later = !wide_is_less(drawn, p->first_totals[first + step - 1]);
+        first += is_later ? step : 0;
         count -= step;
     }
     return first;

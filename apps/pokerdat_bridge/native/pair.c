@@ -64,8 +64,8 @@ PD_INLINE size_t first_layout_with(const pair_plan *p, int32_t points)
     size_t first = 0, count = p->layout_count;
     while (count > 1) {
         const size_t step = count / 2;
-        const size_t is_later = p->layouts[first + step - 1].points < points;
-        first += is_later * step;
+        const int is_later = p->layouts[first + step - 1].points < points;
+        first += is_later ? step : 0;
         count -= step;
     }
     return first;
