@@ -9,7 +9,7 @@ import pytest
 from helpers import SCRIPTS
 from pokerdat_bridge import ImpossibleError, Script, dealer
 from pokerdat_bridge.extension import loops
-from pokerdat_bridge.planning import pair_draws
+from pokerdat_bridge.planning import pair_draws, partnership
 from pokerdat_bridge.planning.plan import Plan
 from random_scripts import random_script
 
@@ -183,8 +183,13 @@ PARTNERSHIPS = [
 ]
 
 
-@pytest.mark.parametrize("text", PARTNERSHIPS)
-def test_two_seats_drawn_together_against_plain_dealing(text):
+@pytest.mark.parametrize(
+    "text",
+    [*PARTNERSHIPS[:3], *(pytest.param(t, marks=pytest.mark.slow) for t in PARTNERSHIPS[3:])],
+)
+def test_two_seats_drawn_together_against_plain_dealing(text, monkeypatch):
+    # Plain dealing can only be compared where the gain is small.
+    monkeypatch.setattr(partnership, "_PAIRS_FOR_A_GAIN", 10**9)
     script = Script(text)
     assert script._dealer.plan.partnership
     plain = Script(text, plain=True).sample(5000, seed=1)
