@@ -83,6 +83,7 @@ void deal_seat(table *t, int seat)
         if (next == seat)
             return;
     }
-    const int missing = 13 - count_cards(t->hands[seat]);
+    const uint64_t held = t->hands[seat];
+    const int missing = held ? 13 - count_cards(held) : 13;
     give(t, seat, choose(t, t->undealt, missing, 6));
 }
