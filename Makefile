@@ -5,9 +5,13 @@ BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 DEV_INSTALLED := $(VENV)/.dev-installed
 EXTRAS_INSTALLED := $(VENV)/.extras-installed
-NATIVE := $(shell find runtime apps -name '*.[ch]')
+NATIVE := $(shell find runtime apps -path runtime/js -prune -o -name '*.[ch]' -print)
 TOOLS := $(CURDIR)/artifacts/tools
 NEWEST_PYTHON ?= $(TOOLS)/bin/python3
+JS := runtime/js
+JS_INSTALLED := $(JS)/node_modules/.package-lock.json
+# A project of its own that has installed the packed package, as a user's would.
+JS_USER := $(JS)/build
 PYTEST := $(BIN)/pytest -p no:benchmark --numprocesses auto --maxprocesses 4 --dist worksteal
 C_WARNINGS := -std=c11 -pedantic-errors -O2 -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Werror
 
@@ -15,6 +19,7 @@ C_WARNINGS := -std=c11 -pedantic-errors -O2 -Wall -Wextra -Wshadow -Wconversion 
 export PATH := $(PATH):$(TOOLS)/bin
 
 .PHONY: conformance-cases help tools dist-check lowest cross bench-buckets bench-kernels bench-solver tables embed lock verify publish test test-slow fuzz bench bench-growth bench-trials bench-accept bench-peers lint clean
+.PHONY: js js-user test-js lint-js bench-js
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -94,6 +99,28 @@ lint: $(DEV_INSTALLED) ## Check style, types, imports, the workflow, and the C w
 conformance-cases: $(DEV_INSTALLED) ## Write the cases that every reader must pass into build/conformance
 	PYTHONPATH=tests $(BIN)/python -m conformance.cases build/conformance
 
+js: build/pokerdat.tgz ## Pack the JavaScript reader as build/pokerdat.tgz, for npm install
+
+lint-js: js ## Check the style and types of the JavaScript reader, its tests and its example
+	cd $(JS) && npm run --silent lint
+
+test-js: js-user conformance-cases ## Test the packed reader in Node, through Vite and in Chromium
+	PYTHONPATH=tests $(BIN)/python -m conformance.javascript $(JS_USER)/python.json
+	cd $(JS_USER) && node --test --test-reporter spec test/*.test.js
+
+bench-js: js-user ## Hold the JavaScript reader to its targets, beside phe
+	cd $(JS_USER) && node test/benchmark.js
+
+js-user: js $(INSTALLED)
+	rm -rf $(JS_USER) && mkdir $(JS_USER)
+	cp -R $(JS)/example $(JS)/test $(JS)/tsconfig.json $(JS_USER)
+	rm -rf $(JS_USER)/example/public
+	echo '{ "type": "module" }' > $(JS_USER)/package.json
+	cd $(JS_USER) && npm install --offline --no-audit --no-fund "$(CURDIR)/build/pokerdat.tgz"
+	cd $(JS_USER) && ../node_modules/.bin/tsc --noEmit false
+	cd $(JS_USER)/example && "$(abspath $(BIN))/tablegen" build && \
+	  "$(abspath $(BIN))/tablegen" publish public/tables --version 1.0.0
+
 cross: $(DEV_INSTALLED) ## Run on ARM, Windows and free-threaded Python, and compile strictly: [TARGETS=...]
 	PYTHONPATH=tests $(BIN)/python -m cross.run $(TARGETS)
 
@@ -109,6 +136,7 @@ tools: ## Install MinIO, actionlint and the newest Python into artifacts/tools
 
 clean: ## Remove the environment and everything built, except the embedded tables
 	rm -rf $(VENV) artifacts/*.dat artifacts/.built runtime/*/*.so apps/*/*.so
+	rm -rf build/pokerdat.tgz $(JS)/node_modules $(JS)/dist $(JS_USER)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
@@ -124,3 +152,11 @@ $(DEV_INSTALLED): pyproject.toml hatch_build.py $(NATIVE) | $(BIN)/pip
 $(EXTRAS_INSTALLED): pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[s3,oci,sign]'
 	touch $@ $(INSTALLED)
+
+$(JS_INSTALLED): $(JS)/package-lock.json
+	cd $(JS) && npm ci --prefer-offline --no-audit --no-fund
+
+build/pokerdat.tgz: $(JS_INSTALLED) runtime/pokerdat/data/tables.lock LICENSE \
+    $(JS)/package.json $(JS)/README.md $(JS)/scripts/prepare.js $(shell find $(JS)/src -type f)
+	mkdir -p build
+	cd $(JS) && packed=$$(npm pack --loglevel error --foreground-scripts=false) && mv "$$packed" "$(CURDIR)/$@"

@@ -1,0 +1,49 @@
+/** `make test-js` copies the tests to runtime/js/build, beside the installed package. */
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+
+export const PROJECT = new URL("../", import.meta.url);
+export const ROOT = new URL("../../../", PROJECT);
+
+/** What tests/conformance/javascript.py writes. */
+interface PythonAnswers {
+  version: string;
+  hands: { table: string; cards: string | (string | number)[]; answer: number | string }[];
+  frames: { frame: string; size: number; content: string | null; isSound: boolean }[];
+}
+
+export function pythonAnswers(): PythonAnswers {
+  return JSON.parse(readFileSync(new URL("python.json", PROJECT), "utf8")) as PythonAnswers;
+}
+
+export function builtIn(name: string): Buffer<ArrayBuffer> {
+  const file = name === "standard" ? "poker.dat" : `poker-${name}.dat`;
+  return readFileSync(new URL(`runtime/pokerdat/data/${file}`, ROOT));
+}
+
+export function holdemTable(): Buffer {
+  return readFileSync(new URL("example/artifacts/poker-holdem.dat", PROJECT));
+}
+
+/** For `assert.throws` and `assert.rejects`. */
+export function fault(kind: new () => Error, cause: string): (error: unknown) => true {
+  return (error) => {
+    assert.ok(error instanceof kind, `${String(error)} is no ${kind.name}`);
+    assert.ok(error.message.includes(cause), `"${error.message}" lacks "${cause}"`);
+    return true;
+  };
+}
+
+/** The same hands each time. */
+export function randomHands(count: number, size: number): number[][] {
+  let state = 1;
+  return Array.from({ length: count }, () => {
+    const hand = new Set<number>();
+    while (hand.size < size) {
+      state = (state * 48271) % 0x7fffffff;
+      hand.add(state % 52);
+    }
+    return [...hand];
+  });
+}

@@ -1,0 +1,132 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import phe from "phe";
+import { CardError, formatCards, load, loadOmaha, parseCards } from "pokerdat";
+
+import { builtIn, fault, holdemTable, pythonAnswers, randomHands } from "./helpers.js";
+
+const poker = await load(builtIn("standard"));
+const holdem = await load(holdemTable());
+const omaha = await loadOmaha(builtIn("omaha"));
+
+test("random text and items get Python's scores and messages", async () => {
+  const { hands } = pythonAnswers();
+  for (const table of new Set(hands.map((hand) => hand.table))) {
+    const scorer = await load(builtIn(table));
+    for (const { cards, answer } of hands.filter((hand) => hand.table === table)) {
+      if (typeof answer === "number") assert.equal(scorer.score(cards), answer);
+      else assert.throws(() => scorer.score(cards), new CardError(answer));
+    }
+  }
+});
+
+test("random hands rank as in phe", () => {
+  for (const size of [5, 6, 7]) {
+    for (const hand of randomHands(30_000, size)) {
+      const rank = phe.evaluateCardCodes(hand);
+      assert.equal(poker.classicRank(poker.score(hand)), rank);
+      assert.equal(holdem.classicRank(holdem.score(hand)), rank);
+    }
+  }
+});
+
+test("the five-card hands of the joker's deck fall into the published categories", async () => {
+  const joker = await load(builtIn("joker"));
+  const byScore = new Uint32Array(joker.topScore + 1);
+  const hand = [0, 0, 0, 0, 0];
+  function deal(place: number, below: number): void {
+    for (hand[place] = 0; hand[place] < below; hand[place]++) {
+      if (place === 4) byScore[joker.score(hand)]++;
+      else deal(place + 1, hand[place]);
+    }
+  }
+  deal(0, 53);
+  const counts = joker.categories.map((name) =>
+    byScore.reduce((sum, n, score) => (n && joker.category(score) === name ? sum + n : sum), 0),
+  );
+  assert.deepEqual(counts, [1302540, 1268088, 123552, 137280, 20532, 7804, 6552, 3120, 204, 13]);
+});
+
+test("Omaha scores as the best two of the hole with three of the board", () => {
+  const subsets = (cards: number[], size: number): number[][] =>
+    size === 0
+      ? [[]]
+      : cards.flatMap((card, i) => subsets(cards.slice(i + 1), size - 1).map((s) => [card, ...s]));
+  const hands = randomHands(300, 11);
+  for (const holeSize of [4, 5, 6]) {
+    for (const boardSize of [3, 4, 5]) {
+      const holes = hands.map((hand) => hand.slice(0, holeSize));
+      const boards = hands.map((hand) => hand.slice(-boardSize));
+      const best = Uint16Array.from(holes, (hole, row) => {
+        const threes = subsets(boards[row], 3);
+        const fives = subsets(hole, 2).flatMap((two) => threes.map((three) => [...two, ...three]));
+        return Math.max(...fives.map((five) => poker.score(five)));
+      });
+      assert.deepEqual(omaha.scoreMany(holes.flat(), holeSize, boards.flat(), boardSize), best);
+    }
+  }
+});
+
+test("nothing passes for a card's number, in any call", () => {
+  const numbers = [1.5, NaN, Infinity, -1, 52, 64 + 3, 256 + 3, 2 ** 32 + 3, -253];
+  const others = ["3", "", true, false, null, undefined, 3n, [3], { valueOf: () => 3 }, Symbol()];
+  for (const item of [...numbers, ...others] as number[]) {
+    const hand = [51, 47, 43, item];
+    assert.throws(() => poker.score(hand), fault(CardError, "unknown card"));
+    assert.throws(() => poker.scoreMany([4, 5, 6, 7, ...hand], 4), fault(CardError, "row 1: "));
+    assert.throws(() => omaha.score(hand, [4, 5, 6]), fault(CardError, "unknown card"));
+    assert.throws(() => omaha.score([4, 5, 6, 7], hand), fault(CardError, "unknown card"));
+    assert.throws(() => omaha.scoreMany(hand, 4, [4, 5, 6], 3), fault(CardError, "row 0: "));
+  }
+  for (const wide of [Int8Array.of(-1), Uint16Array.of(259), Float64Array.of(3.5)]) {
+    assert.throws(() => poker.score(wide), fault(CardError, "unknown card"));
+    assert.throws(() => poker.scoreMany(wide, 1), fault(CardError, "row 0: unknown card"));
+  }
+  const withHole = [51, 47, 43];
+  withHole[4] = 39;
+  assert.throws(() => poker.score(withHole), fault(CardError, "unknown card undefined"));
+  assert.throws(() => poker.scoreMany(withHole, 5), fault(CardError, "unknown card undefined"));
+  assert.throws(() => omaha.score(withHole, [0, 1, 2]), fault(CardError, "unknown card undefined"));
+});
+
+test("a hand may be any sequence, but nothing else", () => {
+  for (const hand of [new Set([20, 21]), Int32Array.of(20, 21), ["7c", 21].values(), ["7c7d"]]) {
+    assert.equal(poker.score(hand), 3865);
+  }
+  for (const given of [undefined, null, 20, { length: 1, 0: 20 }, new Map(), Buffer.from("23")]) {
+    assert.throws(() => poker.score(given as never), fault(CardError, "cards must be text or"));
+  }
+  function* endless(): Generator<number> {
+    for (;;) yield 0;
+  }
+  assert.throws(() => poker.score(endless()), fault(CardError, "repeated card 2c (0)"));
+});
+
+test("a batch has whole rows, and names the first that is illegal", () => {
+  const view = Uint8Array.of(99, 20, 21, 5, 5, 6, 6).subarray(1);
+  assert.deepEqual(poker.scoreMany(view.subarray(0, 2), 2), Uint16Array.of(3865));
+  assert.deepEqual(poker.scoreMany([], 7), new Uint16Array());
+  assert.throws(() => poker.scoreMany(view, 2), fault(CardError, "row 1: repeated card 3d (5)"));
+  assert.throws(() => poker.scoreMany(view, 4), fault(CardError, "6 cards do not make whole rows"));
+  assert.throws(() => holdem.scoreMany(view, 2), fault(CardError, "5, 6 or 7 cards, not 2"));
+  assert.throws(() => poker.scoreMany(view, "2" as never), fault(TypeError, "must be an integer"));
+  for (const given of ["AsKd", [[20, 21]], new ArrayBuffer(2), undefined]) {
+    assert.throws(() => poker.scoreMany(given as never, 2), fault(CardError, "a flat array"));
+  }
+  assert.throws(() => omaha.scoreMany([0, 1, 2, 3], 4, [], 3), fault(CardError, "but 0 boards"));
+});
+
+test("only a score has words", () => {
+  for (const given of [1.5, NaN, "1", "length", true, undefined]) {
+    assert.throws(() => poker.describe(given as never), fault(TypeError, "must be an integer"));
+  }
+  assert.throws(() => poker.classicRank(1), fault(RangeError, "has no classic rank"));
+});
+
+test("cards are read and written without a table", () => {
+  assert.deepEqual(parseCards("[AS, 10♥]"), [51, 34]);
+  assert.deepEqual(parseCards("X Jk", { jokers: 2 }), [52, 53]);
+  assert.equal(formatCards([51, 34, 53], ","), "As,Th,Xx");
+  assert.throws(() => parseCards("X", { jokers: 3 }), fault(RangeError, "0, 1 or 2"));
+});
