@@ -106,7 +106,7 @@ lint-js: js ## Check the style and types of the JavaScript reader, its tests and
 
 test-js: js-user conformance-cases ## Test the packed reader in Node, through Vite and in Chromium
 	PYTHONPATH=tests $(BIN)/python -m conformance.javascript $(JS_USER)/python.json
-	cd $(JS_USER) && node --test --test-reporter spec test/*.test.js
+	cd $(JS_USER) && node --test --test-concurrency 2 --test-reporter spec test/*.test.js
 
 bench-js: js-user ## Hold the JavaScript reader to its targets, beside phe
 	cd $(JS_USER) && node test/benchmark.js
@@ -157,6 +157,7 @@ $(JS_INSTALLED): $(JS)/package-lock.json
 	cd $(JS) && npm ci --prefer-offline --no-audit --no-fund
 
 build/pokerdat.tgz: $(JS_INSTALLED) runtime/pokerdat/data/tables.lock LICENSE \
-    $(JS)/package.json $(JS)/README.md $(JS)/scripts/prepare.js $(shell find $(JS)/src -type f)
+    $(JS)/package.json $(JS)/README.md $(JS)/scripts/prepare.js $(JS)/rolldown.config.js \
+    $(shell find $(JS)/src -type f)
 	mkdir -p build
 	cd $(JS) && packed=$$(npm pack --loglevel error --foreground-scripts=false) && mv "$$packed" "$(CURDIR)/$@"

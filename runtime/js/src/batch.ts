@@ -1,19 +1,17 @@
 /** What the batches of evaluators and of Omaha share: flat arrays, cut into rows. */
 
+import { NO_CARD } from "./cards.js";
 import { CardError, typeName } from "./errors.js";
 
 /** The cards of many hands, one hand after another. A Uint8Array is the fastest. */
 export type Batch = ArrayLike<number> & Iterable<number>;
 
-/** No deck has this card. */
-const NO_CARD = 255;
-
 export class Rows {
   readonly count: number;
   /** What is no card's number has become NO_CARD here, and is never wrapped round into one. */
   readonly bytes: Uint8Array;
-  readonly #given: Batch;
-  readonly #size: number;
+  private readonly given: Batch;
+  private readonly size: number;
 
   constructor(given: Batch, size: number) {
     if (!isFlatArray(given)) {
@@ -27,14 +25,14 @@ export class Rows {
     }
     this.count = given.length / size;
     this.bytes = given instanceof Uint8Array ? given : asBytes(given);
-    this.#given = given;
-    this.#size = size;
+    this.given = given;
+    this.size = size;
   }
 
   /** As it was given, for `explain`. */
   row(row: number): number[] {
-    return Array.from({ length: this.#size }, (_, place) => {
-      const item: unknown = this.#given[row * this.#size + place];
+    return Array.from({ length: this.size }, (_, place) => {
+      const item: unknown = this.given[row * this.size + place];
       if (typeof item !== "string") return item as number;
       throw new CardError("a batch holds numbers: read text with parseCards");
     });

@@ -13,6 +13,8 @@ export const RANKS = "23456789TJQKA";
 export const SUITS = "cdhs";
 export const FIRST_JOKER = 52;
 export const JOKER_RANK = 13;
+/** A byte that is in no deck. */
+export const NO_CARD = 255;
 
 const MAX_JOKERS = 2;
 const SUIT_SIGNS = "cdhsCDHS♣♦♥♠♧♢♡♤";

@@ -71,7 +71,7 @@ export class Table {
     if (headerEnd !== packingAt + PACKING_BYTES * sections.size) {
       throw this.fault("its header's length does not fit its sections");
     }
-    this.#findFrames(bytes, packingAt, headerEnd);
+    this.findFrames(bytes, packingAt, headerEnd);
   }
 
   fault(cause: string, wayOut?: string): TableError {
@@ -86,7 +86,7 @@ export class Table {
       if (frame.contentSize !== section.rawBytes) {
         throw this.fault(`section ${name} is not of the size described`);
       }
-      raw = this.#allocate(name, section);
+      raw = this.allocate(name, section);
       frame.unpack(raw);
     } catch (error) {
       if (!(error instanceof ZstdError)) throw error;
@@ -94,7 +94,7 @@ export class Table {
     }
     if (isInPlanes) {
       const planes = raw;
-      raw = this.#allocate(name, section);
+      raw = this.allocate(name, section);
       joinPlanes(planes, section.itemBytes, raw);
     }
     if (sha256(raw) !== section.sha256) {
@@ -103,7 +103,7 @@ export class Table {
     return raw.buffer;
   }
 
-  #allocate(name: string, section: Section): Uint8Array<ArrayBuffer> {
+  private allocate(name: string, section: Section): Uint8Array<ArrayBuffer> {
     try {
       return new Uint8Array(section.rawBytes);
     } catch {
@@ -112,7 +112,7 @@ export class Table {
     }
   }
 
-  #findFrames(bytes: Uint8Array, packingAt: number, headerEnd: number): void {
+  private findFrames(bytes: Uint8Array, packingAt: number, headerEnd: number): void {
     const fields = fieldsOf(bytes);
     let start = headerEnd;
     let at = packingAt;

@@ -34,7 +34,7 @@ export class Description {
     if (lines.length < 4 || lines.pop()) throw tableFault(origin, "its description is incomplete");
     lines.forEach((line, number) => {
       const isOpening = number < OPENING_LINES.length;
-      if (!(isOpening ? OPENING_LINES[number].test(line) : this.#readLine(line, origin))) {
+      if (!(isOpening ? OPENING_LINES[number].test(line) : this.readLine(line, origin))) {
         throw tableFault(origin, `line ${number + 1} of its description is ${shown(line)}`);
       }
     });
@@ -46,7 +46,7 @@ export class Description {
   }
 
   /** Returns whether it is a well-formed line with a new name. */
-  #readLine(line: string, origin: string): boolean {
+  private readLine(line: string, origin: string): boolean {
     const [keyword, name = "", ...words] = line.split(" ");
     if (keyword === "fact") {
       if (!WHOLE_NAME.test(name) || this.facts.has(name)) return false;

@@ -35,8 +35,8 @@ export function typeName(value: unknown): string {
 /** Any value, short and with nothing invisible in it. */
 export function shown(value: unknown): string {
   if (typeof value === "string") return shortened(value);
-  const isWordy = typeof value === "function" || (typeof value === "object" && value !== null);
-  return isWordy ? `<${typeName(value)}>` : String(value);
+  if (typeof value === "number" || typeof value === "boolean") return String(value);
+  return value === null || value === undefined ? typeName(value) : `<${typeName(value)}>`;
 }
 
 const LONGEST_SHOWN = 30;

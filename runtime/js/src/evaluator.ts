@@ -1,10 +1,10 @@
 /** Score hands. */
 
 import { type Batch, Rows, explain } from "./batch.js";
-import { type Cards, wholeNumber } from "./cards.js";
+import { type Cards, FIRST_JOKER, wholeNumber } from "./cards.js";
 import { CardError, shown } from "./errors.js";
 import { type Facts, MAX_CARDS } from "./facts.js";
-import { LENGTHS, bitsByCard, sumOverSuits } from "./holdings.js";
+import { UNREAD, cardWeights } from "./holdings.js";
 import { LAYOUTS, type Layout, openLayout } from "./layouts/index.js";
 import type { Reader } from "./layouts/reader.js";
 import { readPlainName, readPlainText } from "./names.js";
@@ -17,8 +17,10 @@ export interface LoadOptions extends TableOptions {
   layout?: Layout | undefined;
 }
 
-/** From a quick path: the hand is illegal, or is written in a way that it does not read. */
-const UNREAD = -1;
+const HOLDEM_CARDS = 7;
+const NO_READER: Reader = { read: () => UNREAD };
+const NO_JOKERS: readonly number[] = [];
+const JOKERS_BY_BITS = [NO_JOKERS, [52], [53], [53, 52]];
 
 /**
  * Check a table, and return its evaluator.
@@ -45,17 +47,20 @@ export async function load(source: Source, options: LoadOptions = {}): Promise<E
 
 /** Scores hands; the higher score wins. `load` gives one. */
 export class Evaluator extends Scale {
-  readonly #bits: Int32Array;
-  readonly #readerBySize: (Reader | undefined)[];
-  readonly #parsed = new Uint8Array(MAX_CARDS);
+  private readonly weights: Float64Array;
+  private readonly readerBySize: Reader[];
+  private readonly holdemReader: Reader;
+  private readonly parsed = new Uint8Array(MAX_CARDS);
 
   /** @internal */
   constructor(facts: Facts, readers: readonly Reader[]) {
     super(facts);
-    this.#bits = bitsByCard(facts.deck);
-    this.#readerBySize = Array.from({ length: MAX_CARDS + 1 }, (_, size) =>
-      readers.find((_, place) => facts.sizes[place] === size),
+    this.weights = cardWeights(facts.deck);
+    this.readerBySize = Array.from(
+      { length: MAX_CARDS + 1 },
+      (_, size) => readers.find((_, place) => facts.sizes[place] === size) ?? NO_READER,
     );
+    this.holdemReader = this.readerBySize[HOLDEM_CARDS];
   }
 
   /**
@@ -68,8 +73,12 @@ export class Evaluator extends Scale {
    * poker.score([51, 47, 43, 39, 35]); // 9841
    */
   score(cards: Cards): number {
-    const score = Array.isArray(cards) ? this.#tryItems(cards) : this.#tryOthers(cards);
-    return score === UNREAD ? this.#tryItems(this.#check(cards)) : score;
+    // The usual hand takes a path short enough for an engine to inline into the caller's loop.
+    if (Array.isArray(cards) && cards.length === HOLDEM_CARDS) {
+      const score = this.holdemReader.read(weighSeven(cards, this.weights), NO_JOKERS);
+      if (score !== UNREAD) return score;
+    }
+    return this.scoreAny(cards);
   }
 
   /**
@@ -82,81 +91,104 @@ export class Evaluator extends Scale {
    * poker.scoreMany(Uint8Array.of(20, 21, 51, 47), 2); // Uint16Array [3865, …]
    */
   scoreMany(cards: Batch, size: number): Uint16Array {
-    this.#checkSize(wholeNumber(size, "size"));
+    this.checkSize(wholeNumber(size, "size"));
     const rows = new Rows(cards, size);
     const scores = new Uint16Array(rows.count);
     for (let row = 0; row < scores.length; row++) {
-      const score = this.#tryBytes(rows.bytes, row * size, size);
-      if (score === UNREAD) throw this.#explain(rows, row);
+      const score = this.tryBytes(rows.bytes, row * size, size);
+      if (score === UNREAD) throw this.explain(rows, row);
       scores[row] = score;
     }
     return scores;
   }
 
-  // Arrays and bytes each have a loop of their own, as an engine compiles a loop for what it meets.
-
-  #tryItems(items: readonly unknown[]): number {
-    const size = items.length;
-    if (size > MAX_CARDS) return UNREAD;
-    const bits = this.#bits;
-    let minors = 0;
-    let majors = 0;
-    for (let place = 0; place < size; place++) {
-      const item = items[place];
-      const card = typeof item === "number" ? item : readPlainName(item);
-      if ((card & 63) !== card) return UNREAD;
-      minors |= bits[2 * card];
-      majors |= bits[2 * card + 1];
-    }
-    return this.#tryHand(minors, majors, size);
+  /** Reads every way of writing a hand, and words the error for an illegal one. */
+  private scoreAny(cards: Cards): number {
+    const score = this.tryUsualForms(cards);
+    if (score !== UNREAD) return score;
+    const hand = this.check(cards);
+    return this.tryWithJokers(hand, 0, hand.length);
   }
 
-  #tryBytes(bytes: Uint8Array, start: number, size: number): number {
-    if (size > MAX_CARDS) return UNREAD;
-    const bits = this.#bits;
-    let minors = 0;
-    let majors = 0;
-    for (let place = 0; place < size; place++) {
-      const card = bytes[start + place];
-      if (card > 63) return UNREAD;
-      minors |= bits[2 * card];
-      majors |= bits[2 * card + 1];
-    }
-    return this.#tryHand(minors, majors, size);
-  }
-
-  #tryOthers(cards: unknown): number {
+  private tryUsualForms(cards: unknown): number {
+    if (Array.isArray(cards)) return this.tryItems(cards);
     if (typeof cards === "string") {
-      const size = readPlainText(cards, this.#parsed);
-      return size < 0 ? UNREAD : this.#tryBytes(this.#parsed, 0, size);
+      const size = readPlainText(cards, this.parsed);
+      return size < 0 ? UNREAD : this.tryBytes(this.parsed, 0, size);
     }
     // Not a subclass, since Node's Buffer is one.
     const isBytes = cards instanceof Uint8Array && cards.constructor === Uint8Array;
-    return isBytes ? this.#tryBytes(cards, 0, cards.length) : UNREAD;
+    return isBytes ? this.tryBytes(cards, 0, cards.length) : UNREAD;
   }
 
-  /** A card that is repeated, or not in the deck, adds no bit. So one count finds both. */
-  #tryHand(minors: number, majors: number, size: number): number {
-    const reader = this.#readerBySize[size];
-    if (reader === undefined || sumOverSuits(LENGTHS, minors, majors) !== size) return UNREAD;
-    return reader.read(minors, majors);
+  // Arrays and bytes have a loop each, as an engine compiles a loop for what it meets.
+
+  private tryItems(items: readonly unknown[]): number {
+    const size = items.length;
+    if (size > MAX_CARDS) return UNREAD;
+    let weight = 0;
+    for (let place = 0; place < size; place++) {
+      const item = items[place];
+      weight += this.weights[typeof item === "number" ? item : readPlainName(item)];
+    }
+    const score = this.readerBySize[size].read(weight, NO_JOKERS);
+    const mayHaveJokers = score === UNREAD && items.every(Number.isInteger);
+    return mayHaveJokers ? this.tryWithJokers(items as number[], 0, size) : score;
   }
 
-  #explain(rows: Rows, row: number): CardError {
-    return explain(row, () => this.#check(rows.row(row)));
+  private tryBytes(bytes: Uint8Array, start: number, size: number): number {
+    if (size > MAX_CARDS) return UNREAD;
+    const weights = this.weights;
+    let weight = 0;
+    if (size === HOLDEM_CARDS) weight = weighSevenBytes(bytes, start, weights);
+    else for (let place = 0; place < size; place++) weight += weights[bytes[start + place]];
+    const score = this.readerBySize[size].read(weight, NO_JOKERS);
+    return score === UNREAD ? this.tryWithJokers(bytes, start, size) : score;
+  }
+
+  /** Jokers weigh nothing, so a hand that has one is left unread at first. */
+  private tryWithJokers(cards: ArrayLike<number>, start: number, size: number): number {
+    let weight = 0;
+    let held = 0;
+    for (let place = start; place < start + size; place++) {
+      const joker = cards[place] - FIRST_JOKER;
+      if (joker >= 0 && joker < this.jokers) held |= 1 << joker;
+      weight += this.weights[cards[place]];
+    }
+    return this.readerBySize[size].read(weight, JOKERS_BY_BITS[held]);
+  }
+
+  private explain(rows: Rows, row: number): CardError {
+    return explain(row, () => this.check(rows.row(row)));
   }
 
   /** A legal hand's numbers. */
-  #check(cards: Cards): number[] {
+  private check(cards: Cards): number[] {
     const hand = this.checkCards(cards);
-    this.#checkSize(hand.length);
+    this.checkSize(hand.length);
     return hand;
   }
 
-  #checkSize(size: number): void {
+  private checkSize(size: number): void {
     if (this.sizes.includes(size)) return;
     const sizes = this.sizes.join(", ").replace(/, (\d)$/, " or $1");
     const scorer = `the ${this.info.layout} layout of ${this.info.name}`;
     throw new CardError(`${scorer} scores ${sizes} cards, not ${size}`);
   }
 }
+
+const weigh = (item: unknown, weights: Float64Array): number =>
+  typeof item === "number" ? weights[item] : NaN;
+
+/** Written out, since a loop would cost as much as the look-up. */
+const weighSeven = (items: readonly unknown[], weights: Float64Array): number => {
+  const three = weigh(items[0], weights) + weigh(items[1], weights) + weigh(items[2], weights);
+  const five = three + (weigh(items[3], weights) + weigh(items[4], weights));
+  return five + (weigh(items[5], weights) + weigh(items[6], weights));
+};
+
+const weighSevenBytes = (bytes: Uint8Array, at: number, weights: Float64Array): number => {
+  const three = weights[bytes[at]] + weights[bytes[at + 1]] + weights[bytes[at + 2]];
+  const five = three + (weights[bytes[at + 3]] + weights[bytes[at + 4]]);
+  return five + (weights[bytes[at + 5]] + weights[bytes[at + 6]]);
+};

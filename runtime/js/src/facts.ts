@@ -40,18 +40,18 @@ export class Facts {
     }
     const takesAnyDeck = ANY_DECK_LAYOUTS.includes(prefix);
     const mostCards = takesAnyDeck ? MAX_CARDS : MAX_PLAIN_CARDS;
-    this.sizes = this.#fact(`${prefix}.sizes`, 1, mostCards, mostCards);
-    [this.handSize] = this.#fact("hand-size", 1, mostCards);
-    [this.topScore] = this.#fact("top-score", 1, 0xffff);
+    this.sizes = this.fact(`${prefix}.sizes`, 1, mostCards, mostCards);
+    [this.handSize] = this.fact("hand-size", 1, mostCards);
+    [this.topScore] = this.fact("top-score", 1, 0xffff);
     [this.flushSize] =
       prefix === "multiset"
-        ? this.#fact("multiset.flush-size", 1, MAX_CARDS + 1)
-        : this.#fact("flush-size", 0, MAX_PLAIN_CARDS + 1);
+        ? this.fact("multiset.flush-size", 1, MAX_CARDS + 1)
+        : this.fact("flush-size", 0, MAX_PLAIN_CARDS + 1);
 
-    const ranks = this.#fact("ranks", 0, 12, 13);
-    const missing = this.#optionalFact("missing-cards", 0, 51, 52);
-    this.wildRanks = this.#optionalFact("wild-ranks", 0, 12, 13);
-    this.jokers = this.#optionalFact("jokers", 1, 2, 1).at(0) ?? 0;
+    const ranks = this.fact("ranks", 0, 12, 13);
+    const missing = this.optionalFact("missing-cards", 0, 51, 52);
+    this.wildRanks = this.optionalFact("wild-ranks", 0, 12, 13);
+    this.jokers = this.optionalFact("jokers", 1, 2, 1).at(0) ?? 0;
     if ((missing.length || this.wildRanks.length || this.jokers) && !takesAnyDeck) {
       throw this.malformed(`its deck does not fit the ${prefix} layout`);
     }
@@ -71,26 +71,26 @@ export class Facts {
   }
 
   u8(name: string, shapes?: Shapes): Uint8Array {
-    return new Uint8Array(this.#unpack(name, "u8", shapes));
+    return new Uint8Array(this.unpack(name, "u8", shapes));
   }
 
   u16(name: string, highest: number, shapes?: Shapes): Uint16Array {
-    return this.#bounded(name, new Uint16Array(this.#unpack(name, "u16", shapes)), highest);
+    return this.bounded(name, new Uint16Array(this.unpack(name, "u16", shapes)), highest);
   }
 
   u32(name: string, highest: number): Uint32Array {
-    return this.#bounded(name, new Uint32Array(this.#unpack(name, "u32")), highest);
+    return this.bounded(name, new Uint32Array(this.unpack(name, "u32")), highest);
   }
 
   u64(name: string): BigUint64Array {
-    return new BigUint64Array(this.#unpack(name, "u64"));
+    return new BigUint64Array(this.unpack(name, "u64"));
   }
 
   scores(name: string, shapes?: Shapes): Uint16Array {
     return this.u16(name, this.topScore, shapes);
   }
 
-  #unpack(name: string, type: string, shapes?: Shapes): ArrayBuffer {
+  private unpack(name: string, type: string, shapes?: Shapes): ArrayBuffer {
     const packed = this.table.packed.get(name);
     if (!packed) throw this.malformed(`section ${name} is missing`);
     const { section } = packed;
@@ -101,7 +101,11 @@ export class Facts {
     return this.table.unpack(name, packed);
   }
 
-  #bounded<Items extends Uint16Array | Uint32Array>(name: string, items: Items, highest: number) {
+  private bounded<Items extends Uint16Array | Uint32Array>(
+    name: string,
+    items: Items,
+    highest: number,
+  ) {
     for (let i = items.length - 1; i >= 0; i--) {
       if (items[i] <= highest) continue;
       throw this.malformed(`section ${name} holds a value above ${highest}`);
@@ -109,12 +113,12 @@ export class Facts {
     return items;
   }
 
-  #optionalFact(key: string, low: number, high: number, most: number): number[] {
-    return this.table.description.facts.has(key) ? this.#fact(key, low, high, most) : [];
+  private optionalFact(key: string, low: number, high: number, most: number): number[] {
+    return this.table.description.facts.has(key) ? this.fact(key, low, high, most) : [];
   }
 
   /** From 1 to `most` numbers, ascending. */
-  #fact(key: string, low: number, high: number, most = 1): number[] {
+  private fact(key: string, low: number, high: number, most = 1): number[] {
     const values = this.table.description.facts.get(key) ?? [];
     const isInRange = values.every((value) => value >= low && value <= high);
     const isAscending = values.every((value, i) => i === 0 || value > values[i - 1]);

@@ -1,57 +1,71 @@
 /**
- * A hand as a set of bits.
+ * A hand's natural cards as a set of bits. Its jokers are kept apart.
  *
- * A *holding* is one suit's ranks, a bit for each. The jokers are rank 13 of clubs and of diamonds.
- * JavaScript's fast integers have 32 bits, so a hand is two words, each with two holdings 16 bits
- * apart: the `minors` are clubs and diamonds, and the `majors` are hearts and spades.
+ * A *holding* is one suit's ranks, a bit for each. The four holdings, from clubs up, fit one number
+ * exactly. That is the hand's *weight*, and the sum of its cards' weights.
+ *
+ * Adding them up also checks them. A repeated card makes a carry, a card that is not in the deck
+ * weighs nothing, and a number that is no card makes the sum NaN. Each way, the hand has fewer bits
+ * than cards.
+ *
+ * Here and in the layouts, the helpers of `score` are constants. A declared function could be
+ * reassigned, so an engine checks it at each call.
  */
 
-const HOLDINGS = 1 << 14;
-export const HOLDING_MASK = HOLDINGS - 1;
+import { FIRST_JOKER } from "./cards.js";
+
+/** From a quick path: the hand is illegal, or is written in a way that the path does not read. */
+export const UNREAD = -1;
+
+/** By card, for every byte. */
+export function cardWeights(deck: readonly number[]): Float64Array {
+  const weights = new Float64Array(256);
+  for (const card of deck) {
+    if (card < FIRST_JOKER) weights[card] = 2 ** (13 * (card & 3) + (card >> 2));
+  }
+  return weights;
+}
+
+/** What shifts a weight down to each suit. The shift operators would cut it to 32 bits first. */
+const SUIT_SCALES = [1, 2 ** -13, 2 ** -26, 2 ** -39];
+
+export const holdingOf = (suit: number, weight: number): number =>
+  (weight * SUIT_SCALES[suit]) & 8191;
 
 /** For each holding, the sum of a value over its ranks. */
-export function sumsByHolding(valueOf: (rank: number) => number): Int32Array {
-  const sums = new Int32Array(HOLDINGS);
-  for (let rank = 0, bit = 1; bit < HOLDINGS; rank++, bit *= 2) {
+export function sumsByHolding(valueOf: (rank: number) => number): Float64Array {
+  const sums = new Float64Array(8192);
+  for (let rank = 0; rank < 13; rank++) {
+    const bit = 1 << rank;
     const value = valueOf(rank);
     for (let lower = 0; lower < bit; lower++) sums[bit + lower] = sums[lower] + value;
   }
   return sums;
 }
 
-/** The sum of such a table over a hand's four holdings. */
-export function sumOverSuits(sums: Int32Array, minors: number, majors: number): number {
-  const ofMinors = sums[minors & HOLDING_MASK] + sums[minors >> 16];
-  const ofMajors = sums[majors & HOLDING_MASK] + sums[majors >> 16];
-  return (ofMinors + ofMajors) | 0;
-}
+/** The sum of such a table over a hand's four holdings; NaN if a carry has left the last suit. */
+export const sumOverSuits = (sums: Float64Array, weight: number): number => {
+  const majors = (weight * 2 ** -26) | 0;
+  return (
+    sums[weight & 8191] + sums[(weight >> 13) & 8191] + (sums[majors & 8191] + sums[majors >> 13])
+  );
+};
 
 export const LENGTHS = sumsByHolding(() => 1);
 
-export function holdingOf(suit: number, minors: number, majors: number): number {
-  return ((suit < 2 ? minors : majors) >> (16 * (suit & 1))) & HOLDING_MASK;
-}
-
-/** At 2 * card its bit among the minors, and then among the majors. Other numbers to 63 have none. */
-export function bitsByCard(deck: readonly number[]): Int32Array {
-  const bits = new Int32Array(2 * 64);
-  for (const card of deck) {
-    const word = (card >> 1) & 1;
-    bits[2 * card + word] = 1 << (16 * (card & 1) + (card >> 2));
-  }
-  return bits;
-}
-
-/** Write a hand's cards to `out`, from the highest down. */
-export function listCards(minors: number, majors: number, out: Uint8Array): void {
-  const either = minors | majors;
-  let ranks = (either | (either >> 16)) & HOLDING_MASK;
+/** Fill `out` with a hand's cards from the highest down, if it has just so many. */
+export function listCards(weight: number, jokers: readonly number[], out: Uint8Array): boolean {
+  if (sumOverSuits(LENGTHS, weight) + jokers.length !== out.length) return false;
   let count = 0;
+  for (const joker of jokers) out[count++] = joker;
+  let ranks = 0;
+  for (let suit = 0; suit < 4; suit++) ranks |= holdingOf(suit, weight);
   while (ranks) {
     const rank = 31 - Math.clz32(ranks);
     ranks ^= 1 << rank;
     for (let suit = 3; suit >= 0; suit--) {
-      if ((holdingOf(suit, minors, majors) >> rank) & 1) out[count++] = 4 * rank + suit;
+      if ((holdingOf(suit, weight) >> rank) & 1) out[count++] = 4 * rank + suit;
     }
   }
+  return true;
 }

@@ -4,7 +4,7 @@
  * It gives up on anything else, and finds no repeats. `parseCards` reads the rest, and words errors.
  */
 
-import { RANKS, SUITS } from "./cards.js";
+import { NO_CARD, RANKS, SUITS } from "./cards.js";
 
 const SPACE = 0x20;
 const COMMA = 0x2c;
@@ -32,10 +32,11 @@ export function readPlainText(text: string, out: Uint8Array): number {
   return count;
 }
 
-/** The card of a name such as "As", or a negative number. */
+/** The card of a name such as "As", or NO_CARD. */
 export function readPlainName(name: unknown): number {
-  if (typeof name !== "string" || name.length !== 2) return -1;
-  return cardOf(name.charCodeAt(0), name.charCodeAt(1));
+  if (typeof name !== "string" || name.length !== 2) return NO_CARD;
+  const card = cardOf(name.charCodeAt(0), name.charCodeAt(1));
+  return card < 0 ? NO_CARD : card;
 }
 
 function cardOf(rankCode: number, suitCode: number): number {

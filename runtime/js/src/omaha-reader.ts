@@ -1,7 +1,7 @@
 /** The sections of an Omaha table, and its look-up. docs/format.md specifies them. */
 
 import type { Facts } from "./facts.js";
-import { LENGTHS, bitsByCard, holdingOf, sumOverSuits } from "./holdings.js";
+import { LENGTHS, UNREAD, cardWeights, holdingOf, sumOverSuits } from "./holdings.js";
 
 export const HOLE_SIZES = [4, 5, 6];
 export const BOARD_SIZES = [3, 4, 5];
@@ -11,58 +11,54 @@ const STEP_ROWS = 4096;
 
 /** A board chooses rows of the scores, which have a column for each two ranks in the hole. */
 export class OmahaReader {
-  readonly #bits: Int32Array;
-  readonly #scores: Uint16Array;
-  readonly #stateRows: Uint16Array;
-  readonly #flushRows: Uint16Array;
-  readonly #steps: Uint16Array;
+  private readonly weights: Float64Array;
+  private readonly scores: Uint16Array;
+  private readonly stateRows: Uint16Array;
+  private readonly flushRows: Uint16Array;
+  private readonly steps: Uint16Array;
 
   constructor(facts: Facts) {
     if (facts.sizes.join() !== HOLE_SIZES.join()) {
       throw facts.malformed("it is not for 4 to 6 hole cards");
     }
-    this.#bits = bitsByCard(facts.deck);
-    this.#scores = facts.scores("omaha.scores");
-    const lastRow = Math.floor(this.#scores.length / COLUMNS) - 1;
-    this.#stateRows = facts.u16("omaha.state-rows", lastRow);
-    this.#flushRows = facts.u16("omaha.flush-rows", lastRow, [[8192]]);
-    this.#steps = facts.u16("omaha.steps", this.#stateRows.length - 1, [[STEP_ROWS, 13]]);
+    this.weights = cardWeights(facts.deck);
+    this.scores = facts.scores("omaha.scores");
+    const lastRow = Math.floor(this.scores.length / COLUMNS) - 1;
+    this.stateRows = facts.u16("omaha.state-rows", lastRow);
+    this.flushRows = facts.u16("omaha.flush-rows", lastRow, [[8192]]);
+    this.steps = facts.u16("omaha.steps", this.stateRows.length - 1, [[STEP_ROWS, 13]]);
   }
 
-  /** The score, or -1 unless these are the numbers of a legal hand. */
+  /** The score, or UNREAD unless these are the numbers of a legal hand. */
   tryRead(hole: readonly unknown[], board: readonly unknown[]): number {
-    if (!HOLE_SIZES.includes(hole.length) || !BOARD_SIZES.includes(board.length)) return -1;
-    if (!areSmallNumbers(hole) || !areSmallNumbers(board)) return -1;
-    const minors = this.#wordOf(board, 0);
-    const majors = this.#wordOf(board, 1);
-    const allMinors = minors | this.#wordOf(hole, 0);
-    const allMajors = majors | this.#wordOf(hole, 1);
-    // A card that is repeated, or not in the deck, adds no bit.
-    if (sumOverSuits(LENGTHS, allMinors, allMajors) !== hole.length + board.length) return -1;
+    if (!HOLE_SIZES.includes(hole.length) || !BOARD_SIZES.includes(board.length)) return UNREAD;
+    if (!areIntegers(hole) || !areIntegers(board)) return UNREAD;
+    const boardWeight = this.weigh(board);
+    const weight = boardWeight + this.weigh(hole);
+    if (sumOverSuits(LENGTHS, weight) !== hole.length + board.length) return UNREAD;
 
     let state = 0;
-    for (const card of board) state = this.#steps[13 * (state % STEP_ROWS) + (card >> 2)];
-    const row = this.#stateRows[state];
+    for (const card of board) state = this.steps[13 * (state % STEP_ROWS) + (card >> 2)];
+    const row = this.stateRows[state];
     let best = 0;
     for (let first = 1; first < hole.length; first++) {
       const suit = hole[first] & 3;
-      const suited = holdingOf(suit, minors, majors);
+      const suited = holdingOf(suit, boardWeight);
       for (let second = 0; second < first; second++) {
         const column = columnOf(hole[first] >> 2, hole[second] >> 2);
-        best = Math.max(best, this.#scores[COLUMNS * row + column]);
+        best = Math.max(best, this.scores[COLUMNS * row + column]);
         if (LENGTHS[suited] >= 3 && (hole[second] & 3) === suit) {
-          best = Math.max(best, this.#scores[COLUMNS * this.#flushRows[suited] + column]);
+          best = Math.max(best, this.scores[COLUMNS * this.flushRows[suited] + column]);
         }
       }
     }
     return best;
   }
 
-  /** The cards' minors (0) or majors (1). */
-  #wordOf(cards: readonly number[], word: number): number {
-    let bits = 0;
-    for (const card of cards) bits |= this.#bits[2 * card + word];
-    return bits;
+  private weigh(cards: readonly number[]): number {
+    let weight = 0;
+    for (const card of cards) weight += this.weights[card];
+    return weight;
   }
 }
 
@@ -72,9 +68,9 @@ function columnOf(rank: number, other: number): number {
 }
 
 /** Not by `every`, which passes over an array's holes. */
-function areSmallNumbers(items: readonly unknown[]): items is readonly number[] {
+function areIntegers(items: readonly unknown[]): items is readonly number[] {
   for (const item of items) {
-    if (typeof item !== "number" || (item & 63) !== item) return false;
+    if (!Number.isInteger(item)) return false;
   }
   return true;
 }

@@ -4,6 +4,7 @@ import { type Batch, Rows, explain } from "./batch.js";
 import { type Cards, wholeNumber } from "./cards.js";
 import { CardError } from "./errors.js";
 import { Facts } from "./facts.js";
+import { UNREAD } from "./holdings.js";
 import { BOARD_SIZES, HOLE_SIZES, OmahaReader } from "./omaha-reader.js";
 import { Scale } from "./scale.js";
 import { type Source, type TableOptions, checkOptions, openTable } from "./sources.js";
@@ -23,12 +24,12 @@ export async function loadOmaha(source: Source, options: TableOptions = {}): Pro
 
 /** Scores 4 to 6 hole cards on 3 to 5 board cards. `loadOmaha` gives one. */
 export class Omaha extends Scale {
-  readonly #reader: OmahaReader;
+  private readonly reader: OmahaReader;
 
   /** @internal */
   constructor(facts: Facts) {
     super(facts);
-    this.#reader = new OmahaReader(facts);
+    this.reader = new OmahaReader(facts);
   }
 
   /**
@@ -40,10 +41,10 @@ export class Omaha extends Scale {
    */
   score(hole: Cards, board: Cards): number {
     if (Array.isArray(hole) && Array.isArray(board)) {
-      const score = this.#reader.tryRead(hole, board);
-      if (score >= 0) return score;
+      const score = this.reader.tryRead(hole, board);
+      if (score !== UNREAD) return score;
     }
-    return this.#reader.tryRead(...this.#check(hole, board));
+    return this.reader.tryRead(...this.check(hole, board));
   }
 
   /**
@@ -68,14 +69,14 @@ export class Omaha extends Scale {
     for (let row = 0; row < scores.length; row++) {
       for (let i = 0; i < holeSize; i++) hole[i] = held.bytes[row * holeSize + i];
       for (let i = 0; i < boardSize; i++) board[i] = shown.bytes[row * boardSize + i];
-      const score = this.#reader.tryRead(hole, board);
-      if (score < 0) throw explain(row, () => this.#check(held.row(row), shown.row(row)));
+      const score = this.reader.tryRead(hole, board);
+      if (score === UNREAD) throw explain(row, () => this.check(held.row(row), shown.row(row)));
       scores[row] = score;
     }
     return scores;
   }
 
-  #check(hole: Cards, board: Cards): [number[], number[]] {
+  private check(hole: Cards, board: Cards): [number[], number[]] {
     const held = this.checkCards(hole);
     const shown = this.checkCards(board);
     this.checkCards([...held, ...shown]);

@@ -15,6 +15,13 @@ export interface Info {
   readonly layout: string;
 }
 
+interface Unpacked {
+  categoryByScore: string[];
+  categories: readonly string[];
+  descriptions: string[];
+  classicRanks: Uint16Array;
+}
+
 /** What an evaluator and an Omaha scorer share. Words are unpacked when they are first needed. */
 export abstract class Scale {
   readonly info: Info;
@@ -27,17 +34,15 @@ export abstract class Scale {
   /** The best hand's. */
   readonly topScore: number;
 
-  readonly #facts: Facts;
-  #categoryByScore: string[] | undefined;
-  #categories: readonly string[] | undefined;
-  #descriptions: string[] | undefined;
-  #classicRanks: Uint16Array | undefined;
+  private readonly facts: Facts;
+  /** Apart, so that this object keeps the shape that `score` was compiled for. */
+  private readonly unpacked: Partial<Unpacked> = {};
 
   /** @internal */
   constructor(facts: Facts) {
     const { description, formatVersion, digest } = facts.table;
     const { name, version: tableVersion } = description;
-    this.#facts = facts;
+    this.facts = facts;
     this.info = Object.freeze({ name, tableVersion, formatVersion, digest, layout: facts.prefix });
     this.sizes = Object.freeze([...facts.sizes]);
     this.deck = Object.freeze([...facts.deck]);
@@ -47,8 +52,8 @@ export abstract class Scale {
 
   /** The names of the kinds of hand, the worst first. */
   get categories(): readonly string[] {
-    this.#categories ??= Object.freeze([...new Set(this.#allCategories())].filter(Boolean));
-    return this.#categories;
+    this.unpacked.categories ??= Object.freeze([...new Set(this.allCategories())].filter(Boolean));
+    return this.unpacked.categories;
   }
 
   /**
@@ -59,7 +64,7 @@ export abstract class Scale {
    * poker.category(3865); // "pair"
    */
   category(score: number): string {
-    return this.#allCategories()[this.#checkScore(score)];
+    return this.allCategories()[this.checkScore(score)];
   }
 
   /**
@@ -70,8 +75,8 @@ export abstract class Scale {
    * poker.describe(3865); // "pair, sevens"
    */
   describe(score: number): string {
-    this.#descriptions ??= this.#lines("descriptions");
-    return this.#descriptions[this.#checkScore(score)];
+    this.unpacked.descriptions ??= this.lines("descriptions");
+    return this.unpacked.descriptions[this.checkScore(score)];
   }
 
   /**
@@ -82,11 +87,11 @@ export abstract class Scale {
    * poker.classicRank(9841); // 1
    */
   classicRank(score: number): number {
-    if (!this.#facts.has("classic-ranks")) {
+    if (!this.facts.has("classic-ranks")) {
       throw new RangeError(`${this.info.name} has no classic ranks: they are for standard poker`);
     }
-    this.#classicRanks ??= this.#facts.u16("classic-ranks", 0xffff, [[this.topScore + 1]]);
-    const rank = this.#classicRanks[this.#checkScore(score)];
+    this.unpacked.classicRanks ??= this.facts.u16("classic-ranks", 0xffff, [[this.topScore + 1]]);
+    const rank = this.unpacked.classicRanks[this.checkScore(score)];
     if (rank) return rank;
     throw new RangeError(`score ${score} has no classic rank: it belongs to fewer than five cards`);
   }
@@ -99,31 +104,31 @@ export abstract class Scale {
   protected checkCards(cards: Cards): number[] {
     const hand = parseCards(cards, { jokers: this.jokers });
     for (const card of hand) {
-      if (this.#facts.deck.includes(card)) continue;
+      if (this.facts.deck.includes(card)) continue;
       const table = this.info.name;
       throw new CardError(`card ${cardName(card)} (${card}) is not in the deck of ${table}`);
     }
     return hand;
   }
 
-  #checkScore(score: number): number {
+  private checkScore(score: number): number {
     // A score that the rules never give, as 0 in most games, has an empty category.
-    if (this.#allCategories()[wholeNumber(score, "a score")]) return score;
+    if (this.allCategories()[wholeNumber(score, "a score")]) return score;
     throw new RangeError(`${score} is not a score: they run from 1 to ${this.topScore}`);
   }
 
-  #allCategories(): string[] {
-    return (this.#categoryByScore ??= this.#lines("categories"));
+  private allCategories(): string[] {
+    return (this.unpacked.categoryByScore ??= this.lines("categories"));
   }
 
   /** One for each score. */
-  #lines(name: string): string[] {
-    const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(this.#facts.u8(name));
+  private lines(name: string): string[] {
+    const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(this.facts.u8(name));
     const count = this.topScore + 1;
     // With a limit, or a section of nothing but line feeds would fill the memory.
     const lines = text.split("\n", count + 2);
     if (lines.pop() !== "" || lines.length !== count) {
-      throw this.#facts.malformed(`section ${name} does not have a line for each score`);
+      throw this.facts.malformed(`section ${name} does not have a line for each score`);
     }
     return lines;
   }

@@ -36,8 +36,9 @@ function rivals(poker: Evaluator, form: Form): Work[] {
   const flat = Uint8Array.from(hands.flat());
   const out = new Uint16Array(HANDS);
 
-  // Each loop is written out, so that its one call can be inlined.
-  const ours = (given: Cards[]) => () => {
+  // Each loop is written out, so that an engine compiles each for its own call.
+  const given: Cards[] = { numbers: hands, batch: hands, text: texts, names }[form];
+  const ours = () => {
     for (let i = 0; i < HANDS; i++) out[i] = poker.score(given[i]);
     return out;
   };
@@ -62,9 +63,9 @@ function rivals(poker: Evaluator, form: Form): Work[] {
     return out;
   };
   return {
-    numbers: [ours(hands), onArrays, onArguments],
-    text: [ours(texts), onTexts],
-    names: [ours(names), onNames],
+    numbers: [ours, onArrays, onArguments],
+    text: [ours, onTexts],
+    names: [ours, onNames],
     batch: [() => poker.scoreMany(flat, 7), onArrays, onArguments],
   }[form];
 }

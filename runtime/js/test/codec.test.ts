@@ -1,4 +1,4 @@
-/** The installed package's private hash and decoder, against OpenSSL and libzstd. */
+/** The package's private hash and decoder, against OpenSSL and libzstd. */
 
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
@@ -13,7 +13,7 @@ interface Codec {
 }
 
 const codec = (name: string) =>
-  import(new URL(`node_modules/pokerdat/dist/codec/${name}.js`, PROJECT).href) as Promise<Codec>;
+  import(new URL(`../dist/codec/${name}.js`, PROJECT).href) as Promise<Codec>;
 const { sha256 } = await codec("sha256");
 const { ZstdError } = await codec("streams");
 const { Frame } = await codec("zstd");

@@ -39,11 +39,13 @@ export function fault(kind: new () => Error, cause: string): (error: unknown) =>
 export function randomHands(count: number, size: number): number[][] {
   let state = 1;
   return Array.from({ length: count }, () => {
-    const hand = new Set<number>();
-    while (hand.size < size) {
+    const hand: number[] = [];
+    while (hand.length < size) {
       state = (state * 48271) % 0x7fffffff;
-      hand.add(state % 52);
+      // As a small integer: after that product an engine would store it as a float.
+      const card = (state % 52) | 0;
+      if (!hand.includes(card)) hand.push(card);
     }
-    return [...hand];
+    return hand;
   });
 }

@@ -73,6 +73,9 @@ test("nothing passes for a card's number, in any call", () => {
   const others = ["3", "", true, false, null, undefined, 3n, [3], { valueOf: () => 3 }, Symbol()];
   for (const item of [...numbers, ...others] as number[]) {
     const hand = [51, 47, 43, item];
+    for (const scorer of [poker, holdem]) {
+      assert.throws(() => scorer.score([...hand, 4, 5, 6]), fault(CardError, "unknown card"));
+    }
     assert.throws(() => poker.score(hand), fault(CardError, "unknown card"));
     assert.throws(() => poker.scoreMany([4, 5, 6, 7, ...hand], 4), fault(CardError, "row 1: "));
     assert.throws(() => omaha.score(hand, [4, 5, 6]), fault(CardError, "unknown card"));
@@ -88,6 +91,34 @@ test("nothing passes for a card's number, in any call", () => {
   assert.throws(() => poker.score(withHole), fault(CardError, "unknown card undefined"));
   assert.throws(() => poker.scoreMany(withHole, 5), fault(CardError, "unknown card undefined"));
   assert.throws(() => omaha.score(withHole, [0, 1, 2]), fault(CardError, "unknown card undefined"));
+});
+
+test("a repeated card is found in every layout, whatever its carry makes", async () => {
+  const others = await Promise.all(
+    ["two-jokers", "standard-nine"].map((name) => load(builtIn(name))),
+  );
+  const machine = await load(builtIn("three-card"), { layout: "machine" });
+  const repeated = fault(CardError, "repeated card");
+  for (const scorer of [poker, holdem, machine, ...others]) {
+    const size = Math.max(...scorer.sizes);
+    for (const card of scorer.deck) {
+      // The next ranks of its suit take up the carry, and pass it on.
+      const run = Array.from({ length: size }, (_, step) => (card + 4 * step) % 52);
+      for (const copies of [2, 3, size]) {
+        const hand = [...new Array<number>(copies).fill(card), ...run.slice(1)].slice(0, size);
+        assert.throws(() => scorer.score(hand), repeated);
+        assert.throws(() => scorer.scoreMany(hand, size), repeated);
+      }
+    }
+  }
+  for (const card of omaha.deck.slice(6)) {
+    assert.throws(() => omaha.score([0, 1, 2, card], [3, 4, card]), repeated);
+  }
+});
+
+test("a scorer works behind a proxy, as in Vue's state", () => {
+  const proxied = new Proxy(poker, {});
+  assert.equal(proxied.describe(proxied.score("7c 7d")), "pair, sevens");
 });
 
 test("a hand may be any sequence, but nothing else", () => {

@@ -50,18 +50,18 @@ const MATCH_BASES = bases(3, MATCH_BITS);
  */
 export class BlockDecoder {
   written = 0;
-  readonly #out: Uint8Array;
-  readonly #maxBlockBytes: number;
-  #blockEnd = 0;
+  private readonly out: Uint8Array;
+  private readonly maxBlockBytes: number;
+  private blockEnd = 0;
 
   // A block may use these again from those before it.
-  #huffman: HuffmanTable | undefined;
-  readonly #tables = new Map<Field, FseTable>();
-  readonly #recentOffsets = [1, 4, 8];
+  private huffman: HuffmanTable | undefined;
+  private readonly tables = new Map<Field, FseTable>();
+  private readonly recentOffsets = [1, 4, 8];
 
   constructor(out: Uint8Array, maxBlockBytes: number) {
-    this.#out = out;
-    this.#maxBlockBytes = maxBlockBytes;
+    this.out = out;
+    this.maxBlockBytes = maxBlockBytes;
   }
 
   /** Returns whether the block was the last. */
@@ -69,57 +69,57 @@ export class BlockDecoder {
     const isLast = frame.bits(1) === 1;
     const type = frame.bits(2);
     const size = frame.bits(21);
-    this.#blockEnd = Math.min(this.written + this.#maxBlockBytes, this.#out.length);
+    this.blockEnd = Math.min(this.written + this.maxBlockBytes, this.out.length);
     if (type === PLAIN) {
-      this.#append(frame.take(size));
+      this.append(frame.take(size));
     } else if (type === ONE_VALUE) {
-      this.#ensureRoom(size);
-      this.#out.fill(frame.integer(1), this.written, this.written + size);
+      this.ensureRoom(size);
+      this.out.fill(frame.integer(1), this.written, this.written + size);
       this.written += size;
     } else {
       ensure(type === COMPRESSED, "a block is of an unknown type");
-      ensure(size <= this.#maxBlockBytes, "a block is too long");
+      ensure(size <= this.maxBlockBytes, "a block is too long");
       const block = new ByteStream(frame.take(size));
-      this.#runSequences(block, this.#readLiterals(block));
+      this.runSequences(block, this.readLiterals(block));
     }
     return isLast;
   }
 
-  #ensureRoom(count: number): void {
-    ensure(this.written + count <= this.#blockEnd, "it holds more than it declares");
+  private ensureRoom(count: number): void {
+    ensure(this.written + count <= this.blockEnd, "it holds more than it declares");
   }
 
-  #append(bytes: Uint8Array): void {
-    this.#ensureRoom(bytes.length);
-    this.#out.set(bytes, this.written);
+  private append(bytes: Uint8Array): void {
+    this.ensureRoom(bytes.length);
+    this.out.set(bytes, this.written);
     this.written += bytes.length;
   }
 
-  #readLiterals(block: ByteStream): Uint8Array {
+  private readLiterals(block: ByteStream): Uint8Array {
     const type = block.bits(2);
     if (type === PLAIN || type === ONE_VALUE) {
       let countBits = 5;
       if (block.bits(1)) countBits = block.bits(1) ? 20 : 12;
       const count = block.bits(countBits);
-      this.#ensureRoom(count);
+      this.ensureRoom(count);
       return type === PLAIN ? block.take(count) : new Uint8Array(count).fill(block.integer(1));
     }
 
     const sizeFormat = block.bits(2);
     const sizeBits = [10, 10, 14, 18][sizeFormat];
     const count = block.bits(sizeBits);
-    this.#ensureRoom(count);
+    this.ensureRoom(count);
     const packed = new ByteStream(block.take(block.bits(sizeBits)));
-    if (type === COMPRESSED) this.#huffman = new HuffmanTable(packed);
-    ensure(this.#huffman !== undefined, "there is no Huffman table to repeat");
+    if (type === COMPRESSED) this.huffman = new HuffmanTable(packed);
+    ensure(this.huffman !== undefined, "there is no Huffman table to repeat");
     const literals = new Uint8Array(count);
-    if (sizeFormat === 0) this.#huffman.decodeOne(packed.rest(), literals);
-    else this.#huffman.decodeFour(packed, literals);
+    if (sizeFormat === 0) this.huffman.decodeOne(packed.rest(), literals);
+    else this.huffman.decodeFour(packed, literals);
     return literals;
   }
 
-  #readTable(block: ByteStream, field: Field, type: number): FseTable {
-    let table = this.#tables.get(field);
+  private readTable(block: ByteStream, field: Field, type: number): FseTable {
+    let table = this.tables.get(field);
     if (type === PLAIN) {
       table = field.predefined;
     } else if (type === ONE_VALUE) {
@@ -130,23 +130,23 @@ export class BlockDecoder {
       table = FseTable.read(block, field.maxAccuracy, field.maxSymbol);
     }
     ensure(table !== undefined, "there is no entropy table to repeat");
-    this.#tables.set(field, table);
+    this.tables.set(field, table);
     return table;
   }
 
   /** A sequence copies some literals, and then some of what is already written. */
-  #runSequences(block: ByteStream, literals: Uint8Array): void {
+  private runSequences(block: ByteStream, literals: Uint8Array): void {
     const count = readSequenceCount(block);
     if (count === 0) {
       ensure(block.bytesLeft === 0, "bytes are left over in a block");
-      this.#append(literals);
+      this.append(literals);
       return;
     }
     const types = block.integer(1);
     ensure((types & 3) === 0, "a reserved bit is set");
-    const literalTable = this.#readTable(block, LITERAL_LENGTH, types >> 6);
-    const offsetTable = this.#readTable(block, OFFSET, (types >> 4) & 3);
-    const matchTable = this.#readTable(block, MATCH_LENGTH, (types >> 2) & 3);
+    const literalTable = this.readTable(block, LITERAL_LENGTH, types >> 6);
+    const offsetTable = this.readTable(block, OFFSET, (types >> 4) & 3);
+    const matchTable = this.readTable(block, MATCH_LENGTH, (types >> 2) & 3);
 
     const bits = new BackwardBits(block.rest());
     let literalState = literalTable.firstState(bits);
@@ -166,29 +166,29 @@ export class BlockDecoder {
         offsetState = offsetTable.nextState(offsetState, bits);
       }
 
-      this.#copy(literals, literalsUsed, literalLength);
+      this.copy(literals, literalsUsed, literalLength);
       literalsUsed += literalLength;
-      const offset = this.#takeOffset(offsetValue, literalLength);
+      const offset = this.takeOffset(offsetValue, literalLength);
       ensure(offset > 0 && offset <= this.written, "a match lies outside the content");
-      this.#copy(this.#out, this.written - offset, matchLength);
+      this.copy(this.out, this.written - offset, matchLength);
     }
     bits.finish();
-    this.#append(literals.subarray(literalsUsed));
+    this.append(literals.subarray(literalsUsed));
   }
 
   /** Byte by byte, since a match may overlap what it writes. */
-  #copy(source: Uint8Array, start: number, count: number): void {
-    this.#ensureRoom(count);
+  private copy(source: Uint8Array, start: number, count: number): void {
+    this.ensureRoom(count);
     ensure(start + count <= source.length, "a sequence runs out of literals");
-    const out = this.#out;
+    const out = this.out;
     const written = this.written;
     for (let i = 0; i < count; i++) out[written + i] = source[start + i];
     this.written += count;
   }
 
   /** The values 1 to 3 stand for recent offsets. Whichever is used becomes the most recent. */
-  #takeOffset(value: number, literalLength: number): number {
-    const recent = this.#recentOffsets;
+  private takeOffset(value: number, literalLength: number): number {
+    const recent = this.recentOffsets;
     let place = 3;
     let offset = value - 3;
     if (value <= 3) {

@@ -8,23 +8,23 @@ const RARE = -1;
 /** Every step leads to a state of the table, whatever bits it reads. */
 export class FseTable {
   readonly symbols: Uint8Array;
-  readonly #accuracy: number;
-  readonly #bitCounts: Uint8Array;
-  readonly #baselines: Uint16Array;
+  private readonly accuracy: number;
+  private readonly bitCounts: Uint8Array;
+  private readonly baselines: Uint16Array;
 
   /** The states that the symbols' shares take must add up to 2 ** accuracy. */
   constructor(shares: readonly number[], accuracy: number) {
     const size = 1 << accuracy;
     this.symbols = spread(shares, size);
-    this.#accuracy = accuracy;
-    this.#bitCounts = new Uint8Array(size);
-    this.#baselines = new Uint16Array(size);
+    this.accuracy = accuracy;
+    this.bitCounts = new Uint8Array(size);
+    this.baselines = new Uint16Array(size);
     const counters = shares.map(Math.abs);
     for (let state = 0; state < size; state++) {
       const counter = counters[this.symbols[state]]++;
       const bitCount = accuracy - highestBit(counter);
-      this.#bitCounts[state] = bitCount;
-      this.#baselines[state] = (counter << bitCount) - size;
+      this.bitCounts[state] = bitCount;
+      this.baselines[state] = (counter << bitCount) - size;
     }
   }
 
@@ -54,11 +54,11 @@ export class FseTable {
   }
 
   firstState(bits: BackwardBits): number {
-    return bits.read(this.#accuracy);
+    return bits.read(this.accuracy);
   }
 
   nextState(state: number, bits: BackwardBits): number {
-    return this.#baselines[state] + bits.read(this.#bitCounts[state]);
+    return this.baselines[state] + bits.read(this.bitCounts[state]);
   }
 }
 

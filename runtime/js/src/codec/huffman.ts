@@ -8,32 +8,32 @@ const MAX_WRITTEN_WEIGHTS = 255;
 const BAD_WEIGHTS = "a Huffman table is malformed";
 
 export class HuffmanTable {
-  readonly #longestCode: number;
+  private readonly longestCode: number;
   /** By the next `#longestCode` bits of a stream. */
-  readonly #symbols: Uint8Array;
-  readonly #codeLengths: Uint8Array;
+  private readonly symbols: Uint8Array;
+  private readonly codeLengths: Uint8Array;
 
   constructor(stream: ByteStream) {
     const weights = readWeights(stream);
     const taken = weights.reduce((sum, weight) => sum + entriesOf(weight), 0);
-    this.#longestCode = highestBit(taken) + 1;
-    ensure(taken > 0 && this.#longestCode <= LONGEST_CODE, BAD_WEIGHTS);
+    this.longestCode = highestBit(taken) + 1;
+    ensure(taken > 0 && this.longestCode <= LONGEST_CODE, BAD_WEIGHTS);
 
     // The last symbol's weight is not written: it takes the rest of the table.
-    const size = 1 << this.#longestCode;
+    const size = 1 << this.longestCode;
     const lastWeight = highestBit(size - taken) + 1;
     ensure(taken + entriesOf(lastWeight) === size, BAD_WEIGHTS);
     weights.push(lastWeight);
 
-    this.#symbols = new Uint8Array(size);
-    this.#codeLengths = new Uint8Array(size);
+    this.symbols = new Uint8Array(size);
+    this.codeLengths = new Uint8Array(size);
     let start = 0;
-    for (let weight = 1; weight <= this.#longestCode; weight++) {
+    for (let weight = 1; weight <= this.longestCode; weight++) {
       for (let symbol = 0; symbol < weights.length; symbol++) {
         if (weights[symbol] !== weight) continue;
         const end = start + entriesOf(weight);
-        this.#symbols.fill(symbol, start, end);
-        this.#codeLengths.fill(this.#longestCode + 1 - weight, start, end);
+        this.symbols.fill(symbol, start, end);
+        this.codeLengths.fill(this.longestCode + 1 - weight, start, end);
         start = end;
       }
     }
@@ -42,9 +42,9 @@ export class HuffmanTable {
   decodeOne(packed: Uint8Array, out: Uint8Array): void {
     const bits = new BackwardBits(packed);
     for (let i = 0; i < out.length; i++) {
-      const entry = bits.peek(this.#longestCode);
-      out[i] = this.#symbols[entry];
-      bits.bitsLeft -= this.#codeLengths[entry];
+      const entry = bits.peek(this.longestCode);
+      out[i] = this.symbols[entry];
+      bits.bitsLeft -= this.codeLengths[entry];
     }
     bits.finish();
   }

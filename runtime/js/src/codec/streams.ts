@@ -13,23 +13,23 @@ export function highestBit(value: number): number {
 
 /** Reads forward. Integers are little-endian. */
 export class ByteStream {
-  readonly #bytes: Uint8Array;
-  #bitsRead = 0;
+  private readonly bytes: Uint8Array;
+  private bitsRead = 0;
 
   constructor(bytes: Uint8Array) {
-    this.#bytes = bytes;
+    this.bytes = bytes;
   }
 
   get bytesLeft(): number {
-    return this.#bytes.length - Math.ceil(this.#bitsRead / 8);
+    return this.bytes.length - Math.ceil(this.bitsRead / 8);
   }
 
   /** From the next whole byte on. */
   take(count: number): Uint8Array {
     ensure(count >= 0 && count <= this.bytesLeft, "the data ends too soon");
-    const start = Math.ceil(this.#bitsRead / 8);
-    this.#bitsRead = 8 * (start + count);
-    return this.#bytes.subarray(start, start + count);
+    const start = Math.ceil(this.bitsRead / 8);
+    this.bitsRead = 8 * (start + count);
+    return this.bytes.subarray(start, start + count);
   }
 
   rest(): Uint8Array {
@@ -42,12 +42,12 @@ export class ByteStream {
 
   /** For the fields of headers, which are too few to need speed. */
   bits(count: number): number {
-    ensure(this.#bitsRead + count <= 8 * this.#bytes.length, "the data ends too soon");
+    ensure(this.bitsRead + count <= 8 * this.bytes.length, "the data ends too soon");
     let value = 0;
     for (let place = 0; place < count; place++) {
-      const byte = this.#bytes[Math.floor(this.#bitsRead / 8)];
-      value |= ((byte >> (this.#bitsRead % 8)) & 1) << place;
-      this.#bitsRead++;
+      const byte = this.bytes[Math.floor(this.bitsRead / 8)];
+      value |= ((byte >> (this.bitsRead % 8)) & 1) << place;
+      this.bitsRead++;
     }
     return value;
   }
@@ -56,7 +56,7 @@ export class ByteStream {
 /** Reads from the last set bit down. Past the start it gives zeros, and `bitsLeft` is negative. */
 export class BackwardBits {
   bitsLeft: number;
-  readonly #words: DataView;
+  private readonly words: DataView;
 
   constructor(bytes: Uint8Array) {
     const lastByte = bytes.at(-1) ?? 0;
@@ -65,15 +65,15 @@ export class BackwardBits {
     // Padded, so that a whole word can be read at any of its bytes.
     const padded = new Uint8Array(bytes.length + 3);
     padded.set(bytes);
-    this.#words = new DataView(padded.buffer);
+    this.words = new DataView(padded.buffer);
   }
 
   /** Up to 24 bits. */
   peek(count: number): number {
     const lowest = this.bitsLeft - count;
     const mask = (1 << count) - 1;
-    if (lowest >= 0) return (this.#words.getInt32(lowest >> 3, true) >> (lowest & 7)) & mask;
-    return this.bitsLeft > 0 ? (this.#words.getInt32(0, true) << -lowest) & mask : 0;
+    if (lowest >= 0) return (this.words.getInt32(lowest >> 3, true) >> (lowest & 7)) & mask;
+    return this.bitsLeft > 0 ? (this.words.getInt32(0, true) << -lowest) & mask : 0;
   }
 
   /** Up to 31 bits. */

@@ -19,20 +19,20 @@ const MAX_WINDOW_BITS = 31;
 export class Frame {
   /** What it says that it holds, if it says. */
   readonly contentSize: number | undefined;
-  readonly #stream: ByteStream;
-  readonly #hasChecksum: boolean = false;
-  readonly #dictionary: number = 0;
-  readonly #windowBytes: number = 0;
+  private readonly stream: ByteStream;
+  private readonly hasChecksum: boolean = false;
+  private readonly dictionary: number = 0;
+  private readonly windowBytes: number = 0;
 
   constructor(bytes: Uint8Array) {
     const stream = new ByteStream(bytes);
-    this.#stream = stream;
+    this.stream = stream;
     const magic = stream.integer(4);
     if ((magic & ~15) === SKIPPABLE_MAGIC) return;
     ensure(magic === MAGIC, "it is no zstd frame");
 
     const dictionaryBytes = [0, 1, 2, 4][stream.bits(2)];
-    this.#hasChecksum = stream.bits(1) === 1;
+    this.hasChecksum = stream.bits(1) === 1;
     ensure(stream.bits(1) === 0, "a reserved bit is set");
     stream.bits(1); // Unused.
     const isSingleSegment = stream.bits(1) === 1;
@@ -42,26 +42,26 @@ export class Frame {
       const eighths = stream.bits(3);
       const windowBits = 10 + stream.bits(5);
       ensure(windowBits <= MAX_WINDOW_BITS, "its window is too large");
-      this.#windowBytes = 2 ** windowBits * (1 + eighths / 8);
+      this.windowBytes = 2 ** windowBits * (1 + eighths / 8);
     }
-    this.#dictionary = stream.integer(dictionaryBytes);
+    this.dictionary = stream.integer(dictionaryBytes);
     if (sizeBytes > 0) {
       this.contentSize = stream.integer(sizeBytes) + (sizeBytes === 2 ? 256 : 0);
-      if (isSingleSegment) this.#windowBytes = this.contentSize;
+      if (isSingleSegment) this.windowBytes = this.contentSize;
     }
   }
 
   /** The frame must fill `out` exactly, and end with the bytes that it was given. */
   unpack(out: Uint8Array): void {
-    ensure(this.#dictionary === 0, "it needs a dictionary");
-    const blocks = new BlockDecoder(out, Math.min(this.#windowBytes, MAX_BLOCK_BYTES));
+    ensure(this.dictionary === 0, "it needs a dictionary");
+    const blocks = new BlockDecoder(out, Math.min(this.windowBytes, MAX_BLOCK_BYTES));
     let isDone = false;
-    while (!isDone) isDone = blocks.decode(this.#stream);
+    while (!isDone) isDone = blocks.decode(this.stream);
     ensure(blocks.written === out.length, "it holds less than it declares");
-    if (this.#hasChecksum) {
+    if (this.hasChecksum) {
       const checksum = Number(BigInt.asUintN(32, xxh64(out)));
-      ensure(this.#stream.integer(4) === checksum, "the frame's checksum does not match");
+      ensure(this.stream.integer(4) === checksum, "the frame's checksum does not match");
     }
-    ensure(this.#stream.bytesLeft === 0, "bytes are left over after the frame");
+    ensure(this.stream.bytesLeft === 0, "bytes are left over after the frame");
   }
 }

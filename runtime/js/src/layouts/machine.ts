@@ -1,7 +1,7 @@
 /** The machine layout: a state machine that reads one card at a time. */
 
 import type { Facts } from "../facts.js";
-import { listCards } from "../holdings.js";
+import { UNREAD, listCards } from "../holdings.js";
 import { type Layer, readLayers } from "./layers.js";
 import type { Reader } from "./reader.js";
 
@@ -15,12 +15,12 @@ export function machineReaders(facts: Facts): Reader[] {
 
 /** A step reads one of four rows from its target on, so four must remain after each. */
 class MachineReader implements Reader {
-  readonly #layers: Layer[];
-  readonly #cards: Uint8Array;
+  private readonly layers: Layer[];
+  private readonly cards: Uint8Array;
 
   constructor(facts: Facts, size: number) {
-    this.#cards = new Uint8Array(size);
-    this.#layers = readLayers(facts, size, (name, length) => {
+    this.cards = new Uint8Array(size);
+    this.layers = readLayers(facts, size, (name, length) => {
       const rows = length / 13;
       if (!Number.isInteger(rows) || rows < GROUPS || rows > 2 ** 24) {
         throw facts.malformed(`section ${name} is not 4 to 2**24 rows of 13`);
@@ -29,14 +29,14 @@ class MachineReader implements Reader {
     });
   }
 
-  read(minors: number, majors: number): number {
-    listCards(minors, majors, this.#cards);
+  read(weight: number, jokers: readonly number[]): number {
+    if (!listCards(weight, jokers, this.cards)) return UNREAD;
     let entry = 0;
     let groups = FIRST_GROUPS;
-    for (let depth = 0; depth < this.#layers.length; depth++) {
-      const card = this.#cards[depth];
+    for (let depth = 0; depth < this.layers.length; depth++) {
+      const card = this.cards[depth];
       const row = (entry >>> 8) + groupOf(card & 3, groups);
-      entry = this.#layers[depth][13 * row + (card >> 2)];
+      entry = this.layers[depth][13 * row + (card >> 2)];
       groups = regroup(groups, entry);
     }
     return entry;
