@@ -74,7 +74,7 @@ export class Evaluator extends Scale {
    */
   score(cards: Cards): number {
     // The usual hand takes a path short enough for an engine to inline into the caller's loop.
-    if (Array.isArray(cards) && cards.length === HOLDEM_CARDS) {
+    if (Array.isArray(cards) && cards.length === HOLDEM_CARDS && typeof cards[0] === "number") {
       const score = this.holdemReader.read(weighSeven(cards, this.weights), NO_JOKERS);
       if (score !== UNREAD) return score;
     }

@@ -3,7 +3,7 @@
  *
  * Anyone can recompute a table's checksums, so a frame is not trusted: whatever it holds, this ends
  * soon, and allocates no more than the caller expects. The small decoder on npm, fzstd, loops for
- * ever on some frames of 20 bytes.
+ * ever on some frames of 19 bytes.
  */
 
 import { BlockDecoder } from "./blocks.js";
