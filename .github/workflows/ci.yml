@@ -20,9 +20,11 @@ jobs:
         with:
           python-version: "3.11"
       - uses: mamba-org/setup-micromamba@v3
-      - run: sudo apt-get update && cat .ci/apt-packages tests/cross/apt-packages | xargs sudo apt-get install -y
+      # The runner has Node and Chrome already, and Ubuntu's Chromium is only a snap.
+      - run: sudo apt-get update && grep -hvx chromium .ci/apt-packages tests/cross/apt-packages | xargs sudo apt-get install -y
       - run: make tools
       - run: make lint tables test test-slow
+      - run: make test-c lint-js test-js CHROMIUM=/usr/bin/google-chrome
       - run: make fuzz FUZZ_SECONDS=20
       - run: make bench bench-growth dist-check lowest
 
