@@ -46,8 +46,8 @@ def check(job: Job, table: Table, exhaustive: bool) -> Iterator[str]:
         )
         raise wrong_table(table.origin, cause)
     _check_examples(table, buckets)
-    buckets = "1 bucket" if len(sizes) == 1 else f"{len(sizes):,} buckets"
-    yield f"sizes: {sizes.sum():,} hands in {buckets}, and none is empty"
+    counted = "1 bucket" if len(sizes) == 1 else f"{len(sizes):,} buckets"
+    yield f"sizes: {sizes.sum():,} hands in {counted}, and none is empty"
 
     _check_strengths(table, buckets)
     yield "order: the strengths rise, and their mean is one half"
