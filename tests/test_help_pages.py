@@ -25,7 +25,7 @@ def test_a_page_of_help(words):
     assert not re.search(r"<\w+|\{\w+\}|\x1b", shown.stdout)
     assert max(map(len, shown.stdout.splitlines())) < 80
     examples = shown.stdout.partition("\nExamples:\n")[2].strip().splitlines()
-    assert examples or words == "tablegen export"
+    assert examples
     for example in examples:
         program, word, *arguments = shlex.split(example.partition(" > ")[0])
         assert [program, word][: 1 + len(below)] == [name, *below]

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from pokerdat_io.endings import MissingPart
+from pokerdat_io.extras import how_to_install
 
 from .deals import make_deal
 
@@ -18,9 +19,7 @@ def require_solver() -> None:
     try:
         import endplay.dds  # noqa: F401
     except ImportError:
-        raise MissingPart(
-            'tricks, dds and par need endplay: pip install "pokerdat[tricks]"'
-        ) from None
+        raise MissingPart(f"tricks, dds and par need endplay. {how_to_install('tricks')}") from None
 
 
 @lru_cache(4096)

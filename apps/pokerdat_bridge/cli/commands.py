@@ -5,26 +5,22 @@ from typing import Annotated, Any
 
 import typer
 
+from pokerdat_io.help_pages import Command
 from pokerdat_io.options import version_option
 
 from .dealing import deal
 from .options import FLAGS, Flag, Mistake, Options
 
-# A line of \b keeps the next paragraph as it is typed.
-_EXAMPLES = """\b
-Examples:
-  echo "hcp(north) >= 22 and spades(south) >= 6" | bridgedeal -p 4
-  bridgedeal lesson.dl -p 16 --format pbn > boards.pbn
-  bridgedeal lesson.dl -p 16 --mix stayman,transfer:3 --rotate
-  bridgedeal lesson.dl -p 12 --first-board 17 --format html > handout.html
-  bridgedeal lesson.dl --explain
-"""
-
 
 def bridgedeal(**given: Any) -> None:
     """Deal bridge hands that meet a script in the language of `dealer`.
 
-    SCRIPT is a file. Without one, the script is read from standard input.
+    Examples:
+        echo "hcp(north) >= 22 and spades(south) >= 6" | bridgedeal -p 4
+        bridgedeal lesson.dl -p 16 --format pbn > boards.pbn
+        bridgedeal lesson.dl -p 16 --mix stayman,transfer:3 --rotate
+        bridgedeal lesson.dl -p 12 --first-board 17 --format html > handout.html
+        bridgedeal lesson.dl --explain
     """
     try:
         options = Options(given)
@@ -54,8 +50,9 @@ def _option(flag: Flag) -> Parameter:
     return _parameter(flag.name, kind | None, option, None)
 
 
+_SCRIPT = typer.Argument(metavar="SCRIPT", help="A file. Without one, standard input is read.")
 _PARAMETERS = [
-    _parameter("path", str | None, typer.Argument(metavar="SCRIPT", hidden=True), None),
+    _parameter("path", str | None, _SCRIPT, None),
     *map(_option, FLAGS),
     _parameter("version", bool, version_option("bridgedeal", "-V"), False),
 ]
@@ -64,4 +61,4 @@ bridgedeal.__signature__ = Signature(_PARAMETERS)  # type: ignore[attr-defined]
 bridgedeal.__annotations__ = {parameter.name: parameter.annotation for parameter in _PARAMETERS}
 
 app = typer.Typer(pretty_exceptions_enable=False, rich_markup_mode=None)
-app.command(context_settings={"help_option_names": ["-h", "--help"]}, epilog=_EXAMPLES)(bridgedeal)
+app.command(context_settings={"help_option_names": ["-h", "--help"]}, cls=Command)(bridgedeal)

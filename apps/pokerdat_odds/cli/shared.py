@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from pokerdat_io.extras import how_to_install
 from pokerdat_io.text import printable
 from pokerdat_odds.games import GAMES
 
@@ -61,7 +62,7 @@ def plots() -> ModuleType:
     try:
         from . import plots
     except ImportError:
-        raise ValueError('--plot needs matplotlib: pip install "pokerdat[plot]"') from None
+        raise ValueError(f"--plot needs matplotlib. {how_to_install('plot')}") from None
     return plots
 
 

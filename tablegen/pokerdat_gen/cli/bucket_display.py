@@ -5,6 +5,7 @@ from typing import Any
 
 from pokerdat import CardError, Table, format_cards
 from pokerdat_gen.verify import wrong_table
+from pokerdat_io.extras import how_to_install
 
 from .display import print_columns
 
@@ -55,7 +56,7 @@ def plot_buckets(table: Table, path: Path) -> None:
     try:
         from pokerdat_gen.tables.buckets.plot import plot_centres
     except ImportError:
-        raise ValueError('--plot needs matplotlib: pip install "pokerdat[plot]"') from None
+        raise ValueError(f"--plot needs matplotlib. {how_to_install('plot')}") from None
     plot_centres(read_buckets(table), table.info.name, path)
 
 

@@ -62,7 +62,13 @@ def export(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Write a table out as C that needs nothing else, or as test vectors."""
+    """Write a table out as C that needs nothing else, or as test vectors.
+
+    Examples:
+        tablegen export artifacts/poker.dat --c firmware
+        tablegen export artifacts/poker.dat --c firmware --sizes 7 --no-words
+        tablegen export artifacts/poker-omaha.dat --vectors cases
+    """
     if c is None and vectors is None:
         raise typer.BadParameter("say what to write: --c DIR, --vectors DIR or both")
     if c is None and (no_words or (prefix, layout, sizes) != (None, None, None)):

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from pokerdat_gen.errors import GateError
+from pokerdat_io.extras import how_to_install
 from pokerdat_io.processes import apart_from_ctrl_c
 
 from .subjects import Subject
@@ -57,7 +58,7 @@ class Session:
     ) -> None:
         """`settings` go into its environment, and `wrapper` is a command that runs it."""
         if not find_spec("pytest_benchmark"):
-            raise GateError('this needs pytest-benchmark: pip install "pokerdat[bench]"')
+            raise GateError(f"this needs pytest-benchmark. {how_to_install('bench')}")
         self._side = f" with the code of {subject.code}" if subject.code else ""
         self._log = tempfile.TemporaryFile("w+", errors="replace")  # noqa: SIM115
         steady = {"OPENBLAS_NUM_THREADS": "1", "POKERDAT_PATH": os.path.abspath(subject.folder)}

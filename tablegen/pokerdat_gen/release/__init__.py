@@ -11,8 +11,3 @@ SECRET_ON_COMMAND_LINE = (
     "A secret key on a command line can be seen by others. To sign, give its file, or env:NAME for "
     "a variable that holds it. To check, give the public key."
 )
-
-
-def how_to_install(extra: str) -> str:
-    """In double quotes, which every shell takes."""
-    return f'In a clone of pokerdat: pip install ".[{extra}]"'

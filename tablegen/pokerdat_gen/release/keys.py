@@ -8,9 +8,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from pokerdat_gen.errors import ReleaseError
+from pokerdat_io.extras import how_to_install
 from pokerdat_io.text import Unreadable, input_is_typed, read_text
 
-from . import SECRET_KEY, SECRET_ON_COMMAND_LINE, how_to_install
+from . import SECRET_KEY, SECRET_ON_COMMAND_LINE
 
 try:
     import minisign

@@ -22,6 +22,7 @@ from typing import NamedTuple, TypeVar
 
 from pokerdat_gen.errors import BuildError
 from pokerdat_gen.job import Sharding
+from pokerdat_io.extras import how_to_install
 
 Result = TypeVar("Result")
 
@@ -108,7 +109,7 @@ def _cluster(address: str) -> Iterator[_Pool]:
     try:
         import distributed
     except ImportError:
-        raise BuildError('--scheduler needs Dask: pip install "pokerdat[dask]"') from None
+        raise BuildError(f"--scheduler needs Dask. {how_to_install('dask')}") from None
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

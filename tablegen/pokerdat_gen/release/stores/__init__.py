@@ -8,7 +8,7 @@ from urllib.parse import SplitResult, urlsplit
 from urllib.request import url2pathname
 
 from pokerdat_gen.errors import ReleaseError
-from pokerdat_gen.release import how_to_install
+from pokerdat_io.extras import how_to_install
 
 from .base import Patience, Store
 from .folder import FolderStore

@@ -10,7 +10,7 @@ import s3fs
 from botocore import exceptions
 
 from pokerdat_gen.errors import ReleaseError
-from pokerdat_gen.release import how_to_install
+from pokerdat_io.extras import how_to_install
 
 from .base import Chunks, Denied, Missing, Patience, Result, Transient
 from .faults import connection_fault, status_fault
