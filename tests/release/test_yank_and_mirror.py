@@ -262,6 +262,13 @@ def test_a_mirror_of_the_latest_learns_of_a_yank(folder, built, tablegen, tmp_pa
     assert tablegen(*mirror).stdout == "2: copied\n"
     tablegen("yank", folder.root, "--version", 2, "--reason", "wrong")
     assert tablegen(*mirror).stdout == "1: copied\n2: updated (yanked)\n"
+    for version in (0, 1):
+        tablegen("yank", folder.root, "--version", version, "--reason", "wrong")
+    last = tablegen(*mirror)
+    assert last.stdout == "1: updated (yanked)\n2: unchanged\n"
+    assert "not yanked" in last.stderr
+    refused = tablegen("mirror", folder.root, "empty", "--version", "latest", status=1)
+    assert "not yanked" in refused.stderr
 
 
 def test_a_mirror_takes_no_junk_for_a_signature(folder, built, tablegen, keygen):

@@ -11,7 +11,7 @@ from pokerdat_gen.progress import Progress, quiet
 
 from .contents import require_one_content
 from .manifest import SIGNATURE_NAME
-from .reading import Release, candidates, download, find_release
+from .reading import AllYanked, Release, candidates, download, find_release
 from .stores.base import Denied, Store, Unreachable, Upload, WritableStore
 from .trust import Trust
 from .versions import LATEST, version_order
@@ -30,12 +30,17 @@ class Mirrored(NamedTuple):
 
 def versions_to_copy(source: Store, dest: Store, named: Sequence[str], stable: bool) -> list[str]:
     """Rising, so that of two releases that cannot share a store, the earlier is taken."""
-    versions = {find_release(source, name, stable).version for name in named}
     if not named:
-        versions = set(candidates(source, stable))
-    if LATEST in named:
-        # What was copied as the latest before may have been yanked since.
-        versions |= {manifest.version for manifest in present_manifests(dest)}
+        return sorted(candidates(source, stable), key=version_order)
+    # What was copied as the latest before may have been yanked since.
+    versions = {old.version for old in present_manifests(dest)} if LATEST in named else set()
+    for name in named:
+        try:
+            versions.add(find_release(source, name, stable).version)
+        except AllYanked as error:
+            if not versions:
+                raise
+            warnings.warn(str(error), stacklevel=1)
     return sorted(versions, key=version_order)
 
 

@@ -18,6 +18,10 @@ from .versions import LATEST, check_version, is_stable, is_version, version_orde
 from .yanks import YANK_NAME, Yank
 
 
+class AllYanked(ReleaseError):
+    """A store has releases, but none that can be the latest."""
+
+
 class Damaged(ReleaseError):
     """A manifest is there, and is not that of its release."""
 
@@ -130,7 +134,8 @@ def find_release(store: Store, version: str, stable: bool = False) -> Release:
 
 
 def _latest(store: Store, stable: bool) -> Release:
-    kind, unless = "stable release" if stable else "release", ""
+    kind = "stable release" if stable else "release"
+    has_yanked = False
     for version in candidates(store, stable):
         try:
             release = read_release(store, version)
@@ -141,8 +146,10 @@ def _latest(store: Store, stable: bool) -> Release:
         except Damaged:
             if not is_yanked(store, version):
                 raise
-        unless = " that is not yanked"
-    raise ReleaseError(f"{store.address} has no {kind}{unless}.")
+        has_yanked = True
+    if has_yanked:
+        raise AllYanked(f"{store.address} has no {kind} that is not yanked.")
+    raise ReleaseError(f"{store.address} has no {kind}.")
 
 
 def download(
