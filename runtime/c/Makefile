@@ -35,7 +35,7 @@ HEADERS := $(wildcard ../c/*.h ../core/*.h ../core/*/*.h)
 OBJECTS := $(SOURCES:../%.c=$(SCRATCH)/%.o)
 ALL_FLAGS = -std=c11 -I../core -I$(SCRATCH) $(TARGET_FLAGS) $(ZSTD_CFLAGS) $(CPPFLAGS) $(CFLAGS)
 
-.PHONY: all static objects install
+.PHONY: all static objects install always
 .DELETE_ON_ERROR:
 
 all: static $(BUILD)/lib/$(SHARED)
@@ -50,9 +50,15 @@ install: all
 	rm -f "$(DESTDIR)$(PREFIX)/lib/"libpokerdat.*
 	cp -RP $(BUILD)/lib/libpokerdat.* "$(DESTDIR)$(PREFIX)/lib"
 
-$(SCRATCH)/%.o: ../%.c $(HEADERS) $(SCRATCH)/pins.inc | $(SCRATCH)/has-zstd
+$(SCRATCH)/%.o: ../%.c $(HEADERS) $(SCRATCH)/pins.inc $(SCRATCH)/flags | $(SCRATCH)/has-zstd
 	@mkdir -p $(@D)
 	$(CC) $(ALL_FLAGS) -c $< -o $@
+
+# Rewritten only when the command changes, so that no object outlives its flags.
+$(SCRATCH)/flags: export COMMAND = $(CC) $(ALL_FLAGS) $(LDFLAGS) $(ZSTD_LIBS)
+$(SCRATCH)/flags: always
+	@mkdir -p $(@D)
+	@printf '%s\n' "$$COMMAND" | cmp -s - $@ || printf '%s\n' "$$COMMAND" > $@
 
 $(SCRATCH)/has-zstd:
 	@mkdir -p $(@D)
