@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from pokerdat import Evaluator, Omaha, Table, parse_cards, tablefile
 from pokerdat_gen.errors import BuildError
+from pokerdat_gen.rules.definition import FIRST_JOKER
 from pokerdat_gen.verify.rows import rows_at
 from pokerdat_odds import tablekit
 
@@ -158,7 +159,7 @@ def _draw(deck: Sequence[int], size: int, count: int, random: Generator) -> Hand
     has_rank = (cards // 4 - lowest_ranks) % 13 < rank_counts
     has_suit = (cards - first_suits) % 4 < suit_counts
     wants_jokers = random.random((count, 1)) < 0.5
-    is_favoured = np.where(cards >= 52, wants_jokers, has_rank & has_suit)
+    is_favoured = np.where(cards >= FIRST_JOKER, wants_jokers, has_rank & has_suit)
 
     order = np.argsort(random.random(is_favoured.shape) - is_favoured, axis=1)
     return random.permuted(cards[order[:, :size]], axis=1)
@@ -167,13 +168,13 @@ def _draw(deck: Sequence[int], size: int, count: int, random: Generator) -> Hand
 def _spoiled(legal: list[int], deck: Sequence[int]) -> Iterator[Record]:
     """A legal hand with one card changed, so that it has just one fault."""
     *others, last = legal
-    jokers = sum(card >= 52 for card in deck)
+    jokers = sum(card >= FIRST_JOKER for card in deck)
     # A reader that keeps only a card's low bits would take some of these for the last card.
-    for number in (52 + jokers, 63, 64 + last, 128 + last, 255):
+    for number in (FIRST_JOKER + jokers, 63, 64 + last, 128 + last, 255):
         yield {"cards": [*others, number], "cause": "unknown card"}
     for name in ("1c", "A", "Az", "cA", PLAIN.write([last]) + "?", "\u00c4s", "\uff2bh"):
         yield {"text": f"{PLAIN.write(others)} {name}", "cause": "unknown card"}
-    naturals = [card for card in others if card < 52]
+    naturals = [card for card in others if card < FIRST_JOKER]
     for card in naturals[:1] + naturals[-1:]:
         yield {"cards": [*others, card], "cause": "repeated card"}
         yield {"text": PLAIN.write([*others, card]), "cause": "repeated card"}

@@ -6,13 +6,15 @@ from itertools import chain, combinations, combinations_with_replacement, produc
 import numpy as np
 from numpy.typing import NDArray
 
+from pokerdat_gen.rules.definition import FIRST_JOKER, JOKER_RANK
+
 Hands = NDArray[np.uint8]
 
 MAX_TRIED_HANDS = 1_100_000_000
 """Enough for eight cards of any deck."""
 SAMPLE = 5_000_000
 
-_JOKER_RANK, _NO_CARD = 13, 255
+_NO_CARD = 255
 _ROWS_AT_ONCE = 1 << 16
 
 
@@ -21,9 +23,9 @@ def classes(
 ) -> Iterator[Hands]:
     """Every multiset of ranks, and every flush beside every multiset of other cards, in blocks."""
     ranks = sorted({card // 4 for card in deck})
-    wild_ranks = [*wild_ranks, _JOKER_RANK]
+    wild_ranks = [*wild_ranks, JOKER_RANK]
     naturals = [rank for rank in ranks if rank not in wild_ranks]
-    has_whole_ranks = sum(card < 52 for card in deck) == 4 * len(set(ranks) - {_JOKER_RANK})
+    has_whole_ranks = sum(card < FIRST_JOKER for card in deck) == 4 * len(set(ranks) - {JOKER_RANK})
     wilds = sum(card // 4 in wild_ranks for card in deck)
     yield from _legal(_dealt(deck, size, spared=None), deck)
     for suit in (3,) if has_whole_ranks else range(4):
@@ -50,8 +52,8 @@ def _dealt(deck: Sequence[int], size: int, spared: int | None) -> Hands:
     """Every multiset of ranks, dealt round the suits. The spared one comes only if no other can."""
     suits = [suit for suit in range(4) if suit != spared]
     # By a rank and the place where its run begins: its cards in their turn, and then no cards.
-    in_turn = np.full((_JOKER_RANK + 1, size, max(size, 4)), _NO_CARD, dtype=np.uint8)
-    for rank, start in product(range(_JOKER_RANK + 1), range(size)):
+    in_turn = np.full((JOKER_RANK + 1, size, max(size, 4)), _NO_CARD, dtype=np.uint8)
+    for rank, start in product(range(JOKER_RANK + 1), range(size)):
         order = [*np.roll(suits, -start), *{0, 1, 2, 3}.difference(suits)]
         cards = [4 * rank + suit for suit in order if 4 * rank + suit in deck]
         in_turn[rank, start, : len(cards)] = cards

@@ -11,11 +11,12 @@ import numpy as np
 
 from pokerdat import Evaluator, Omaha, Table, tablefile
 from pokerdat_gen.errors import BuildError
+from pokerdat_gen.rules.definition import JOKER_RANK
 
 from .code import Code, bit_mask, check_size
 from .hashed import add_hash
 
-_WHOLE_DECK, _RANKS_WITH_JOKER = 54, 14
+_WHOLE_DECK = 54
 
 
 def add_evaluator(
@@ -106,7 +107,7 @@ def _add_multiset(code: Code, table: Table, scorer: Evaluator, sizes: list[int])
     (flush_size,) = facts["multiset.flush-size"]
     # What a card adds to the number of its hand's ranks, by how many of the hand are under it.
     terms = [
-        [comb(rank + under, under + 1) for rank in range(_RANKS_WITH_JOKER)]
+        [comb(rank + under, under + 1) for rank in range(JOKER_RANK + 1)]
         for under in range(max(sizes))
     ]
     code.define_deck(scorer.deck)
