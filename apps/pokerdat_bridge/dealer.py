@@ -55,6 +55,14 @@ class Dealer:
         return _make_plan(self.program, self.is_plain)
 
     @cached_property
+    def plan_never_fails(self) -> bool:
+        """Whether a count shows that every deal which it draws meets the condition."""
+        from .planning.counting import counted
+
+        chance = counted(self.plan)
+        return chance is not None and chance.value == self.plan.share
+
+    @cached_property
     def planned(self) -> Engine:
         from .planning.pair_draws import lay_out_pair
 

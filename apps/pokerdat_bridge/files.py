@@ -19,7 +19,7 @@ def write_pbn(deals: Iterable[Deal], file: Destination, *, title: str = "") -> N
         deals: The boards, as from `Script.deals`.
         file: A path, or a text file opened with newline="". A path is left as it was if dealing
             fails.
-        title: Each board's `Event`.
+        title: Each board's `Event`, spelt in ASCII. A `ScriptWarning` tells of any loss.
 
     Raises:
         TypeError: An item is no `Deal`.

@@ -5,12 +5,12 @@ fair as any, and a rare kind costs no more than a rare script.
 """
 
 import hashlib
-import operator
 import re
 import warnings
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence, Set
 from itertools import permutations
 from math import gcd
+from numbers import Integral
 
 import numpy as np
 
@@ -31,7 +31,10 @@ _ROUND = 1 << 16
 def read_shares(mix: Shares, program: Program) -> dict[str, int]:
     """From "a,b:2", ["a", "b:2"] or {"a": 1, "b": 2}."""
     if isinstance(mix, Mapping):
-        listed = [(name, operator.index(share)) for name, share in mix.items()]
+        listed = [(name, _whole_share(name, share)) for name, share in mix.items()]
+    elif isinstance(mix, Set):
+        # A set's own order changes from process to process, and with it a seed's deals would.
+        listed = sorted(map(_read_share, mix))
     else:
         listed = list(map(_read_share, mix.split(",") if isinstance(mix, str) else mix))
     if not 1 <= len(listed) <= MAX_KINDS:
@@ -52,12 +55,18 @@ def read_shares(mix: Shares, program: Program) -> dict[str, int]:
     return shares
 
 
-def _read_share(text: str) -> tuple[str, int]:
-    found = re.fullmatch(r"\s*(\w+)\s*(?::\s*([0-9]{1,9})\s*)?", text)
+def _whole_share(name: str, share: object) -> int:
+    if not isinstance(share, Integral):
+        raise ScriptError(f"in a mix, the share of {name!r} must be a whole number, not {share!r}")
+    return int(share)
+
+
+def _read_share(text: object) -> tuple[str, int]:
+    found = isinstance(text, str) and re.fullmatch(r"\s*(\w+)\s*(?::\s*([0-9]{1,9})\s*)?", text)
     if not found:
         raise ScriptError(
             f"a kind in a mix is a variable and perhaps a whole share, such as stayman or "
-            f"transfer:2, not {text[:40]!r}"
+            f"transfer:2, not {text!r:.42}"
         )
     return found[1], int(found[2] or 1)
 
@@ -82,6 +91,7 @@ class Mix:
         self._program, self._shares = program, shares
         self._runs = {name: Run(dealers[name], run.seed, stream=f" {name}") for name in shares}
         self._current = run
+        self.sought = run.sought
         self.produced = 0
         self.kinds: Sequence[str] = ()
         """Of the deals in the last batch."""
@@ -131,6 +141,7 @@ class Mix:
     ) -> Generator[Deals, None, Deals]:
         """Return the kind's next deals. Meanwhile, yield empty batches as signs of life."""
         run = self._current = self._runs[name]
+        self.sought = f"the kind {name!r}"
         wanted, found = run.produced + count, [NO_DEALS]
         try:
             for deals in run.batches(wanted, most_attempts):
@@ -154,13 +165,20 @@ class Mix:
             if not graph.is_random[variables[name]] and not graph.needs_solver([variables[name]])
         }
         for name, other in permutations(found, 2):
-            if other in can_be_told and self.values(variables[other], found[name][:BATCH]).any():
+            if other in can_be_told and self._any_is_of(other, found[name][:BATCH]):
                 message = (
                     f"the kinds overlap: a deal for the share of {name!r} is also {other!r}. To "
                     f"keep them apart, mix a variable set to `{name} and not {other}`."
                 )
                 warnings.warn(message, ScriptWarning, stacklevel=2)
                 return
+
+    def _any_is_of(self, kind: str, deals: Deals) -> bool:
+        try:
+            return bool(self.values(self._program.variables[kind], deals).any())
+        except ScriptError:
+            # Its expression need not make sense for deals of another kind.
+            return False
 
 
 def _shuffled(count: int, text: str) -> Integers:

@@ -37,6 +37,8 @@ class Run:
 
     kinds: Sequence[str] = ()
     """Only the deals of a mix have kinds."""
+    sought = "the condition"
+    """What the next deal must meet, for a message."""
 
     def __init__(self, dealer: Dealer, seed: int | None, swaps: int = 1, stream: str = "") -> None:
         self._dealer, self._plain = dealer, dealer.plain
@@ -51,12 +53,15 @@ class Run:
         self._opening = dealer.opening
         self._plain_attempts = self._plain_deals = self._planned_attempts = 0
         self._failures_in_a_row = 0
-        self._has_plan = False
+        self._has_plan = self._counts_only_deals = False
+        # An attempt of the plan is worth `_all_deals / _drawn_from` plain ones.
         self._drawn_from = self._all_deals = 1
 
     @property
     def attempts(self) -> int:
         """Once there is a plan, plain deals count as the attempts of it that they are worth."""
+        if self._counts_only_deals:
+            return self.produced
         worth = -(-self._plain_attempts * self._drawn_from // self._all_deals)
         return max(worth, self._plain_deals) + self._planned_attempts
 
@@ -110,12 +115,19 @@ class Run:
             yield from self._rest(self._plain, wanted, most_attempts)
             return
         yield from self._open(wanted, most_attempts)
-        if self.produced < wanted:
-            engine, plan = self._dealer.planned, self._dealer.plan
-            self._drawn_from, self._all_deals, self._has_plan = plan.deals, plan.all_deals, True
-            yield NO_DEALS
-            # The limit may have cut the opening short, and is now known to be worth more.
-            yield from self._open(wanted, most_attempts)
+        if self.produced >= wanted:
+            return
+        engine, plan = self._dealer.planned, self._dealer.plan
+        self._drawn_from, self._all_deals, self._has_plan = plan.deals, plan.all_deals, True
+        yield NO_DEALS
+        # The limit may have cut the opening short, and is now known to be worth more.
+        yield from self._open(wanted, most_attempts)
+        yield from self._rest(engine, wanted, most_attempts)
+
+        has_failed = self._plain_deals + self._planned_attempts > self.produced
+        if self.produced < wanted and not has_failed and self._dealer.plan_never_fails:
+            # The opening was unlucky. The plan alone would have given a deal for each attempt.
+            self._counts_only_deals = True
             yield from self._rest(engine, wanted, most_attempts)
 
     def _open(self, wanted: int, most_attempts: int) -> Iterator[Deals]:

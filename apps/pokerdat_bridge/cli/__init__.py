@@ -8,7 +8,7 @@ from typing import Any
 from pokerdat_io import launch
 
 from .dealing import deal
-from .options import read_quickly
+from .options import read_quickly, refuse_parameters_by_taken_flags
 
 
 class App:
@@ -18,8 +18,11 @@ class App:
     """
 
     def __call__(self, args: Sequence[str] | None = None, **settings: Any) -> None:
-        is_completing = "_BRIDGEDEAL_COMPLETE" in os.environ
-        options = None if is_completing else read_quickly(sys.argv[1:] if args is None else args)
+        options = None
+        if "_BRIDGEDEAL_COMPLETE" not in os.environ:
+            words = sys.argv[1:] if args is None else args
+            refuse_parameters_by_taken_flags(words)
+            options = read_quickly(words)
         if options is not None:
             deal(options)
             return

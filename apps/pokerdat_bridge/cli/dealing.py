@@ -68,6 +68,8 @@ def _csv_opener(
     mode = "a"
     if name.startswith("w:") and sys.platform != "win32":
         mode, name = "w", name.removeprefix("w:")
+    if not name:
+        raise ScriptError("--csv needs a file's name")
     if (
         script_path not in (None, "-")
         and os.path.exists(name)

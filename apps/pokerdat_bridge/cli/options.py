@@ -1,8 +1,10 @@
 """The command's options: one list, from which typer and the quick reader both work."""
 
 import getopt
+import os
 import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from pokerdat_bridge.language.statements import MAX_DEALS
@@ -107,6 +109,16 @@ def _read_parameters(given: Mapping[str, Any]) -> dict[int, str]:
             raise Mistake(f"${found[1]} is given twice")
         texts[int(found[1])] = found[2]
     return texts
+
+
+def refuse_parameters_by_taken_flags(words: Sequence[str]) -> None:
+    """DealerV2's `-2 west` would otherwise end in a message about a file called west."""
+    for flag, word in pairwise(words):
+        if flag in ("-0", "-2", "-3") and not word.startswith("-") and not os.path.exists(word):
+            raise Mistake(
+                f"there is no script {word!r}. If it is the text for ${flag[1]}, write "
+                f"--param {flag[1]}=TEXT, since {flag} is dealer's flag and takes no value"
+            )
 
 
 def read_quickly(words: Sequence[str]) -> Options | None:

@@ -17,6 +17,8 @@ ACTIONS = (
 MAX_ACTIONS = 5000
 MAX_FREQUENCY_CELLS = 1_000_000
 
+_TAKING_NOTHING = ("printall", "printew", "printpbn", "printns")
+
 Reader = Callable[[], int]
 
 _HANDS = {
@@ -66,7 +68,7 @@ def _read_action(name: str, cursor: Cursor, expression: Reader) -> Action:
         cursor.expect(")")
         return Action(name, (), label, tuple(axes))
 
-    if name == "printns":
+    if name in _TAKING_NOTHING:
         return Action(name)
     if name == "printside":
         cursor.expect("(")
@@ -77,7 +79,7 @@ def _read_action(name: str, cursor: Cursor, expression: Reader) -> Action:
         return Action(name, _read_report(cursor, expression))
 
     items: list[Item] = []
-    is_bracketed = name not in ACTIONS[:3] and cursor.skip("(")
+    is_bracketed = cursor.skip("(")
     if name == "print" and not is_bracketed:
         raise cursor.expected("'('")
     if is_bracketed or name == "printes":
@@ -95,11 +97,13 @@ def _read_action(name: str, cursor: Cursor, expression: Reader) -> Action:
 def _read_item(name: str, cursor: Cursor, expression: Reader) -> str | int:
     if name == "print":
         return cursor.seat()
-    if name == "printes" and cursor.skip("\\n"):
+    return _read_text_or_value(cursor, expression) if name == "printes" else expression()
+
+
+def _read_text_or_value(cursor: Cursor, expression: Reader) -> str | int:
+    if cursor.skip("\\n"):
         return "\n"
-    return (
-        cursor.next().text if name == "printes" and cursor.peek().kind == "text" else expression()
-    )
+    return cursor.next().text if cursor.peek().kind == "text" else expression()
 
 
 def _read_report(cursor: Cursor, expression: Reader) -> tuple[Item, ...]:
@@ -110,7 +114,7 @@ def _read_report(cursor: Cursor, expression: Reader) -> tuple[Item, ...]:
             items.append(_HANDS[cursor.keyword()])
             cursor.next()
         else:
-            items.append(_read_item("printes", cursor, expression))
+            items.append(_read_text_or_value(cursor, expression))
     cursor.expect(")")
     return tuple(items)
 

@@ -20,6 +20,7 @@ _UNSUPPORTED = {
     "opc": "",
     "opener": "",
     "parcontract": "par gives the score",
+    "startboard": "--first-board numbers the boards",
     "trix": "dds gives the tricks in one strain",
     "usereval": "",
 }

@@ -92,7 +92,8 @@ class _Reader:
 
     def _title_or_seed(self, statement: str) -> None:
         if statement == "seed":
-            self.program.seed = self.cursor.number(0, MAX_SEED)
+            # In DealerV2, 0 asks for a random one.
+            self.program.seed = self.cursor.number(0, MAX_SEED) or None
         elif self.cursor.peek().kind == "text":
             self.program.title = self.cursor.next().text.strip()
         else:

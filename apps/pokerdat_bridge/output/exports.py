@@ -3,6 +3,7 @@
 import datetime
 import json
 import unicodedata
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, repeat
@@ -10,11 +11,19 @@ from typing import NamedTuple
 
 from pokerdat_bridge.boards import Boards
 from pokerdat_bridge.deals import Deal
+from pokerdat_bridge.errors import ScriptWarning
 from pokerdat_bridge.tables import SEATS
 
 from . import Writer, handout
 
 _MAX_TAG_CHARACTERS = 110  # Escaped, that still fits PBN's line of 255.
+_SPELLINGS = {
+    "'": "\u2018\u2019", '"': "“”„«»", "-": "\u2010\u2013\u2014\u2212",
+    "S": "♠♤", "H": "♥♡", "D": "♦♢", "C": "♣♧",
+    "ss": "ß", "ae": "æ", "AE": "Æ", "oe": "œ", "o": "ø", "O": "Ø", "l": "ł", "L": "Ł",
+    "": "\ufe0e\ufe0f",
+}  # fmt: skip
+_RESPELT = {ord(sign): plain for plain, signs in _SPELLINGS.items() for sign in signs}
 _PLAYERS = "".join(f'[{seat} "-"]\n' for seat in ("West", "North", "East", "South"))
 
 
@@ -34,10 +43,27 @@ def _first_tags(event: str, date: datetime.date) -> str:
     return f'[Event "{_tag_value(event)}"]\n[Site "-"]\n[Date "{date:%Y.%m.%d}"]\n'
 
 
+def _in_ascii(text: str) -> str:
+    """ASCII reads alike as Latin-1 and as UTF-8. What it cannot spell is a question mark."""
+    parts = unicodedata.normalize("NFKD", text).translate(_RESPELT)
+    letters = (part for part in parts if not unicodedata.combining(part))
+    return "".join(char if " " <= char <= "~" else "?" for char in letters)
+
+
+def _pbn_start(title: str) -> str:
+    plain = _in_ascii(title)
+    if plain.count("?") > title.count("?") or len(plain) > _MAX_TAG_CHARACTERS:
+        message = (
+            f"PBN's Event holds {_MAX_TAG_CHARACTERS} characters of ASCII, so the title is "
+            f'written as "{_tag_value(title)}"'
+        )
+        warnings.warn(message, ScriptWarning, stacklevel=1)
+    return "% PBN 2.1\r\n% EXPORT\r\n"
+
+
 def _tag_value(text: str) -> str:
-    """No text can end the tag or the line. ASCII reads alike as Latin-1 and as UTF-8."""
-    letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    plain = "".join(char if " " <= char <= "~" else "?" for char in letters)
+    """No text can end the tag or the line."""
+    plain = _in_ascii(text)
     if len(plain) > _MAX_TAG_CHARACTERS:
         plain = f"{plain[:45]}...{plain[48 - _MAX_TAG_CHARACTERS :]}"
     return plain.replace("\\", "\\\\").replace('"', '\\"')
@@ -65,7 +91,7 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "pbn": Format(lambda _: "% PBN 2.1\r\n% EXPORT\r\n", _pbn_record, gap="\r\n"),
+    "pbn": Format(_pbn_start, _pbn_record, gap="\r\n"),
     "lin": Format(lambda _: "", lambda deal, *_: deal.to_lin() + "\n"),
     "html": Format(handout.start, lambda deal, *_: handout.board(deal), end=handout.END),
     # The object is left open, for the figures that follow.

@@ -97,7 +97,7 @@ class Report:
                 if run.has_found_a_deal:
                     waiting_since = time.perf_counter()
                 elif patience and time.perf_counter() - waiting_since > patience:
-                    raise ScriptError(f"no deal met the condition in {patience:g} seconds")
+                    raise ScriptError(f"no deal met {run.sought} in {patience:g} seconds")
                 tried = run.attempts / attempts
                 progress(max(run.produced / wanted, tried))
             sys.stdout.writelines(deals_out.finish())

@@ -161,3 +161,18 @@ def test_altcount_is_warned_of_in_its_scripts():
     Script("altcount 9 6 4 2 1")
     with pytest.warns(ScriptWarning, match="altcount is numbered as in dealer"):
         Script("altcount 9 6 4 2 1 seed 1")
+
+
+def test_seed_0_asks_for_a_random_one():
+    assert list(Script("seed 0").deals(1)) != list(Script("seed 0").deals(1))
+
+
+def test_startboard_is_refused_with_the_option_that_does_its_job():
+    with pytest.raises(ScriptError, match=r"is DealerV2's.*--first-board"):
+        Script("startboard 33")
+
+
+@pytest.mark.parametrize("flags", ["-0 west", "-1 west -2 20 p.dl", "-3 hcp"])
+def test_a_parameter_by_one_of_dealers_flags_is_told_what_to_write(deal, flags):
+    with pytest.raises(ValueError, match=r"--param [023]=TEXT"):
+        deal("", *flags.split())

@@ -214,3 +214,37 @@ def test_a_failure_leaves_a_file_as_it_was(tmp_path):
     with pytest.raises(TypeError, match="a board is a Deal"):
         pokerdat_bridge.write_pbn(np.zeros((1, 4)), path)
     assert path.read_text() == "kept"
+
+
+def test_a_set_of_kinds_is_dealt_in_the_order_of_its_names():
+    script = Script(KINDS)
+    as_set = script.deals(6, seed=1, mix={"weak", "strong", "fair"})
+    assert list(as_set) == list(script.deals(6, seed=1, mix="fair,strong,weak"))
+
+
+@pytest.mark.parametrize("shares", [{"weak": 0.5}, [("weak", 1)]])
+def test_shares_of_the_wrong_type_name_the_mix(shares):
+    with pytest.raises(ScriptError, match="in a mix"):
+        Script(KINDS).deals(6, mix=shares)
+
+
+def test_a_kind_need_not_make_sense_for_the_deals_of_another():
+    text = "void = spades(north) == 0  rich = hcp(north) / spades(north) > 1 and spades(north) > 0"
+    deals = Script(text).deals(200, seed=1, mix="void,rich")
+    assert sum(not deal.north.spades for deal in deals) == 100
+
+
+def test_patience_names_the_kind_that_it_ran_out_on(deal):
+    text = "never = hcp(north) + hcp(south) > 20 and hcp(east) + hcp(west) > 20  always = 1"
+    with pytest.raises(ScriptError, match="no deal met the kind 'never' in"):
+        deal(text, "--mix", "always,never", "-t", 0.05, "-g", 10**12)
+
+
+def test_a_title_is_respelt_for_pbn_and_any_loss_is_told():
+    file = io.StringIO()
+    title = "Partner\u2019s 4♠ \u2013 Réponses, Øst, Große?"
+    pokerdat_bridge.write_pbn(Script("").deals(1), file, title=title)
+    assert '[Event "Partner\'s 4S - Reponses, Ost, Grosse?"]' in file.getvalue()
+    for title in ("Урок", "long " * 30):
+        with pytest.warns(ScriptWarning, match="the title is written as"):
+            pokerdat_bridge.write_pbn(Script("").deals(1), io.StringIO(), title=title)

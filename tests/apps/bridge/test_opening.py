@@ -121,3 +121,10 @@ def test_the_help_has_examples_that_work(deal, tmp_path, monkeypatch):
     assert len(examples) == 5
     for script, words in examples:
         assert deal(script, *words.split()).out
+
+
+@pytest.mark.parametrize(("count", "points"), [(16, 20), (1000, 15), (3, 21)])
+def test_a_plan_that_never_fails_fills_the_tightest_generate(count, points):
+    script = Script(f"hcp(north) >= {points}")
+    for seed in range(20):
+        assert len(script.sample(count, seed=seed, generate=count)) == count
