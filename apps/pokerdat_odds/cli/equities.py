@@ -155,7 +155,7 @@ def _read_chips(text: str) -> list[float]:
     amounts = [amount.strip() for amount in text.split(",")]
     for amount in amounts:
         # A zero in front is a sign of 1,000 or of 2,05 cut at its comma.
-        if not re.fullmatch(r"(?:0|[1-9][0-9]*)(?:\.[0-9]+)?", amount):
+        if not re.fullmatch(r"(?:0|[1-9][0-9]*)(?:\.[0-9]+)?|\.[0-9]+", amount):
             raise typer.BadParameter(
                 f"--committed takes plain numbers, such as 1000,2500.5, not {amount!r}"
             )

@@ -32,7 +32,7 @@ def show_range(
     ] = None,
     board: Annotated[
         str,
-        typer.Option("--board", "-b", metavar="CARDS", help="Show what it has on these 3 to 5."),
+        typer.Option("--board", "-b", metavar="CARDS", help="Show what it has on 3 to 5 cards."),
     ] = "",
     dead: Annotated[
         str,

@@ -18,7 +18,7 @@ _FIGURES = ("equity", "win", "tie")
 _HOW_FOUND = ("deals", "stderr", "seed")
 # Spreadsheets take the full-width signs as they take the plain ones.
 _FORMULA = re.compile(r"\s*[-+=@\uff0b\uff0d\uff1d\uff20]")
-_NUMBER = re.compile(r"[-+][0-9]+(?:[.,][0-9]+)?")
+_NUMBER = re.compile(r"[-+][.,]?[0-9]+(?:[.,][0-9]+)*(?:[eE][-+]?[0-9]+)?")
 
 
 def print_spots(
@@ -98,8 +98,9 @@ def _json_writer(header: Header) -> Callable[[SpotRow, Equity], None]:
 
     def write(spot: SpotRow, result: Equity) -> None:
         players = [
-            {"hand": hand} | {key: getattr(result, key)[place] for key in (*_FIGURES, "stderr")}
-            for place, hand in enumerate(spot.players.values())
+            {"seat": seat, "hand": hand}
+            | {key: getattr(result, key)[place] for key in (*_FIGURES, "stderr")}
+            for place, (seat, hand) in enumerate(spot.players.items())
         ]
         record = {"line": spot.line, "cells": dict(zip(names, spot.cells, strict=True))}
         how = {"exact": result.exact, "deals": result.deals, "seed": result.seed}

@@ -142,16 +142,23 @@ def _read_rows(name: str, given: Any, count: int, jokers: int) -> Cards:
         rows = _parsed(name, given, jokers)
     elif (array := _as_array(name, given)).dtype.kind in "OUT":
         rows = _parsed(name, array.tolist(), jokers)
-        if name == "boards" and rows.shape[1] == 1 and array.ndim == 1:
+        if rows.shape[1] == 1 and array.ndim == 1 and _may_be_one_row(name, given, rows):
             raise ValueError(
-                "boards may be one board, or a board of one card for each row. For the first, "
-                "join the cards in one string; for the second, put each in a list"
+                f"{name} may be the same cards for all rows, or one card for each row. For the "
+                "first, join the cards in one string; for the second, put each in a list"
             )
     else:
         rows = np.atleast_2d(array)
     if rows.ndim != 2 or len(rows) not in (1, count):
         raise ValueError(f"{name} must have a row for each of the {count:,} spots: {rows.shape}")
     return np.broadcast_to(rows, (count, rows.shape[1]))
+
+
+def _may_be_one_row(name: str, given: Any, rows: Cards) -> bool:
+    """A list of single names may be one spot's cards, as it is for `equity`."""
+    if name == "boards":
+        return True
+    return isinstance(given, _LISTS) and len(rows) > 1 and bool((rows != _PAD).all())
 
 
 def _is_ragged(given: Any) -> bool:

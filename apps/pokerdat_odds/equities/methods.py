@@ -46,5 +46,5 @@ def forced_exact(spot: Spot) -> Method:
 
 
 def fresh_seed() -> int:
-    """From the system, so that forked processes differ. 53 bits survive any JSON reader."""
-    return secrets.randbits(53)
+    """From the system, so that forked processes differ. 48 bits fit a spreadsheet's 15 digits."""
+    return secrets.randbits(48)

@@ -74,7 +74,7 @@ def breakdown(
     for name, is_in in (made | holdings.draws(made)).items():
         part = np.zeros(COMBOS)
         part[held[is_in]] = weights[held[is_in]]
-        parts[name] = Range._of(part)
+        parts[name] = Range._of(part, None if rules.is_holdem else rules.name)
     return parts
 
 

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from pokerdat_odds.games import Game
 from pokerdat_odds.reading.sheets import (
     SEPARATORS,
     Row,
@@ -23,13 +22,17 @@ from .headers import (
     count_titles,
     find_header,
     hands_and_weights,
+    is_hands_heading,
 )
-from .labels import refuse_label_as_weight
-from .lists import Item, read_items, starts_with_an_entry
+from .lists import Written
+from .notation import Notation
 from .numbers import DIGIT_HAND, FIGURE, read_weight
 
 _PERCENT_NAMES = re.compile("percent|pct|%")
+_FIRST_LINE = re.compile(r"\s*+(.*)\n")
 _SPACED_CELLS = re.compile(r"(?<![\s,;])\s+(?![\s%])")
+
+_Written = TypeVar("_Written", bound=Written)
 
 
 class Cells(NamedTuple):
@@ -47,7 +50,7 @@ class Columns(NamedTuple):
     """Of the weights; None if there is no header."""
 
 
-def find_columns(text: str) -> Columns | None:
+def find_columns(text: str, notation: Notation) -> Columns | None:
     """None if the text has another shape."""
     if "\t" not in text and "\n" not in text.strip():
         return None
@@ -76,34 +79,37 @@ def find_columns(text: str) -> Columns | None:
             table = [(starts[row.line], _trimmed(split(row))) for row in rows]
         except SheetError:
             continue
-        if columns := _as_columns(table):
+        if columns := _as_columns(table, notation):
             return columns
     return None
 
 
-def read_columns(columns: Columns, game: Game) -> Iterator[Item]:
+def weighed_rows(columns: Columns) -> Iterator[tuple[Cells, float]]:
     are_percentages = _are_percentages(columns)
-    for at, hands, weight in columns.rows:
-        figure = FIGURE.fullmatch(weight)
+    for row in columns.rows:
+        figure = FIGURE.fullmatch(row.weight)
         if not figure:
-            found = f"the weight {weight[:20]!r}" if weight else "no weight"
+            found = f"the weight {row.weight[:20]!r}" if row.weight else "no weight"
             cause = f"this row has {found}; give a number such as 0, 0.5 or 100%"
-            if columns.heading is None and not weight:
+            if columns.heading is None and not row.weight:
                 cause += ". If the text is one list, write it on one line"
-            raise Fault(at, cause)
+            raise Fault(row.at, cause)
+        number = figure["number"].replace(",", ".")
         try:
-            number = figure["number"].replace(",", ".")
-            value = read_weight(number, bool(figure["percent"]) or are_percentages)
-            items = read_items(hands, 0, len(hands), game)
+            weight = read_weight(number, bool(figure["percent"]) or are_percentages)
         except RangeError as error:
-            raise Fault(at, str(error)) from None
-        except Fault as fault:
-            raise Fault(at, fault.cause) from None
-        if not items or any(item.weight is not None for item in items):
-            raise Fault(at, "this row needs hands, with no weights but the one in its column")
-        if figure["percent"] and len(items) > 1:
-            refuse_label_as_weight(at, number, items, game)
-        yield from (item._replace(weight=value) for item in items)
+            raise Fault(row.at, str(error)) from None
+        yield row, weight
+
+
+def entries_in(row: Cells, read: Callable[[str], list[_Written]]) -> list[_Written]:
+    try:
+        entries = read(row.hands)
+    except Fault as fault:
+        raise Fault(row.at, fault.cause) from None
+    if not entries or any(entry.weight is not None for entry in entries):
+        raise Fault(row.at, "this row needs hands, with no weights but the one in its column")
+    return entries
 
 
 def _split_at_spaces(row: Row) -> list[str]:
@@ -116,13 +122,15 @@ def _trimmed(cells: list[str]) -> list[str]:
     return cells
 
 
-def _as_columns(table: Table) -> Columns | None:
+def _as_columns(table: Table, notation: Notation) -> Columns | None:
     all_cells = [cells for _, cells in table]
-    header_row = find_header(all_cells)
+    header_row = find_header(all_cells, notation)
     has_header = header_row is not None
-    titles = table[: count_titles(all_cells) if header_row is None else header_row]
+    title_rows = count_titles(all_cells, notation) if header_row is None else header_row
+    titles = table[:title_rows]
     data = table[len(titles) + has_header :]
-    if not has_header and not any(FIGURE.fullmatch(cell) for _, cells in data for cell in cells):
+    figures = (notation.is_figure(cell) for _, cells in data for cell in cells)
+    if not has_header and not any(figures):
         return None
     if any(":" in cells[0] for _, cells in data if cells):
         return None
@@ -131,9 +139,9 @@ def _as_columns(table: Table) -> Columns | None:
     rows = table[len(titles) :]
     used = {place for _, cells in rows for place, cell in enumerate(cells) if cell}
     rows = [(at, _only(used, cells)) for at, cells in rows]
-    columns = _under_header(rows) if has_header else _without_header(rows)
+    columns = _under_header(rows) if has_header else _without_header(rows, notation)
     if columns is not None:
-        check_titles(titles, has_header)
+        check_titles(titles, has_header, notation)
     return columns
 
 
@@ -157,47 +165,48 @@ def _under_header(table: Table) -> Columns:
     return Columns(rows, header[weights].casefold())
 
 
-def _without_header(data: Table) -> Columns | None:
+def _without_header(data: Table, notation: Notation) -> Columns | None:
     width = max(len(cells) for _, cells in data)
     as_written = [Cells(at, cells[0], "".join(cells[1:2])) for at, cells in data]
-    if width > 2 and len(data) > 1 and all(map(_has_a_plain_weight, as_written)):
+    have_weights = (_has_a_plain_weight(row, notation) for row in as_written)
+    if width > 2 and len(data) > 1 and all(have_weights):
         raise Fault(data[0][0], "more than two columns need a header, such as hand,weight,note")
     if width != 2:
         return None
-    if _are_hands_and_weights(as_written):
-        return None if _is_a_wrapped_list(as_written) else Columns(as_written, None)
+    if _are_hands_and_weights(as_written, notation):
+        return None if _is_a_wrapped_list(as_written, notation) else Columns(as_written, None)
     swapped = [Cells(at, weight, hands) for at, hands, weight in as_written]
-    is_all_hands = all(DIGIT_HAND.fullmatch(row.weight) or not row.hands for row in swapped)
+    is_all_hands = all(notation.is_also_a_hand(row.weight) or not row.hands for row in swapped)
     is_one_line = len(swapped) == 1
-    if not is_all_hands and not is_one_line and _are_hands_and_weights(swapped):
+    if not is_all_hands and not is_one_line and _are_hands_and_weights(swapped, notation):
         return Columns(swapped, None)
     return None
 
 
-def _has_a_plain_weight(row: Cells) -> bool:
-    is_figure = FIGURE.fullmatch(row.weight) and not DIGIT_HAND.fullmatch(row.weight)
-    return bool(is_figure) and _are_hands_and_weights([row])
+def _has_a_plain_weight(row: Cells, notation: Notation) -> bool:
+    is_figure = notation.is_figure(row.weight) and not notation.is_also_a_hand(row.weight)
+    return bool(is_figure) and _are_hands_and_weights([row], notation)
 
 
-def _are_hands_and_weights(rows: list[Cells]) -> bool:
+def _are_hands_and_weights(rows: list[Cells], notation: Notation) -> bool:
     """A row with a slip in its hands, or with no weight, is left to raise its own error."""
     full = [row for row in rows if row.hands and row.weight]
     for _, hands, weight in full:
-        is_figure = FIGURE.fullmatch(hands) and not DIGIT_HAND.fullmatch(hands)
+        is_figure = notation.is_figure(hands) and not notation.is_also_a_hand(hands)
         # In `AKs 0,5` the comma parts no cells.
-        if is_figure or hands.endswith((" 0", " 1")) or not FIGURE.fullmatch(weight):
+        if is_figure or hands.endswith((" 0", " 1")) or not notation.is_figure(weight):
             return False
-    return any(starts_with_an_entry(row.hands) for row in full)
+    return any(notation.starts_with_an_entry(row.hands) for row in full)
 
 
-def _is_a_wrapped_list(rows: list[Cells]) -> bool:
+def _is_a_wrapped_list(rows: list[Cells], notation: Notation) -> bool:
     """Pairs such as 99 and 88 suggest weights only beside other hands, and in every row."""
     full = [row for row in rows if row.weight]
-    if not all(DIGIT_HAND.fullmatch(row.weight) for row in full):
+    if not all(notation.is_also_a_hand(row.weight) for row in full):
         return False
     are_pairs = all(row.weight == row.weight[::-1] for row in full)
     has_gaps = len(full) < len(rows)
-    return are_pairs and (has_gaps or all(DIGIT_HAND.fullmatch(row.hands) for row in full))
+    return are_pairs and (has_gaps or all(notation.is_also_a_hand(row.hands) for row in full))
 
 
 def _are_percentages(columns: Columns) -> bool:
@@ -222,3 +231,12 @@ def _are_percentages(columns: Columns) -> bool:
         way = f"{number}:1" if other == "a hand" else "the hands without it"
         raise two_readings(at, weight, (other, way))
     return bool(large)
+
+
+def start_of_list(text: str) -> int:
+    """Past the lines that a spreadsheet puts above a single column of hands."""
+    start = 0
+    for is_above in (declared_separator, is_hands_heading):
+        if (line := _FIRST_LINE.match(text, start)) and is_above(line[1]):
+            start = line.end()
+    return start

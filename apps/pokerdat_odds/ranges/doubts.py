@@ -5,12 +5,13 @@ only where nothing about its place suggests a weight.
 """
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 
 from pokerdat_odds.combos import CELL_NAMES, COMBOS
 
 from .errors import Fault, two_readings
-from .lists import Item
+from .lists import Item, Written
 from .numbers import DIGIT_HAND
 
 _BREAK = re.compile("[,\n]")
@@ -23,7 +24,7 @@ _WEIGHTS_WITHOUT_HANDS = "these look like weights; give each after its hand, as 
 def refuse_doubts(items: list[Item], text: str) -> None:
     """Raise a `Fault` that shows both readings, and how to write each."""
     if "%" in text:
-        _check_shares(items, text)
+        refuse_doubtful_shares(items, text)
         _check_spans_of_shares(items)
     if any(map(_is_digits, items)):
         _check_alternation(items[::2], items[1::2])
@@ -33,7 +34,7 @@ def refuse_doubts(items: list[Item], text: str) -> None:
     _check_pluses(items, text)
 
 
-def _is_bare_hand(item: Item) -> bool:
+def _is_bare_hand(item: Written) -> bool:
     return item.weight is None and not item.is_share
 
 
@@ -47,11 +48,11 @@ def _is_pair(item: Item) -> bool:
     return text[: len(text) // 2] * 2 == text
 
 
-def _between(first: Item, second: Item, text: str) -> str:
+def _between(first: Written, second: Written, text: str) -> str:
     return text[first.found.end() : second.found.start()]
 
 
-def _check_shares(items: list[Item], text: str) -> None:
+def refuse_doubtful_shares(items: Sequence[Written], text: str) -> None:
     """A bare share must be set apart by commas or lines, and be the only one among hands."""
     shares = [item for item in items if item.is_bare_share]
     if len(shares) in (len(CELL_NAMES), COMBOS):
@@ -119,7 +120,7 @@ def _check_cells(items: list[Item], text: str) -> None:
             raise _weight_or_hand(hand, number)
 
 
-def _weight_or_share(hand: Item, share: Item) -> Fault:
+def _weight_or_share(hand: Written, share: Written) -> Fault:
     weight = f"the weight of {hand.text}", f"{hand.text}:{share.found['top']}%"
     return two_readings(share.found.start(), weight, share.as_a_share)
 

@@ -4,8 +4,7 @@ import re
 import warnings
 
 from .errors import Fault
-from .lists import holds_hands, starts_with_an_entry
-from .numbers import FIGURE
+from .notation import Notation
 
 Table = list[tuple[int, list[str]]]
 """Each row's offset in the whole text, and its cells."""
@@ -28,18 +27,18 @@ def is_hands_heading(text: str) -> bool:
     return _HAND_NAMES.fullmatch(text.strip().strip('"').casefold()) is not None
 
 
-def find_header(rows: list[list[str]]) -> int | None:
+def find_header(rows: list[list[str]], notation: Notation) -> int | None:
     """The first row of several cells that names the hands, or the weights, and has no figure."""
     for number, cells in enumerate(rows[: MAX_TITLE_ROWS + 1]):
         names = [cell for cell in cells if cell]
-        if len(names) < 2 or any(map(FIGURE.fullmatch, names)) or holds_hands(" ".join(names)):
+        if len(names) < 2 or any(map(notation.is_figure, names)):
             continue
-        names_hands, names_weights = (
-            any(map(is_hands_heading, names)),
-            any(map(_names_weights, names)),
-        )
+        if notation.holds_hands(" ".join(names)):
+            continue
+        names_hands = any(map(is_hands_heading, names))
+        names_weights = any(map(_names_weights, names))
         below = rows[number + 1] if number + 1 < len(rows) else []
-        has_figures_below = any(map(FIGURE.fullmatch, below))
+        has_figures_below = any(map(notation.is_figure, below))
         # A title may use one of those words too, so one name alone needs a row that fits under it.
         if names_hands and (names_weights or has_figures_below):
             return number
@@ -48,21 +47,22 @@ def find_header(rows: list[list[str]]) -> int | None:
     return None
 
 
-def count_titles(rows: list[list[str]]) -> int:
+def count_titles(rows: list[list[str]], notation: Notation) -> int:
     """With no header: the first rows that are words, and cannot be hands with a slip in them."""
     for number, cells in enumerate(rows[:MAX_TITLE_ROWS]):
         text = " ".join(cells).strip()
         is_words = _WORD.match(text) and not _LIKE_A_HAND.fullmatch(text.partition(" ")[0])
-        if not is_words or starts_with_an_entry(text) or any(map(FIGURE.fullmatch, cells[1:])):
+        has_figures = any(map(notation.is_figure, cells[1:]))
+        if not is_words or has_figures or notation.starts_with_an_entry(text):
             return number
     return 0
 
 
-def check_titles(titles: Table, has_header: bool) -> None:
+def check_titles(titles: Table, has_header: bool, notation: Notation) -> None:
     """A title is passed over, so it must hold no hands, nor be a header that is not understood."""
     for at, cells in titles:
         text = " ".join(cells).strip()
-        if holds_hands(text):
+        if notation.holds_hands(text):
             raise Fault(at, "this holds hands, but no weight; if it is a title, start it with #")
     for _, cells in [] if has_header else titles:
         text = " ".join(cells).strip()

@@ -39,7 +39,7 @@ class Range(Weighted):
     (True, 0.5, Range('JJ-TT,AQs+,AKo'), Range('AsAh,AhAd,AhAc,AhKh,AhQh'))
     """
 
-    __slots__ = ("_shares",)
+    __slots__ = ("_game", "_shares")
 
     _HAND_SIZE, _HANDS = 2, COMBOS
     _name_of = staticmethod(combo_name)
@@ -49,12 +49,15 @@ class Range(Weighted):
     ) -> None:
         self._shares: tuple[str, str | None] | None = None
         """The text and the name within it, where they mean other hands in another game."""
+        self._game = game
+        """The game in which the other side of an operator is read."""
         if isinstance(source, os.PathLike):
             source = Range.from_file(source)
         if game is not None:
             self._weights = _within_deck(source, find_game(game))
         elif isinstance(source, Range):
             self._weights, self._shares = source._weights, source._shares
+            self._game = source._game
         elif isinstance(source, Weighted):
             raise RangeError("an OmahaRange has hands of four cards, where a Range is needed")
         elif isinstance(source, str):
@@ -75,6 +78,7 @@ class Range(Weighted):
             ValueError: The file cannot be read, or is too long.
         """
         text, hands = read_text(path, MAX_CHARACTERS), cls.__new__(cls)
+        hands._game = None
         try:
             if "\0" in text:
                 raise RangeError("not readable as text; save the file as CSV or plain text")
@@ -84,10 +88,22 @@ class Range(Weighted):
         return hands
 
     @classmethod
-    def _of(cls, weights: Floats) -> Self:
+    def _of(cls, weights: Floats, game: str | None = None) -> Self:
         hands = super()._of(weights)
-        hands._shares = None
+        hands._game, hands._shares = game, None
         return hands
+
+    def _with_weights(self, weights: Floats) -> Self:
+        return self._of(weights, self._game)
+
+    def _operand(self, other: str | Weighted) -> Floats:
+        if self._game is None:
+            return super()._operand(other)
+        game = find_game(self._game)
+        weights = weights_in(game, other)
+        in_deck = weights * within(game.judges[0].deck)
+        # Hands that the deck lacks altogether are in no range of it, rather than in every one.
+        return in_deck if in_deck.any() else weights
 
     @staticmethod
     def _number_of(cards: tuple[int, ...]) -> int:
@@ -114,7 +130,7 @@ class Range(Weighted):
         return f"Range({str(self)!r})" if self else "<empty Range>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Range._of, (self._weights,), (None, {"_shares": self._shares})
+        return Range._of, (self._weights,), (None, {"_game": self._game, "_shares": self._shares})
 
 
 def weights_in(game: Game, source: Any) -> Floats:

@@ -101,7 +101,7 @@ def _points_off(figure: str, weights: Floats, game: Game) -> float:
 
 
 def _unweighted(items: list[Item]) -> list[Item]:
-    return [item._replace(weight=None) for item in items]
+    return [item.weighing(None) for item in items]
 
 
 def _label_or(figure: str, at: int, other_reading: tuple[str, str]) -> Fault:

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +10,8 @@ from pokerdat_odds.games import Game
 
 from .errors import BETWEEN_ENTRIES, Fault, RangeError, two_readings
 from .hands import ENTRY, Entry, read_entry
-from .numbers import DIGIT_HAND, GAP, NUMBER, read_weight
+from .notation import Notation
+from .numbers import DIGIT_HAND, FIGURE, GAP, NUMBER, read_weight
 
 _END = rf"(?![^{BETWEEN_ENTRIES})}}\[])"
 _SKIPPED = re.compile(f"[{BETWEEN_ENTRIES}]*+")
@@ -32,9 +32,11 @@ _TWO_DIGIT_HANDS = re.compile(f"[2-9]{{2}}{GAP}:{GAP}[2-9]{{2}}")
 _CLOSERS = {"(": ")", "{": "}", "]": "]"}
 
 
-class Item(NamedTuple):
+@dataclass(slots=True)
+class Written:
+    """An entry of any notation. Its match has the groups `entry`, `top`, `after` and `word`."""
+
     found: re.Match[str]
-    entry: Entry
     weight: float | None
     """None unless the entry or its group gives one."""
 
@@ -57,6 +59,14 @@ class Item(NamedTuple):
     def as_a_share(self) -> tuple[str, str]:
         """That reading of a bare share, and how to write it."""
         return f"the best {self.text} of all hands as well", f"top {self.text}"
+
+
+@dataclass(slots=True)
+class Item(Written):
+    entry: Entry
+
+    def weighing(self, weight: float | None) -> "Item":
+        return Item(self.found, weight, self.entry)
 
 
 @dataclass
@@ -96,6 +106,9 @@ def holds_hands(text: str) -> bool:
 def starts_with_an_entry(text: str) -> bool:
     found = _TOKEN.match(text)
     return found is not None and found["entry"] is not None
+
+
+TWO_CARDS = Notation(starts_with_an_entry, holds_hands, FIGURE.fullmatch, DIGIT_HAND.fullmatch)
 
 
 class _Reader:
@@ -180,7 +193,7 @@ class _Reader:
                 raise RangeError("it has a weight of its own, and one from its group")
             weight = self._group.weight if weight is None else weight
             self._group.is_unused = False
-        self.items.append(Item(found, read_entry(found, self._game), weight))
+        self.items.append(Item(found, weight, read_entry(found, self._game)))
 
     def _own_weight(self, found: re.Match[str]) -> float | None:
         if number := found["aside"]:

@@ -2,32 +2,25 @@
 
 import re
 import warnings
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from pokerdat_odds.combos import COMBOS, Floats
 from pokerdat_odds.games import Game
-from pokerdat_odds.reading.sheets import FAILED_FORMULA, declared_separator
 
-from .columns import find_columns, read_columns
+from .columns import Columns, entries_in, find_columns, start_of_list, weighed_rows
 from .doubts import refuse_doubts
 from .errors import Fault, RangeError
-from .headers import is_hands_heading
-from .labels import without_label
-from .lists import Item, read_items, weights_of
+from .labels import refuse_label_as_weight, without_label
+from .lines import with_plain_lines, without_comments
+from .lists import TWO_CARDS, Item, read_items, weights_of
 from .solver_files import find_monker, find_named, pick
 
 MAX_CHARACTERS = 1_000_000
 
-_LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
-# A line with text after a second # may be a tagged range, so it is no comment.
-_COMMENT = re.compile(
-    rf"(?:^[^\S\n]*+(?!{FAILED_FORMULA}|#[,;\t]\w)#++|(?<=[^\S\n])#(?=\s))[^#\n]*+#*+[^\S\n]*+$",
-    re.MULTILINE,
-)
 _NOT_OF_A_VECTOR = re.compile(r"[^-+.0-9eE,;\s\[\]]")
-_FIRST_LINE = re.compile(r"\s*+(.*)\n")
 
 
 class Reading(NamedTuple):
@@ -40,7 +33,7 @@ def read_range(text: str, game: Game, name: str | None = None) -> Reading:
     """`name` picks one range from a text of several."""
     if len(text) > MAX_CHARACTERS:
         raise RangeError(f"a range may have {MAX_CHARACTERS:,} characters, not {len(text):,}")
-    text = _LINE_END.sub("\n", text).replace("\ufeff", "")
+    text = with_plain_lines(text)
     try:
         found = _read(text, game, name)
     except Fault as fault:
@@ -58,14 +51,12 @@ def _read(text: str, game: Game, name: str | None) -> list[Item] | Floats:
         return _read_list(text, chosen.start, chosen.end, game)
     if name is not None:
         raise RangeError(f"it holds one range with no name, and none named {name!r}")
-    if "#" in text:
-        # Spaces take a comment's place, so that every offset stays true.
-        text = _COMMENT.sub(lambda comment: " " * len(comment[0]), text)
+    text = without_comments(text)
     if (vector := _read_vector(text)) is not None:
         return vector
-    if columns := find_monker(text) or find_columns(text):
-        return list(read_columns(columns, game))
-    return _read_list(text, _start_of_list(text), len(text), game)
+    if columns := find_monker(text) or find_columns(text, TWO_CARDS):
+        return list(_read_columns(columns, game))
+    return _read_list(text, start_of_list(text), len(text), game)
 
 
 def _read_list(text: str, start: int, end: int, game: Game) -> list[Item]:
@@ -76,13 +67,13 @@ def _read_list(text: str, start: int, end: int, game: Game) -> list[Item]:
     return items
 
 
-def _start_of_list(text: str) -> int:
-    """Past the lines that a spreadsheet puts above a single column of hands."""
-    start = 0
-    for is_above in (declared_separator, is_hands_heading):
-        if (line := _FIRST_LINE.match(text, start)) and is_above(line[1]):
-            start = line.end()
-    return start
+def _read_columns(columns: Columns, game: Game) -> Iterator[Item]:
+    for row, weight in weighed_rows(columns):
+        items = entries_in(row, lambda hands: read_items(hands, 0, len(hands), game))
+        if row.weight.endswith("%") and len(items) > 1:
+            number = row.weight.removesuffix("%").strip().replace(",", ".")
+            refuse_label_as_weight(row.at, number, items, game)
+        yield from (item.weighing(weight) for item in items)
 
 
 def _read_vector(text: str) -> Floats | None:

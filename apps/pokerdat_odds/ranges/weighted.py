@@ -9,12 +9,15 @@ from numbers import Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from pokerdat import CardError, Cards, parse_cards
 from pokerdat_odds.combos import Floats
 
 from .errors import RangeError
+
+# A remainder this far under the weight that it came from is rounding, and no hand.
+_DUST = 1e-9
 
 
 class Weighted(ABC):
@@ -22,8 +25,10 @@ class Weighted(ABC):
 
     __slots__ = ("_weights",)
 
-    # Without this, `numpy.float64(0.5) * hands` would take the range for an array of names.
+    # With this, `numpy.float64(0.5) * hands` is left to `__rmul__`.
     __array_ufunc__ = None
+    # Otherwise Python would index it from 0, and pandas would spread it over a column.
+    __iter__ = None
 
     _HAND_SIZE: ClassVar[int]
     _HANDS: ClassVar[int]
@@ -79,9 +84,11 @@ class Weighted(ABC):
         for number in np.flatnonzero(self._weights)[::-1].tolist():
             yield self._name_of(number), float(self._weights[number])
 
-    def __iter__(self) -> Iterator[str]:
-        """The names of `items`."""
-        return (name for name, _ in self.items())
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        """To NumPy a range is one object, though it has a length and can be indexed."""
+        boxed = np.empty((), dtype=object)
+        boxed[()] = self
+        return boxed
 
     def __len__(self) -> int:
         """The number of hands with any weight."""
@@ -109,10 +116,10 @@ class Weighted(ABC):
 
     def __sub__(self, other: Self | str) -> Self:
         """The difference: each hand's weight less the other's, down to 0."""
-        return self._combined(other, lambda ours, theirs: np.maximum(ours - theirs, 0))
+        return self._combined(other, _difference)
 
     def __rsub__(self, other: str) -> Self:
-        return self._combined(other, lambda ours, theirs: np.maximum(theirs - ours, 0))
+        return self._combined(other, lambda ours, theirs: _difference(theirs, ours))
 
     def __mul__(self, factor: float) -> Self:
         """Every weight times a factor, which must leave them all from 0 to 1."""
@@ -123,7 +130,7 @@ class Weighted(ABC):
             raise RangeError(
                 f"weights run from 0 to 1, so {heaviest:g} cannot be multiplied by {factor}"
             )
-        return self._of(self._weights * abs(float(factor)))
+        return self._with_weights(self._weights * abs(float(factor)))
 
     __ror__, __rand__, __rmul__ = __or__, __and__, __mul__
 
@@ -136,7 +143,15 @@ class Weighted(ABC):
     def _combined(self, other: object, combine: Callable[[Floats, Floats], Floats]) -> Self:
         if not isinstance(other, (str, Weighted)):
             return NotImplemented  # type: ignore[no-any-return]
-        return self._of(combine(self._weights, type(self)(other)._weights))
+        return self._with_weights(combine(self._weights, self._operand(other)))
+
+    def _with_weights(self, weights: Floats) -> Self:
+        """A range of the same kind."""
+        return self._of(weights)
+
+    def _operand(self, other: str | Weighted) -> Floats:
+        """The weights of the other side of an operator."""
+        return type(self)(other)._weights
 
     def _weights_of(self, hands: Cards | Self) -> Floats:
         if isinstance(hands, str):
@@ -145,8 +160,16 @@ class Weighted(ABC):
                 if len(hands) == 2 * self._HAND_SIZE and hands.isalnum():
                     return self._weights_of(parse_cards(hands))
         if isinstance(hands, (str, Weighted)):
-            return self._weights[type(self)(hands)._weights > 0]
+            return self._weights[self._operand(hands) > 0]
         cards = parse_cards(hands)
         if len(cards) != self._HAND_SIZE:
             raise CardError(f"a hand of this range has {self._HAND_SIZE} cards, not {len(cards)}")
         return self._weights[[self._number_of(cards)]]
+
+
+def _difference(ours: Floats, theirs: Floats) -> Floats:
+    """As on paper: 1 - 0.7 is 0.3, and nothing is left when 0.3 is taken from that."""
+    left = ours - theirs
+    rounded = left.round(12)
+    is_only_noise = (theirs > 0) & (abs(rounded - left) <= np.spacing(ours))
+    return np.where(left > _DUST * ours, np.where(is_only_noise, rounded, left), 0.0)

@@ -4,7 +4,7 @@ import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from pokerdat import CardError, parse_cards
@@ -26,10 +26,12 @@ from .sheets import (
 MAX_TITLE_ROWS = 100
 
 _PLAYER = re.compile(
-    r"(?:player|hand|range|seat|p|hero|villain|oop|ip)[ _-]?(?P<number>[0-9]{0,2})"
+    r"(?:player|hand|range|seat|p|hero|villain|opponent|oop|ip)[ _-]?(?P<number>[0-9]{0,2})"
 )
+# Without a number, each of these is as often a label of the row.
+_ALSO_LABELS = ("player", "hand", "range", "seat", "p")
 _STREETS = ("flop", "turn", "river")
-_OWN_NAMES = ("board", "dead", "game", *_STREETS)
+_PART = re.compile(r"(board|community|flop|turn|river|dead)(?:[ _-]?cards?)?(?:[ _-]?[1-5])?|game")
 _TWO_CARDS = re.compile(r"(?:(?:10|[2-9tjqka])[cdhs♣♦♥♠]\W{0,3}){2}", re.IGNORECASE)
 _HOW_TO_NAME = "name them player1, player2 and so on, or give --column for each"
 
@@ -39,8 +41,8 @@ class Header(NamedTuple):
     separator: str
     players: list[int]
     """The places of their columns."""
-    places: dict[str, int]
-    """Of the columns with a meaning of their own, such as the board."""
+    places: dict[str, list[int]]
+    """Of the board, each street, the dead cards and the game. Cards may have a column each."""
 
     @property
     def has_board(self) -> bool:
@@ -72,7 +74,7 @@ class SpotFile:
             self.header = self._find_header()
         except SheetError as error:
             raise self._placed(error) from None
-        known = {*self.header.players, *self.header.places.values()}
+        known = {*self.header.players, *chain(*self.header.places.values())}
         self._unused = [place for place in range(len(self.header.cells)) if place not in known]
         self._told: set[int] = set()
 
@@ -115,10 +117,12 @@ class SpotFile:
             chosen = self._wanted or _players_among(names)
             if len(chosen) < 2 or not set(chosen) <= set(names):
                 continue
-            for name in (*chosen, *_OWN_NAMES):
+            for name in (*chosen, *filter(_PART.fullmatch, names)):
                 if names.count(name) > 1:
                     raise SheetError(row.line, f"two columns are named {name!r}")
-            places = {name: names.index(name) for name in _OWN_NAMES if name in names}
+            if not self._wanted:
+                _refuse_label_as_player(row, chosen)
+            places = _parts_among(names)
             if "board" in places and places.keys() & _STREETS:
                 raise SheetError(row.line, "give a board, or a flop, turn and river, not both")
             return Header(cells, separator, list(map(names.index, chosen)), places)
@@ -139,7 +143,10 @@ class SpotFile:
             raise SheetError(row.line, cause + hint)
         self._tell_of_unused_cards(row, cells)
 
-        named = {name: cells[place] for name, place in header.places.items()}
+        named = {
+            name: " ".join(cells[place] for place in places).strip()
+            for name, places in header.places.items()
+        }
         streets = [named.get(street, "") for street in _STREETS]
         if any(later and not earlier for earlier, later in pairwise(streets)):
             raise SheetError(row.line, "a street is empty, but a later one is not")
@@ -182,8 +189,25 @@ def _players_among(names: list[str]) -> list[str]:
     return [match.string for match in found]
 
 
+def _refuse_label_as_player(row: Row, players: list[str]) -> None:
+    """Beside two other players, `hand` may hold the hand's number, which 22 and 75 would pass."""
+    for name in players:
+        if name in _ALSO_LABELS and len(players) > 2:
+            cause = f"the column {name!r} may be a player or a label"
+            raise SheetError(row.line, f"{cause}: rename it, or give --column for each player")
+
+
+def _parts_among(names: list[str]) -> dict[str, list[int]]:
+    places: dict[str, list[int]] = {}
+    for place, name in enumerate(names):
+        if found := _PART.fullmatch(name):
+            part = (found[1] or name).replace("community", "board")
+            places.setdefault(part, []).append(place)
+    return places
+
+
 def _is_cards(text: str) -> bool:
     try:
-        return bool(_TWO_CARDS.match(text) and parse_cards(text))
+        return bool(parse_cards(text))
     except CardError:
         return False

@@ -100,7 +100,7 @@ def classes_of(hole, board):
 
 def compare(board, hands):
     parts = breakdown(hands, board)
-    for name in hands:
+    for name, _ in hands.items():
         if not set(hole := parse_cards(name)) & set(board):
             found = {part for part in parts if hole in parts[part]}
             assert found == classes_of(hole, board), (name, format_cards(board))

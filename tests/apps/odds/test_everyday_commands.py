@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 
 from pokerdat_odds import Range, equity
 from pokerdat_odds.cli.commands import app
+from pokerdat_odds.reading.spot_files import SpotFile
 
 pytestmark = pytest.mark.usefixtures("native")
 
@@ -44,6 +45,9 @@ def test_a_file_of_spots_as_csv_and_as_json(tmp_path):
     ("text", "options"),
     [
         ("sep=;\r\nMy spots;;\r\np1;p2;board\r\n;;\r\nAhKh;QsQd;2h 7h Jc\r\n", []),
+        ("hero,opponent,flop1,flop2,flop3,Turn Card\nAhKh,QsQd,2h,7h,Jc,\n", []),
+        ("p1,p2,Community Cards\nAhKh,QsQd,[2h 7h Jc]\n", []),
+        ("hand,hero,villain,board\n22,AhKh,QsQd,2h7hJc\n", ["--column=hero", "--column=villain"]),
         ("board,player2,player1\n2h7hJc,QsQd,AhKh\n", []),
         ("flop\tturn\toop\tip\n# a note\n2h7hJc\t\tAhKh\tQsQd", []),
         ("me,you\nme,you\nAhKh,QsQd\n", ["--column", "me", "--column", "You", "-b", "2h7hJc"]),
@@ -53,6 +57,19 @@ def test_a_file_of_spots_as_csv_and_as_json(tmp_path):
 def test_other_shapes_of_file(tmp_path, text, options, encoding):
     (row,) = rows_in(answers(tmp_path, text, *options, encoding=encoding))
     assert row["equity1"] == "0.54444444"
+
+
+@pytest.mark.parametrize("label", ["hand", "Seat"])
+def test_a_label_is_not_taken_for_a_third_player(tmp_path, label):
+    result = answers(tmp_path, f"{label},hero,villain\n22,AhKh,QsQd\n")
+    assert "may be a player or a label" in str(result.exception)
+
+
+@pytest.mark.parametrize("cards", ["3h", "[2h 7h Jc]"])
+def test_cards_in_a_column_that_is_not_used_are_told_of(tmp_path, cards):
+    (tmp_path / "spots.csv").write_text(f"p1,p2,mucked\nAhKh,QsQd,{cards}\n")
+    with pytest.warns(UserWarning, match="'mucked' holds cards"):
+        list(SpotFile(tmp_path / "spots.csv"))
 
 
 def test_formulas_stay_text(tmp_path):
@@ -92,11 +109,6 @@ def test_a_bad_row_is_named_after_the_good_ones_are_printed(tmp_path, row, words
 )
 def test_an_unclear_file_is_refused(tmp_path, text, options, words):
     assert words in str(answers(tmp_path, text, *options).exception)
-
-
-def test_cards_in_a_column_of_another_name_are_told_of(tmp_path):
-    with pytest.warns(UserWarning, match="'community' holds cards"):
-        answers(tmp_path, "p1,p2,community\nAhKh,QsQd,2h7hJc\n")
 
 
 def test_chips_and_halves():

@@ -166,9 +166,17 @@ def test_a_bad_row_is_named(hand, board, words):
         ([["AhKh"]], None, "2 to 10 players"),
         ([["AhKh", "QQ+"]], None, "player 2: row 0"),
         ([["AhKh", "QsQd"]] * 3, ["2c3c4c"] * 2, "a row for each of the 3"),
-        ([["AhKh", "QsQd"]] * 3, ["2c", "3c", "4c"], "may be one board"),
+        ([["AhKh", "QsQd"]] * 3, ["2c", "3c", "4c"], "one card for each row"),
     ],
 )
 def test_a_bad_shape_is_refused(hands, boards, words):
     with pytest.raises(ValueError, match=words):
         equity_many(hands, boards)
+
+
+def test_a_list_of_single_dead_cards_has_two_readings():
+    hands, dead = [["AhKh", "QsQd"]] * 2, ["3h", "4h"]
+    with pytest.raises(ValueError, match="one card for each row"):
+        equity_many(hands, "2h7hJc", dead=dead)
+    each = equity_many(hands, "2h7hJc", dead=[[card] for card in dead])
+    assert tuple(each[1]) == equity(hands[0], "2h7hJc", dead="4h").equity

@@ -1,6 +1,7 @@
 import pickle
 
 import numpy as np
+import pandas
 import pytest
 
 from pokerdat import CardError
@@ -12,7 +13,7 @@ def test_looking_hands_up():
     assert ["KdQs" in hands, "KdQd" in hands, (45, 43) in hands] == [True, False, True]
     assert ["KQo" in hands, "KQ" in hands, Range("AKs,KJo") in hands] == [True, False, True]
     assert [hands["AKs"], hands["AQs"], hands["AhQh"], hands["22"]] == [0.1, 0.25, 1, 0]
-    assert list(Range("AKs")) == ["AsKs", "AhKh", "AdKd", "AcKc"]
+    assert list(dict(Range("AKs").items())) == ["AsKs", "AhKh", "AdKd", "AcKc"]
     for key, error in [("AsAs", RangeError), ("AKx", RangeError), (5, CardError), ([1], CardError)]:
         with pytest.raises(error):
             hands[key]
@@ -62,3 +63,29 @@ def test_kinds_do_not_mix():
         Range("AA") | 1
     with pytest.raises(TypeError):
         Range("AA") * Range("AA")
+
+
+def test_a_difference_leaves_no_dust():
+    aces = Range("AA")
+    assert str(aces - "AA:0.7") == "AA:0.3"
+    assert not aces - "AA:0.7" - "AA:0.3"
+    assert not aces - aces * (1 / 3) - aces * (1 / 3) - aces * (1 / 3)
+    assert (Range("AA:1e-30,KK") - "KK")["AA"] == 1e-30
+    assert (aces - "AA:0.999999")["AA"] == 1e-6
+
+
+def test_text_beside_a_short_deck_range_is_read_in_short_deck():
+    every, best = (Range(text, game="short-deck") for text in ("random", "15%"))
+    assert every - "15%" == every - best == 0.5 * every * 2 - "15%"
+    assert ("15%" in best, every["Ax"], "22" in every) == (True, 1, False)
+
+
+def test_numpy_and_pandas_take_a_range_for_one_object():
+    aces, kings = Range("AA"), Range("KK")
+    held = np.array([aces, kings], dtype=object)
+    assert held.shape == (2,)
+    assert held[1] is kings
+    assert np.array([aces, kings])[0] is aces
+    assert np.random.default_rng(1).choice([aces, Range("AKs")]) in (aces, Range("AKs"))
+    assert pandas.DataFrame({"x": [1, 2], "range": aces})["range"].tolist() == [aces, aces]
+    assert pandas.DataFrame({"x": range(6)}).assign(range=aces)["range"][0] is aces

@@ -1,45 +1,40 @@
-"""A whole Omaha range: its entries and their weights."""
+"""A whole Omaha range: a list of entries, or columns of hands and weights."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from pokerdat_odds.combos import Floats, fours
-from pokerdat_odds.ranges.errors import BETWEEN_ENTRIES, Fault, RangeError, two_readings
-from pokerdat_odds.ranges.numbers import GAP, NUMBER, read_weight
+from pokerdat_odds.ranges.columns import (
+    Columns,
+    entries_in,
+    find_columns,
+    start_of_list,
+    weighed_rows,
+)
+from pokerdat_odds.ranges.doubts import refuse_doubtful_shares
+from pokerdat_odds.ranges.errors import Fault, RangeError, two_readings
+from pokerdat_odds.ranges.lines import with_plain_lines, without_comments
 
-from .patterns import BRACKETED, PLAIN, Chosen, bare_ranks, read_bracketed, read_plain
+from .entries import FOUR_CARDS, read_entries, skip_gap, starts_as_monkers_file
+from .patterns import Chosen, bare_ranks, read_bracketed, read_plain
 from .shares import classes_between
 
 MAX_CHARACTERS = 10_000_000
 """Enough for every hand by name, each with a weight."""
+MAX_ENTRIES = 600_000
 MAX_PATTERNS = 10_000
 """Of different entries that stand for more than one class or hand, each of which takes a search."""
 
-_END = f"(?![^{BETWEEN_ENTRIES}])"
-_LINE_END = r"[,;\t \"]{0,40}+(?=\n|\Z)"
-_SKIPPED = re.compile(rf"(?:[{BETWEEN_ENTRIES}]++|(?<!\S)#[^\n]*+)*+")
-_HEADING = re.compile(rf"sep=.|hands?\W{{1,9}}(?:weights?|frequency){_LINE_END}", re.IGNORECASE)
 _MONKERS_MARK = re.compile("monker:", re.IGNORECASE)
-_HANDS = (
-    rf"(?P<plain>{PLAIN})|(?P<bracketed>{BRACKETED})"
-    rf"|(?P<every>random|any)"
-    rf"|(?:(?P<after>{NUMBER}){GAP}%?{GAP}-{GAP}|(?P<word>top){GAP})?(?P<top>{NUMBER}){GAP}%"
-)
-_WEIGHT = (
-    rf"{GAP}:{GAP}(?P<weight>{NUMBER})(?P<percent>{GAP}%)?"
-    rf"|{GAP}@{GAP}(?P<percentage>{NUMBER})"
-    # A second column, and the line that MonkerSolver puts under each hand.
-    rf"|\"?{GAP}[,;\t ]{GAP}\"?(?P<cell>[01]?\.[0-9]{{1,40}}+|[01])(?={_LINE_END})"
-    rf"|{GAP}\n{GAP}(?P<solved>{NUMBER});(?:-?{NUMBER})?(?={_LINE_END})"
-)
-_ENTRY = re.compile(rf"(?P<hands>{_HANDS})(?:{_WEIGHT})?{_END}", re.IGNORECASE)
-_COMMA_AND_DIGIT = re.compile(",[0-9]")
 
 
 class _Entry(NamedTuple):
+    at: int
+    """Where it, or its row, starts in the whole text."""
     found: re.Match[str]
     weight: float
 
@@ -50,25 +45,47 @@ def read_list(text: str) -> Floats:
         raise RangeError(f"the text is longer than {MAX_CHARACTERS:,} characters")
     if "\0" in text:
         raise RangeError("not readable as text; save the file as CSV or plain text")
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = with_plain_lines(text)
     try:
-        return _weights(text)
+        return _read(without_comments(text))
     except Fault as fault:
         raise fault.pointing(text) from None
 
 
-def _weights(text: str) -> Floats:
-    start = _skip(text, 0)
-    while heading := _HEADING.match(text, start):
-        start = _skip(text, heading.end())
-    mark = _MONKERS_MARK.match(text, start)
+def _read(text: str) -> Floats:
+    mark = _MONKERS_MARK.match(text, skip_gap(text, 0))
+    is_monkers = bool(mark) or starts_as_monkers_file(text)
+    columns = None if is_monkers else find_columns(text, FOUR_CARDS)
+    if columns:
+        return _weights(_in_columns(columns), is_monkers)
+    return _weights(_in_list(text, mark.end() if mark else start_of_list(text)), is_monkers)
+
+
+def _in_columns(columns: Columns) -> Iterator[_Entry]:
+    for row, weight in weighed_rows(columns):
+        for written in entries_in(row, lambda hands: list(read_entries(hands))):
+            yield _Entry(row.at, written.found, weight)
+
+
+def _in_list(text: str, start: int) -> Iterator[_Entry]:
+    listed = list(islice(read_entries(text, start), MAX_ENTRIES + 1))
+    if len(listed) > MAX_ENTRIES:
+        raise RangeError(f"a list may have {MAX_ENTRIES:,} entries")
+    if "%" in text:
+        refuse_doubtful_shares(listed, text)
+    for written in listed:
+        weight = 1.0 if written.weight is None else written.weight
+        yield _Entry(written.found.start(), written.found, weight)
+
+
+def _weights(given: Iterable[_Entry], is_monkers: bool) -> Floats:
     # An entry that comes again hides its earlier self, so only its last place is kept.
     latest: dict[str, _Entry] = {}
-    for entry in _entries(text, mark.end() if mark else start):
-        latest.pop(entry.found["hands"], None)
-        latest[entry.found["hands"]] = entry
+    for entry in given:
+        latest.pop(entry.found["entry"], None)
+        latest[entry.found["entry"]] = entry
     entries = list(latest.values())
-    is_monkers = bool(mark) or any(entry.found["solved"] for entry in entries)
+    is_monkers = is_monkers or any(entry.found["solved"] for entry in entries)
     if not is_monkers:
         _refuse_two_notations(entries)
 
@@ -77,7 +94,7 @@ def _weights(text: str) -> Floats:
     last_of_hand = np.zeros(fours.FOURS, dtype=np.int32)
     patterns = 0
     for number, entry in enumerate(entries, start=1):
-        chosen = _chosen_by(entry.found, is_monkers)
+        chosen = _chosen_by(entry, is_monkers)
         (last_of_class if chosen.are_classes else last_of_hand)[chosen.numbers] = number
         patterns += not isinstance(chosen.numbers, int)
         if patterns > MAX_PATTERNS:
@@ -86,88 +103,23 @@ def _weights(text: str) -> Floats:
     return np.array([0.0, *(entry.weight for entry in entries)])[last]
 
 
-def _skip(text: str, at: int) -> int:
-    return _SKIPPED.match(text, at).end()  # type: ignore[union-attr]
-
-
-def _entries(text: str, at: int) -> Iterator[_Entry]:
-    before = None
-    while (at := _skip(text, at)) < len(text):
-        found = _ENTRY.match(text, at)
-        if before:
-            _refuse_two_readings(before, found)
-        if not found:
-            raise Fault(
-                at, "not understood; write hands such as AA**, KQJTds, AA(2A), AsAhKsKh:0.5 or 15%"
-            )
-        yield _Entry(found, _weight_in(found))
-        before, at = found, found.end()
-
-
-def _weight_in(found: re.Match[str]) -> float:
-    number = found["weight"] or found["percentage"] or found["cell"] or found["solved"]
-    try:
-        return read_weight(number, bool(found["percent"] or found["percentage"])) if number else 1.0
-    except RangeError as error:
-        raise Fault(found.end("hands"), str(error)) from None
-
-
-def _refuse_two_readings(before: re.Match[str], found: re.Match[str] | None) -> None:
-    """A number after an entry may belong to that entry."""
-    text = before.string
-    if before["weight"] == "0" and _COMMA_AND_DIGIT.match(text, before.end()):
-        raise two_readings(
-            before.start("weight"),
-            ("a weight with a decimal comma", "a point"),
-            ("a weight of 0 and another entry", "a space after the comma"),
-        )
-    if not found:
-        return
-    between = text[before.end() : found.start()]
-    if "\n" in between:
-        return
-    # A comma sets a share apart, unless it may part the two columns of a table.
-    is_a_row = _starts_line(before) and _ends_line(found) and "\n" in text.strip()
-    is_apart = "," in between and not is_a_row
-    for share, other in [(found, before), (before, found)]:
-        is_bare_share = share["top"] and not (share["word"] or share["after"])
-        is_weighted = any(one.end() > one.end("hands") for one in (share, other))
-        if not is_bare_share or is_weighted or other["top"]:
-            continue
-        if not is_apart or float(share["top"]) == 100:
-            raise two_readings(
-                share.start(),
-                ("a weight", f"{other['hands']}:{share['top']}%"),
-                ("a share of the best hands", f"top {share['top']}%"),
-            )
-
-
-def _starts_line(found: re.Match[str]) -> bool:
-    before = found.string[max(0, found.start() - 40) : found.start()]
-    return not before.rpartition("\n")[2].strip('" \t\ufeff')
-
-
-def _ends_line(found: re.Match[str]) -> bool:
-    after = found.string[found.end() : found.end() + 40]
-    return not after.partition("\n")[0].strip('",; \t')
-
-
 def _refuse_two_notations(entries: list[_Entry]) -> None:
     """MonkerSolver writes AAKK for the rainbow hands alone, and lists AK(AK) beside it."""
-    bracketed = {bare_ranks(found["hands"]) for found, _ in entries if found["bracketed"]}
+    bracketed = {bare_ranks(found["entry"]) for _, found, _ in entries if found["bracketed"]}
     bracketed.discard(None)
-    for found, _ in entries if bracketed else ():
+    for at, found, _ in entries if bracketed else ():
         written = found["plain"]
         if written and bare_ranks(written) in bracketed:
             raise two_readings(
-                found.start(),
+                at,
                 ("the rainbow hands, as in MonkerSolver", f"{written}r, or monker: before it all"),
                 ("these ranks in any suits", f"{written}ds,{written}ss,{written}r"),
             )
 
 
-def _chosen_by(found: re.Match[str], is_monkers: bool) -> Chosen:
-    written = found["hands"]
+def _chosen_by(entry: _Entry, is_monkers: bool) -> Chosen:
+    found = entry.found
+    written = found["entry"]
     try:
         if found["bracketed"] or (is_monkers and bare_ranks(written)):
             return read_bracketed(written)
@@ -175,4 +127,4 @@ def _chosen_by(found: re.Match[str], is_monkers: bool) -> Chosen:
             return Chosen(classes_between(float(found["after"] or 0), float(found["top"])))
         return read_plain("****" if found["every"] else written)
     except RangeError as error:
-        raise Fault(found.start(), str(error)) from None
+        raise Fault(entry.at, str(error)) from None
