@@ -6,6 +6,8 @@ import { CardError, typeName } from "./errors.js";
 /** The cards of many hands, one hand after another. A Uint8Array is the fastest. */
 export type Batch = ArrayLike<number> & Iterable<number>;
 
+const NO_TEXT = "a batch holds numbers: read text with parseCards";
+
 export class Rows {
   readonly count: number;
   /** What is no card's number has become NO_CARD here, and is never wrapped round into one. */
@@ -20,6 +22,7 @@ export class Rows {
     if (Array.isArray(given) && typeof given[0] === "object" && given[0] !== null) {
       throw new CardError("cards must be a flat array of numbers, one hand after another");
     }
+    if (typeof given[0] === "string") throw new CardError(NO_TEXT);
     if (given.length % size !== 0) {
       throw new CardError(`${given.length} cards do not make whole rows of ${size}`);
     }
@@ -34,7 +37,7 @@ export class Rows {
     return Array.from({ length: this.size }, (_, place) => {
       const item: unknown = this.given[row * this.size + place];
       if (typeof item !== "string") return item as number;
-      throw new CardError("a batch holds numbers: read text with parseCards");
+      throw new CardError(NO_TEXT);
     });
   }
 }

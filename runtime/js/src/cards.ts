@@ -4,7 +4,7 @@
  * A deck's jokers are 52 and 53.
  */
 
-import { CardError, shown, typeName } from "./errors.js";
+import { CardError, isRecord, shown, tooManyArguments, typeName } from "./errors.js";
 
 /** Text such as "As Kd", or a sequence of numbers or names. */
 export type Cards = string | Iterable<number | string>;
@@ -44,7 +44,12 @@ type Token = [whole: string, rank?: string, suit?: string, joker?: string];
  * @example
  * parseCards("As 10♥"); // [51, 34]
  */
-export function parseCards(cards: Cards, { jokers = 0 }: { jokers?: number } = {}): number[] {
+export function parseCards(cards: Cards, options: { jokers?: number } = {}): number[] {
+  if (arguments.length > 2) throw tooManyArguments("parseCards(cards), with the cards together");
+  if (!isRecord(options) || Object.keys(options).some((key) => key !== "jokers")) {
+    throw new TypeError("the second argument of parseCards can only be { jokers }");
+  }
+  const { jokers = 0 } = options;
   if (wholeNumber(jokers, "jokers") < 0 || jokers > MAX_JOKERS) {
     throw new RangeError(`jokers must be 0, 1 or 2, not ${jokers}`);
   }
@@ -70,6 +75,10 @@ export function parseCards(cards: Cards, { jokers = 0 }: { jokers?: number } = {
  * formatCards([51, 45]); // "As Kd"
  */
 export function formatCards(cards: Cards, separator = " "): string {
+  if (arguments.length > 2) throw tooManyArguments("formatCards(cards), with the cards together");
+  if (typeof separator !== "string") {
+    throw new TypeError(`the separator must be text, not ${typeName(separator)}`);
+  }
   return parseCards(cards, { jokers: MAX_JOKERS }).map(cardName).join(separator);
 }
 

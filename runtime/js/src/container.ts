@@ -167,6 +167,7 @@ function checkSize({ length }: Uint8Array, declared: bigint, origin: string): vo
 
 /** The SHA-256 of every byte but the 32 that hold the result. */
 function fileChecksum(bytes: Uint8Array): string {
+  // One copy does it: drop 32 bytes from the front, and write what came before the checksum over it.
   const covered = bytes.slice(AT.digest - AT.checksum);
   covered.set(bytes.subarray(0, AT.checksum));
   return sha256(covered);

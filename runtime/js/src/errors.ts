@@ -20,6 +20,11 @@ export function tableFault(
   return new TableError(`${origin}: ${cause}. ${wayOut}.`, options);
 }
 
+/** JavaScript drops spare arguments, which could be cards. `usage` is the call as it should be. */
+export function tooManyArguments(usage: string): TypeError {
+  return new TypeError(`too many arguments: call ${usage}`);
+}
+
 export function withCommas(count: number | bigint): string {
   return count.toLocaleString("en-US");
 }
@@ -30,6 +35,12 @@ export function typeName(value: unknown): string {
   if (value === null) return "null";
   const { constructor } = value as { constructor?: { name?: string } };
   return constructor?.name ?? "Object";
+}
+
+/** Whether it can be options: not a list, nor a promise that someone forgot to await. */
+export function isRecord(value: unknown): value is object {
+  if (typeof value !== "object" || value === null) return false;
+  return !(Symbol.iterator in value) && !("then" in value);
 }
 
 /** Any value, short and with nothing invisible in it. */

@@ -2,14 +2,14 @@
 
 import { type Batch, Rows, explain } from "./batch.js";
 import { type Cards, FIRST_JOKER, wholeNumber } from "./cards.js";
-import { CardError, shown } from "./errors.js";
+import { CardError, shown, tooManyArguments } from "./errors.js";
 import { type Facts, MAX_CARDS } from "./facts.js";
 import { UNREAD, cardWeights } from "./holdings.js";
 import { LAYOUTS, type Layout, openLayout } from "./layouts/index.js";
 import type { Reader } from "./layouts/reader.js";
 import { readPlainName, readPlainText } from "./names.js";
 import { Scale } from "./scale.js";
-import { type Source, type TableOptions, checkOptions, openTable } from "./sources.js";
+import { type Source, type TableOptions, checkOptions, markHandled, openTable } from "./sources.js";
 
 /** Which table is wanted, and how to read it. */
 export interface LoadOptions extends TableOptions {
@@ -20,6 +20,7 @@ export interface LoadOptions extends TableOptions {
 const HOLDEM_CARDS = 7;
 const NO_READER: Reader = { read: () => UNREAD };
 const NO_JOKERS: readonly number[] = [];
+/** By a bit for each joker that is held, in the order that readers take cards. */
 const JOKERS_BY_BITS = [NO_JOKERS, [52], [53], [53, 52]];
 
 /**
@@ -33,6 +34,7 @@ const JOKERS_BY_BITS = [NO_JOKERS, [52], [53], [53, 52]];
  * poker.describe(poker.score("As Ks Qs Js Ts")); // "straight flush, ace high"
  */
 export async function load(source: Source, options: LoadOptions = {}): Promise<Evaluator> {
+  markHandled(source);
   checkOptions(options, ["digest", "layout", "rules"]);
   const { digest, layout } = options;
   if (layout !== undefined && !LAYOUTS.includes(layout)) {
@@ -73,6 +75,7 @@ export class Evaluator extends Scale {
    * poker.score([51, 47, 43, 39, 35]); // 9841
    */
   score(cards: Cards): number {
+    if (arguments.length > 1) throw tooManyArguments("score(cards), with hole and board together");
     // The usual hand takes a path short enough for an engine to inline into the caller's loop.
     if (Array.isArray(cards) && cards.length === HOLDEM_CARDS && typeof cards[0] === "number") {
       const score = this.holdemReader.read(weighSeven(cards, this.weights), NO_JOKERS);
@@ -91,16 +94,20 @@ export class Evaluator extends Scale {
    * poker.scoreMany(Uint8Array.of(20, 21, 51, 47), 2); // Uint16Array [3865, …]
    */
   scoreMany(cards: Batch, size: number): Uint16Array {
+    if (arguments.length > 2) throw tooManyArguments("scoreMany(cards, size)");
     this.checkSize(wholeNumber(size, "size"));
     const rows = new Rows(cards, size);
     const scores = new Uint16Array(rows.count);
     for (let row = 0; row < scores.length; row++) {
       const score = this.tryBytes(rows.bytes, row * size, size);
-      if (score === UNREAD) throw this.explain(rows, row);
+      if (score === UNREAD) throw this.errorOfRow(rows, row);
       scores[row] = score;
     }
     return scores;
   }
+
+  // Each try... is a quick path for one form of hand, and gives UNREAD for any other or for an
+  // illegal one. Only `check` takes every form, and only it throws.
 
   /** Reads every way of writing a hand, and words the error for an illegal one. */
   private scoreAny(cards: Cards): number {
@@ -158,7 +165,7 @@ export class Evaluator extends Scale {
     return this.readerBySize[size].read(weight, JOKERS_BY_BITS[held]);
   }
 
-  private explain(rows: Rows, row: number): CardError {
+  private errorOfRow(rows: Rows, row: number): CardError {
     return explain(row, () => this.check(rows.row(row)));
   }
 

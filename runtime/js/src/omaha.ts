@@ -2,12 +2,12 @@
 
 import { type Batch, Rows, explain } from "./batch.js";
 import { type Cards, wholeNumber } from "./cards.js";
-import { CardError } from "./errors.js";
+import { CardError, tooManyArguments } from "./errors.js";
 import { Facts } from "./facts.js";
 import { UNREAD } from "./holdings.js";
 import { BOARD_SIZES, HOLE_SIZES, OmahaReader } from "./omaha-reader.js";
 import { Scale } from "./scale.js";
-import { type Source, type TableOptions, checkOptions, openTable } from "./sources.js";
+import { type Source, type TableOptions, checkOptions, markHandled, openTable } from "./sources.js";
 
 /**
  * Check an Omaha table, and return its scorer.
@@ -18,6 +18,7 @@ import { type Source, type TableOptions, checkOptions, openTable } from "./sourc
  * const omaha = await loadOmaha(fetch("/poker-omaha.dat"));
  */
 export async function loadOmaha(source: Source, options: TableOptions = {}): Promise<Omaha> {
+  markHandled(source);
   checkOptions(options, ["digest", "rules"]);
   return new Omaha(new Facts(await openTable(source, "omaha", options), "omaha"));
 }
@@ -40,6 +41,8 @@ export class Omaha extends Scale {
    * omaha.score("As Ks 2c 2d", "Qs Js Ts"); // 9841
    */
   score(hole: Cards, board: Cards): number {
+    if (arguments.length > 2) throw tooManyArguments("score(hole, board), with the board whole");
+    if (arguments.length < 2) throw new TypeError("the board is missing: call score(hole, board)");
     if (Array.isArray(hole) && Array.isArray(board)) {
       const score = this.reader.tryRead(hole, board);
       if (score !== UNREAD) return score;
@@ -57,20 +60,21 @@ export class Omaha extends Scale {
    * omaha.scoreMany([51, 47, 0, 1], 4, [43, 39, 35], 3); // Uint16Array [9841]
    */
   scoreMany(holes: Batch, holeSize: number, boards: Batch, boardSize: number): Uint16Array {
+    if (arguments.length > 4) throw tooManyArguments("scoreMany(holes, size, boards, size)");
     checkSizes(wholeNumber(holeSize, "holeSize"), wholeNumber(boardSize, "boardSize"));
     const held = new Rows(holes, holeSize);
-    const shown = new Rows(boards, boardSize);
-    if (held.count !== shown.count) {
-      throw new CardError(`there are ${held.count} hands but ${shown.count} boards`);
+    const common = new Rows(boards, boardSize);
+    if (held.count !== common.count) {
+      throw new CardError(`there are ${held.count} hands but ${common.count} boards`);
     }
     const scores = new Uint16Array(held.count);
     const hole = Array.from({ length: holeSize }, () => 0);
     const board = Array.from({ length: boardSize }, () => 0);
     for (let row = 0; row < scores.length; row++) {
       for (let i = 0; i < holeSize; i++) hole[i] = held.bytes[row * holeSize + i];
-      for (let i = 0; i < boardSize; i++) board[i] = shown.bytes[row * boardSize + i];
+      for (let i = 0; i < boardSize; i++) board[i] = common.bytes[row * boardSize + i];
       const score = this.reader.tryRead(hole, board);
-      if (score === UNREAD) throw explain(row, () => this.check(held.row(row), shown.row(row)));
+      if (score === UNREAD) throw explain(row, () => this.check(held.row(row), common.row(row)));
       scores[row] = score;
     }
     return scores;
@@ -78,18 +82,18 @@ export class Omaha extends Scale {
 
   private check(hole: Cards, board: Cards): [number[], number[]] {
     const held = this.checkCards(hole);
-    const shown = this.checkCards(board);
-    this.checkCards([...held, ...shown]);
-    checkSizes(held.length, shown.length);
-    return [held, shown];
+    const common = this.checkCards(board);
+    this.checkCards([...held, ...common]);
+    checkSizes(held.length, common.length);
+    return [held, common];
   }
 }
 
-function checkSizes(held: number, shown: number): void {
+function checkSizes(held: number, common: number): void {
   if (!HOLE_SIZES.includes(held)) {
     throw new CardError(`an Omaha hand has 4, 5 or 6 hole cards, not ${held}`);
   }
-  if (!BOARD_SIZES.includes(shown)) {
-    throw new CardError(`an Omaha board has 3 to 5 cards, not ${shown}`);
+  if (!BOARD_SIZES.includes(common)) {
+    throw new CardError(`an Omaha board has 3 to 5 cards, not ${common}`);
   }
 }

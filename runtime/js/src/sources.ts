@@ -3,7 +3,7 @@
 import { BUILT_IN_PINS } from "./built-in-pins.js";
 import { Table } from "./container.js";
 import { download, isResponse, unreadable } from "./download.js";
-import { TableError, quoted, shown, typeName } from "./errors.js";
+import { TableError, isRecord, quoted, shown, typeName } from "./errors.js";
 
 type Held = ArrayBufferLike | ArrayBufferView | Response;
 
@@ -19,14 +19,25 @@ export interface TableOptions {
 }
 
 const GIVEN_DATA = "the given data";
+const WAYS_TO_BYTES: Partial<Record<string, string>> = {
+  string: ": pass fetch(url), or readFile(path) with no encoding",
+  URL: ": pass fetch(url), or readFile(path)",
+  Blob: ": pass its arrayBuffer()",
+  File: ": pass its arrayBuffer()",
+};
 const OPENERS = new Map([
   ["evaluator", "load"],
   ["omaha", "loadOmaha"],
 ]);
 
+/** If an option is refused, a promise is never awaited, and its failure must not end the process. */
+export function markHandled(source: Source): void {
+  if (source instanceof Promise) source.catch(() => undefined);
+}
+
 /** A misspelt or misplaced `digest` must not leave a table unpinned. */
 export function checkOptions(options: unknown, known: readonly string[]): void {
-  if (typeof options !== "object" || options === null || Symbol.iterator in options) {
+  if (!isRecord(options)) {
     throw new TypeError(`options must be an object such as { digest }, not ${typeName(options)}`);
   }
   for (const [key, value] of Object.entries(options)) {
@@ -82,9 +93,10 @@ function bytesOf(given: unknown): Uint8Array {
   if (Object.prototype.toString.call(given).endsWith("ArrayBuffer]")) {
     return new Uint8Array(given as ArrayBufferLike);
   }
-  const isPlace = typeof given === "string" || typeName(given) === "URL";
-  const wayOut = isPlace ? ": pass fetch(url), or readFile(path)" : "";
-  throw new TypeError(`a table must be bytes or a Response, not ${typeName(given)}${wayOut}`);
+  const kind = typeName(given);
+  throw new TypeError(
+    `a table must be bytes or a Response, not ${kind}${WAYS_TO_BYTES[kind] ?? ""}`,
+  );
 }
 
 function checkDigest(table: Table, digest: string | undefined): void {

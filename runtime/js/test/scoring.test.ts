@@ -161,3 +161,28 @@ test("cards are read and written without a table", () => {
   assert.equal(formatCards([51, 34, 53], ","), "As,Th,Xx");
   assert.throws(() => parseCards("X", { jokers: 3 }), fault(RangeError, "0, 1 or 2"));
 });
+
+/* eslint-disable @typescript-eslint/unbound-method -- each is called on its owner */
+test("no argument is dropped", () => {
+  const slips: [object, (...given: never[]) => unknown, unknown[]][] = [
+    [poker, poker.score, ["As Ks", "Qs Js Ts"]],
+    [poker, poker.score, [[51, 47, 43, 39, 35, 0, 1], [2]]],
+    [poker, poker.scoreMany, [[51, 47], 2, [43, 39, 35], 3]],
+    [omaha, omaha.score, ["As Ks 2c 2d", "Qs Js 3c", "Ts"]],
+    [omaha, omaha.score, ["As Ks 2c 2d Qs Js Ts"]],
+    [omaha, omaha.scoreMany, [[51, 47, 0, 1], 4, [43, 39, 35], 3, [2]]],
+    [{}, parseCards, ["As Ks", "Qs"]],
+    [{}, parseCards, ["As X", { joker: 1 }]],
+    [{}, formatCards, [[51, 47], 0]],
+  ];
+  for (const [owner, call, given] of slips) {
+    assert.throws(() => Reflect.apply(call, owner, given), TypeError);
+  }
+});
+
+test("options that are refused leave no promise unhandled, and no table unpinned", async () => {
+  const failing = Promise.reject(new Error("no such file"));
+  await assert.rejects(load(failing, { layout: "fast" as never }), RangeError);
+  const unawaited = Promise.resolve({ digest: "0" });
+  await assert.rejects(load(builtIn("three-card"), unawaited as never), TypeError);
+});

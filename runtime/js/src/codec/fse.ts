@@ -49,7 +49,7 @@ export class FseTable {
       }
       ensure(shares.length <= maxSymbol + 1, "an entropy table has too many symbols");
     }
-    stream.take(0);
+    stream.take(0); // On to the next whole byte.
     return new FseTable(shares, accuracy);
   }
 

@@ -9,7 +9,7 @@ const BAD_WEIGHTS = "a Huffman table is malformed";
 
 export class HuffmanTable {
   private readonly longestCode: number;
-  /** By the next `#longestCode` bits of a stream. */
+  /** By the next `longestCode` bits of a stream. */
   private readonly symbols: Uint8Array;
   private readonly codeLengths: Uint8Array;
 

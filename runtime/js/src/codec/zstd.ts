@@ -28,6 +28,7 @@ export class Frame {
     const stream = new ByteStream(bytes);
     this.stream = stream;
     const magic = stream.integer(4);
+    // A skippable frame has no header to read, and declares no size.
     if ((magic & ~15) === SKIPPABLE_MAGIC) return;
     ensure(magic === MAGIC, "it is no zstd frame");
 
