@@ -45,7 +45,8 @@ clib: ## Build libpokerdat, its header and its pkg-config file into build/
 	$(MAKE) -C runtime/c
 
 clib-install: ## Install those: [PREFIX=/usr/local] [DESTDIR=...]
-	$(MAKE) -C runtime/c install $(if $(PREFIX),PREFIX="$(abspath $(patsubst ~%,$(HOME)%,$(PREFIX)))")
+	@absolute() { case $$1 in "" | /*) echo "$$1";; "~"*) echo "$$HOME$${1#?}";; *) echo "$$PWD/$$1";; esac; }; \
+	$(MAKE) -C runtime/c install PREFIX="$$(absolute "$${PREFIX:-/usr/local}")" DESTDIR="$$(absolute "$$DESTDIR")"
 
 fuzz: $(DEV_INSTALLED) ## Drive the loaders and kernels under sanitizers: [FUZZ_SECONDS=60] [SEED=n]
 	PYTHONPATH=tests $(BIN)/python -m fuzz.run --seconds $(FUZZ_SECONDS) $(if $(SEED),--seed $(SEED))

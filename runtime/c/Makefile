@@ -29,7 +29,7 @@ else
   TARGET_FLAGS := -fPIC -fvisibility=hidden -fno-semantic-interposition
 endif
 
-SCRATCH := $(BUILD)/objects/$(TARGET)
+SCRATCH := $(BUILD)/objects
 SOURCES := $(wildcard ../c/*.c ../core/*.c ../core/*/*.c)
 HEADERS := $(wildcard ../c/*.h ../core/*.h ../core/*/*.h)
 OBJECTS := $(SOURCES:../%.c=$(SCRATCH)/%.o)
@@ -55,12 +55,12 @@ $(SCRATCH)/%.o: ../%.c $(HEADERS) $(SCRATCH)/pins.inc $(SCRATCH)/flags | $(SCRAT
 	$(CC) $(ALL_FLAGS) -c $< -o $@
 
 # Rewritten only when the command changes, so that no object outlives its flags.
-$(SCRATCH)/flags: export COMMAND = $(CC) $(ALL_FLAGS) $(LDFLAGS) $(ZSTD_LIBS)
+$(SCRATCH)/flags: export COMMAND = $(CC) $(TARGET) $(ALL_FLAGS) $(LDFLAGS) $(ZSTD_LIBS)
 $(SCRATCH)/flags: always
 	@mkdir -p $(@D)
 	@printf '%s\n' "$$COMMAND" | cmp -s - $@ || printf '%s\n' "$$COMMAND" > $@
 
-$(SCRATCH)/has-zstd:
+$(SCRATCH)/has-zstd: $(SCRATCH)/flags
 	@mkdir -p $(@D)
 	@$(CC) $(ALL_FLAGS) -E -include zstd.h -x c - </dev/null >/dev/null || \
 	  { echo "libpokerdat needs zstd.h: install libzstd-dev, or set ZSTD_CFLAGS and ZSTD_LIBS" >&2; exit 1; }

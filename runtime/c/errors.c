@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { CAUSE_BYTES = 256, MOST_ORIGIN_BYTES = 160, MOST_QUOTED = 40 };
+/* A quote has room for a whole digest, with "sha256:" before it. */
+enum { CAUSE_BYTES = 256, MOST_ORIGIN_BYTES = 160, MOST_QUOTED = 72 };
 
 static const char FRESH_COPY[] = "Get a fresh copy, or rebuild it with `tablegen build`";
 

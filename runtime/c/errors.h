@@ -13,7 +13,7 @@
 #define PD_PRINTS(format_place)
 #endif
 
-enum { PD_QUOTED_BYTES = 200 };
+enum { PD_QUOTED_BYTES = 300 };
 
 /* Return the code. `error` may be NULL. */
 PD_PRINTS(3) int pd_fail(pokerdat_error *error, int code, const char *format, ...);

@@ -32,6 +32,10 @@ static int refuse_path(pd_reporter to, int number)
     const char *way_out = "Check the path and its permissions";
     if (number == EACCES)
         return pd_fault_with_way_out(to, way_out, "it cannot be read (Permission denied)");
+    if (number == ENOTDIR)
+        return pd_fault_with_way_out(to, way_out, "it cannot be read (Not a directory)");
+    if (number == ENAMETOOLONG)
+        return pd_fault_with_way_out(to, way_out, "it cannot be read (File name too long)");
     return pd_fault_with_way_out(to, way_out, "it cannot be read (errno %d)", number);
 }
 

@@ -89,21 +89,36 @@ static int check_identity(const pd_container *container, const pokerdat_options 
                                  container->digest, pd_quote(quoted, pd_span_of(options->digest)));
 }
 
+/* PD_KINDS if the library reads no such kind. */
+static int kind_named(const char *name)
+{
+    int kind = 0;
+    while (kind < PD_KINDS && strcmp(name, pd_kind_names[kind]) != 0)
+        kind++;
+    return kind;
+}
+
 static int read_kind(pokerdat_table *table, const pd_container *container,
                      const pokerdat_options *options)
 {
+    if (options->kind && kind_named(options->kind) == PD_KINDS) {
+        char quoted[PD_QUOTED_BYTES];
+        pd_fail(container->to.error, POKERDAT_ARGUMENT_ERROR,
+                "unknown kind %s: choose from evaluator, omaha, hand-values",
+                pd_quote(quoted, pd_span_of(options->kind)));
+        return 0;
+    }
     const char *found = container->description.kind;
+    const int kind = kind_named(found);
     if (options->kind && strcmp(options->kind, found) != 0)
         return refuse_kind(container->to, found, options->kind);
-    if (options->layout && strcmp(found, pd_kind_names[PD_KIND_EVALUATOR]) != 0)
+    if (options->layout && kind != PD_KIND_EVALUATOR)
         return refuse_kind(container->to, found, pd_kind_names[PD_KIND_EVALUATOR]);
-    for (int kind = 0; kind < PD_KINDS; kind++)
-        if (strcmp(found, pd_kind_names[kind]) == 0) {
-            table->kind = (pd_kind)kind;
-            return 1;
-        }
-    return pd_fault_with_way_out(container->to, "Open an evaluator, Omaha or hand-values table",
-                                 "it is a table of kind '%s', which only Python reads", found);
+    if (kind == PD_KINDS)
+        return pd_fault_with_way_out(container->to, "Open an evaluator, Omaha or hand-values table",
+                                     "it is a table of kind '%s', which only Python reads", found);
+    table->kind = (pd_kind)kind;
+    return 1;
 }
 
 static void describe(pokerdat_table *table, const pd_container *container)

@@ -60,7 +60,9 @@ int pokerdat_score_omaha(const pokerdat_table *table, const uint8_t *hole, int h
     memcpy(own, hole, (size_t)hole_count);
     memcpy(own + hole_count, board, (size_t)board_count);
     uint16_t score;
-    if (pd_omaha_block(table->scorer, own, hole_count, own + hole_count, board_count, 1, &score) < 0)
+    const int is_legal =
+        pd_omaha_block(table->scorer, own, hole_count, own + hole_count, board_count, 1, &score) < 0;
+    if (is_legal)
         return score;
     uint64_t held = 0;
     return pd_check_cards(table, own, hole_count + board_count, &held, error);
@@ -85,7 +87,8 @@ static int explain_row(const pokerdat_table *table, plain_rows hands, plain_rows
 {
     pokerdat_error why = {.message = "the cards changed while they were read"};
     uint64_t held = 0;
-    if (!pd_check_cards(table, hands.cards + row * (size_t)hands.size, hands.size, &held, &why))
+    const uint8_t *hand = hands.cards + row * (size_t)hands.size;
+    if (pd_check_cards(table, hand, hands.size, &held, &why) == POKERDAT_OK)
         pd_check_cards(table, boards.cards + row * (size_t)boards.size, boards.size, &held, &why);
     pd_fail(error, POKERDAT_CARD_ERROR, "row %zu: %s", row, why.message);
     if (error)

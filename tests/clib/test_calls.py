@@ -177,7 +177,8 @@ def test_options(library):
     assert library.open(pack(false, FAST), digest=false.digest()).info.name == "standard"
     for error, cause, options in [
         (TableError, "holds the table 'standard', not 'joker'", {"name": "joker"}),
-        (TableError, "not the pinned", {"digest": digest + "0"}),
+        (TableError, f"not the pinned '{digest}0'", {"digest": digest + "0"}),
+        (ValueError, "unknown kind 'hand_values'", {"kind": "hand_values"}),
         (ValueError, "unknown layout 'hush'", {"layout": "hush"}),
         (ValueError, "has no kernel 'python'", {"kernel": "python"}),
     ]:

@@ -31,12 +31,13 @@ def default_prefix(table: Table, file: PurePath) -> str:
 
 def check_prefix(prefix: str) -> None:
     # C and C++ keep names with two underscores in a row, or one in front, for themselves.
-    if len(prefix) > _MAX_LENGTH or not re.fullmatch("[A-Za-z](_?[A-Za-z0-9])*", prefix):
+    # Macros have the prefix in capitals, so two prefixes must differ in more than their case.
+    if len(prefix) > _MAX_LENGTH or not re.fullmatch("[a-z](_?[a-z0-9])*", prefix):
         raise BuildError(
-            f"the prefix {prefix[:200]!r} makes no names in C. Give up to {_MAX_LENGTH} letters "
-            "and digits, a letter first, with single underscores between them, as in short_deck."
+            f"the prefix {prefix[:200]!r} makes no names in C. Give up to {_MAX_LENGTH} small "
+            "letters and digits, a letter first, with single underscores between, as in short_deck."
         )
-    if _is_taken(prefix.lower()):
+    if _is_taken(prefix):
         cause = f"the prefix {prefix!r} would clash with libpokerdat or a system header"
         raise BuildError(f"{cause}. Choose another, such as table_{prefix}.")
 
