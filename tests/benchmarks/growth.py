@@ -11,7 +11,7 @@ import pokerdat
 from pokerdat_bridge import Script
 from pokerdat_gen import Project
 from pokerdat_gen.project.lock import Lock
-from pokerdat_odds import Range
+from pokerdat_odds import OmahaRange, Range
 from pokerdat_odds.reading.hand_files import read_hands
 
 LIMIT = 1_000_000
@@ -36,6 +36,10 @@ RANGES = [
     ("[Userdefined]\n.", "{", ""),
     ("[Userdefined]\n.", " ", "x"),
     ("AA\t1\n", " ", "x"),
+]
+OMAHA_RANGES = [
+    *(("", piece, "") for piece in ("AA**,", "15%,", "AAKK\t50%\n", "AAKK\n0.5;1\n", "title\n")),
+    *(("", piece, "x#x") for piece in ("#", " ", "\n", "1", "(", "(A)")),
 ]
 HANDS = [("", piece, "") for piece in ("AsKd\n", "#\n", "As" + " " * 9000 + "\n")]
 TABLES = [
@@ -63,6 +67,7 @@ def readers(path):
 
     return {
         "range": (Range, RANGES),
+        "Omaha range": (OmahaRange, OMAHA_RANGES),
         "hands": (lambda text: list(read_hands(saved(text))), HANDS),
         "table of hands": (lambda text: list(read_hands(saved(text), ["hand"])), TABLES),
         "bridge script": (Script, SCRIPTS),

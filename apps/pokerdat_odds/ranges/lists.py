@@ -29,6 +29,7 @@ _LASTING_PERCENTAGE = re.compile(rf"({NUMBER}){GAP}%?{GAP}:", re.IGNORECASE)
 _BARE_NUMBER = re.compile(NUMBER + _END, re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(rf"([0-9]{{1,3}}),([0-9]{{1,40}})({GAP}%)?{_END}")
 _TWO_DIGIT_HANDS = re.compile(f"[2-9]{{2}}{GAP}:{GAP}[2-9]{{2}}")
+_FOUR_RANKS = re.compile(r"[2-9tjqkax*]{4}(?:ds|ss|r)?" + _END, re.IGNORECASE)
 _CLOSERS = {"(": ")", "{": "}", "]": "]"}
 
 
@@ -154,7 +155,10 @@ class _Reader:
             return RangeError(f"this may be a decimal comma; write {number} with a point")
         if self._match(_BARE_NUMBER):
             return RangeError("a weight follows its hand after a colon, as in AKs:0.5")
-        return RangeError("not understood; write hands such as QQ+, AKs, A5s-A2s or AhKh:0.5")
+        cause = "not understood; write hands such as QQ+, AKs, A5s-A2s or AhKh:0.5"
+        if self._match(_FOUR_RANKS):
+            cause += ". For hands of four cards, the game is omaha"
+        return RangeError(cause)
 
     def _set_percentage(self, found: re.Match[str]) -> None:
         if self._group and self._group.is_unused and not self._group.closer:

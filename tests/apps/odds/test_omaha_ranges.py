@@ -197,3 +197,8 @@ def test_cards_and_stars_are_still_a_hand(native):
 def test_a_range_that_does_not_fit_is_refused(native, players, game, error, words):
     with pytest.raises(error, match=words):
         equity(players, game=game)
+
+
+def test_four_cards_in_holdem_point_to_the_game():
+    with pytest.raises(RangeError, match="the game is omaha"):
+        Range("AA**ds")
