@@ -137,7 +137,11 @@ def potential(scratch, built):
 def workers(scratch, built):
     rows = []
     for name in (f"strength-{street}" for street in STREETS):
-        one, two = (tablegen(scratch, "build", name, "--workers", count) for count in (1, 2))
+        turns = [
+            [tablegen(scratch, "build", name, "--workers", count) for count in (1, 2)]
+            for _ in range(3)
+        ]
+        one, two = (min(runs, key=lambda run: run.seconds) for runs in zip(*turns, strict=True))
         gain, path = one.seconds / two.seconds, scratch / f"artifacts/{name}.dat"
         rows.append(
             [
