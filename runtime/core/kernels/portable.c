@@ -4,7 +4,7 @@
 #include "kernel.h"
 #include "layouts/multiset.h"
 
-enum { STEP = 16, TAG = 64 };
+enum { STEP = 16, TAG = 64, HANDS_A_LINE = 8 /* of the cache, at least */ };
 
 PD_INLINE int are_in_deck(const pd_tables *t, const uint8_t *cards, int count)
 {
@@ -60,13 +60,22 @@ PD_INLINE int hash_block(int size, const pd_tables *t, const uint8_t *cards, int
     if (!tag_and_check(size, t, cards, rows, tagged))
         return 0;
     const pd_size s = t->sizes[size];
-    for (ptrdiff_t row = 0; row < rows; row++, cards += size) {
-        PD_PREFETCH(cards, (size_t)(PD_BLOCK * size));
-        const uint64_t key = pd_key(t, cards, size);
-        if (key & PD_FLUSH_BITS)
-            out[row] = pd_flush_score(&s, key, pd_sum_up(t, cards, size).set);
-        else
+    /* Flushes are only listed at first, since a branch on each would be mispredicted. */
+    uint16_t flush_rows[PD_BLOCK];
+    size_t flushes = 0;
+    for (ptrdiff_t start = 0; start < rows; start += HANDS_A_LINE) {
+        PD_PREFETCH(cards + start * size, (size_t)(PD_BLOCK * size));
+        PD_UNROLLED for (ptrdiff_t i = 0; i < HANDS_A_LINE; i++) {
+            const ptrdiff_t row = start + i;
+            const uint64_t key = pd_key(t, cards + row * size, size);
             out[row] = pd_rank_score(&s, key);
+            flush_rows[flushes] = (uint16_t)row;
+            flushes += (key & PD_FLUSH_BITS) != 0;
+        }
+    }
+    for (size_t i = 0; i < flushes; i++) {
+        const pd_sum hand = pd_sum_up(t, cards + flush_rows[i] * size, size);
+        out[flush_rows[i]] = pd_flush_score(&s, t->empty_key + hand.key, hand.set);
     }
     return 1;
 }
