@@ -129,9 +129,7 @@ def test_any_file_name_gives_a_prefix(file, prefix):
     check_prefix(prefix)
 
 
-@pytest.mark.parametrize(
-    "prefix", ["", "7up", "a__b", "_a", "a_", "../a", "a\n", "é", "pd", "A"]
-)
+@pytest.mark.parametrize("prefix", ["", "7up", "a__b", "_a", "a_", "../a", "a\n", "é", "pd", "A"])
 def test_a_bad_prefix_is_refused(prefix):
     with pytest.raises(TableError, match="the prefix"):
         c_files(tablefile.read(FORMAT_1), prefix)

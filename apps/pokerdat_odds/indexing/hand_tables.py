@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 class HandTable:
-    """Opened as by `pokerdat.open_table`.
+    """Values for every hand, such as strengths or buckets. It opens as by `pokerdat.open_table`.
 
     A pickle holds only the way to open the same content or, if it came as bytes or from an open
     file, the packed table.
@@ -35,6 +35,13 @@ class HandTable:
 
     Raises:
         TableError: The table is missing or damaged, or holds no values of hands.
+
+    After `tablegen build strength-flop`:
+
+    >>> flop = HandTable(path="artifacts/strength-flop.dat")
+    >>> expected, squared = flop.lookup("AdQc 3h4cJh")
+    >>> round(float(expected), 4)
+    0.5114
     """
 
     values: NDArray[Any]
