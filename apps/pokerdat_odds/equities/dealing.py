@@ -23,12 +23,14 @@ from .totals import check_weight
 
 # More hot cards take longer to plan, so each number is tried only below this rate of success.
 _HOT_CARDS = {0: 1.0, 8: 0.3, 12: 0.2, 16: 0.03, 20: 0.005}
-# Four cards can hold hot ones in so many ways that more would take seconds to plan.
+# Hands are grouped by their hot cards. Those of four cards make so many groups that a plan with
+# more hot cards would take seconds.
 _MOST_HOT_CARDS_IN_OMAHA = 12
 _PILOT_ATTEMPTS = 20_000
 _LAST_ATTEMPTS = 2_000_000
 _LOWEST_RATE = 1e-5
-# An attempt at long lists of hands misses the cache, and takes about ten times as long.
+# An Omaha range is too large for the processor's cache, so each attempt takes about ten times as
+# long, and we give up sooner.
 _LOWEST_RATE_IN_OMAHA = 2e-4
 
 
