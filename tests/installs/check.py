@@ -74,7 +74,7 @@ def main():
 
         cases = Path(temporary, "cases")
         write_cases(cases)
-        runtime_url = f"pokerdat-runtime @ git+{source.as_uri()}#subdirectory=runtime"
+        runtime_url = f"git+{source.as_uri()}#subdirectory=runtime"
 
         def from_the_sdist():
             # `build` makes the sdist first, and then the wheel from it.
