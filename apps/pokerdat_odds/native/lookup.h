@@ -2,10 +2,10 @@
 #ifndef ODDS_LOOKUP_H
 #define ODDS_LOOKUP_H
 
-#include "spare_rows.h"
+#include "numpy_api.h"
 #include "unindex.h"
 
-/* Nothing but `spare` changes once it is made. */
+/* Nothing changes it once it is made. */
 typedef struct {
     PyObject_HEAD
     const pd_hand_index *index;
@@ -19,7 +19,6 @@ typedef struct {
     int has_numpy_api; /* without it, every call from Python goes to `otherwise` */
     numpy_api numpy;
     PyObject *dtype; /* of Python's results */
-    spare_rows spare;
     PyObject *configured; /* owns `index` */
     PyObject *otherwise; /* takes any call but that with one legal hand */
     PyObject *reduced; /* what `__reduce__` returns */

@@ -35,17 +35,7 @@ static void write_results(const Lookup *self, const char *row, char *results)
     }
 }
 
-static PyObject *array_for_a_row(Lookup *self)
-{
-    const Py_ssize_t *shape = self->values.shape + 1;
-    const int dimensions = self->values.ndim - 1;
-    if (dimensions == 1)
-        return take_row(&self->spare, &self->numpy, self->dtype, shape[0]);
-    return self->numpy.new_array(self->numpy.array_type, Py_NewRef(self->dtype), dimensions, shape,
-                                 NULL, NULL, 0, NULL);
-}
-
-static PyObject *results_of(Lookup *self, int64_t number)
+static PyObject *results_of(const Lookup *self, int64_t number)
 {
     if (!self->values.obj)
         return self->numpy.new_scalar(&number, self->dtype, NULL);
@@ -56,7 +46,9 @@ static PyObject *results_of(Lookup *self, int64_t number)
     }
     /* The row is seldom in the cache, and can be on its way while the array is made. */
     PREFETCH(row_of(self, number));
-    PyObject *array = array_for_a_row(self);
+    PyObject *array =
+        self->numpy.new_array(self->numpy.array_type, Py_NewRef(self->dtype), self->values.ndim - 1,
+                              self->values.shape + 1, NULL, NULL, 0, NULL);
     if (array)
         write_results(self, row_of(self, number), ((numpy_array *)array)->items);
     return array;
@@ -79,7 +71,7 @@ static PyObject *pass_on(PyObject *function, FIELD_PARAMETERS)
 
 static PyObject *look_up(PyObject *object, FIELD_PARAMETERS)
 {
-    Lookup *self = (Lookup *)object;
+    const Lookup *self = (Lookup *)object;
     uint8_t cards[CARDS];
     if (unnamed == 1 && !names && self->has_numpy_api &&
         read_one_hand(values[0], self->numpy.array_type, cards, self->index->cards)) {
@@ -119,7 +111,6 @@ static void destroy(PyObject *object)
     Lookup *self = (Lookup *)object;
     PyTypeObject *type = Py_TYPE(object);
     PyBuffer_Release(&self->values);
-    release_rows(&self->spare);
     Py_XDECREF(self->dtype);
     Py_XDECREF(self->configured);
     Py_XDECREF(self->otherwise);

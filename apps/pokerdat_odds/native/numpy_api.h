@@ -22,11 +22,6 @@ typedef struct {
 typedef struct {
     PyObject_HEAD
     char *items;
-    int dimensions;
-    Py_ssize_t *shape, *strides;
-    PyObject *base, *dtype;
-    int flags;
-    PyObject *weak_references;
 } numpy_array;
 
 /* From the capsule `_ARRAY_API`. Return 0 if that is of a version that we do not know. */

@@ -143,32 +143,10 @@ print(*hand_tables._look_up_rows(index, values, 1, hands))
     assert run("python", "-c", code).stdout.split() == list("123123")
 
 
-@pytest.mark.parametrize(
-    "keep", [lambda row: row, lambda row: row[:1], memoryview, lambda row: row.flat, iter]
-)
-def test_a_row_that_can_still_be_reached_never_changes(keep):
-    table, hands = hand_table((2, 3), "u2", (2,), 1980), random_hands(20, 5)
-    kept = [keep(table.lookup(hand)) for hand in hands.tolist()]
-    assert [next(iter(row)) for row in kept] == table.lookup(hands)[:, 0].tolist()
-
-
-@pytest.mark.filterwarnings("ignore::DeprecationWarning")
-@pytest.mark.parametrize(
-    "change",
-    [
-        lambda row: row.setflags(write=False),
-        lambda row: row.resize(1, refcheck=False),
-        lambda row: row.resize(2, 1),
-        lambda row: setattr(row, "dtype", "u1"),
-        lambda row: setattr(row, "strides", (0,)),
-        weakref.ref,
-    ],
-)
-def test_what_was_done_to_a_dropped_row_is_not_seen_in_the_next(change):
-    table, hands = hand_table((2, 3), "u2", (2,), 1980), random_hands(6, 5)
-    left = []
-    for hand, right in zip(hands.tolist(), table.lookup(hands), strict=True):
-        row = table.lookup(hand)
-        assert (row.tolist(), row.flags.writeable) == (right.tolist(), True)
-        assert weakref.getweakrefcount(row) == 0
-        left.append(change(row))
+def test_a_row_is_the_callers_alone():
+    table = hand_table((2, 3), "u2", (2,), 1980)
+    row = table.lookup("AsKd 2c3c4c")
+    values = row.tolist()
+    # NumPy refuses this for an array that anything else holds, or that does not own its items.
+    row.resize(3)
+    assert row.tolist() == [*values, 0]
