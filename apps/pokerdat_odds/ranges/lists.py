@@ -11,14 +11,14 @@ from pokerdat_odds.games import Game
 from .errors import BETWEEN_ENTRIES, Fault, RangeError, two_readings
 from .hands import ENTRY, Entry, read_entry
 from .notation import Notation
-from .numbers import DIGIT_HAND, FIGURE, GAP, NUMBER, read_weight
+from .numbers import DIGIT_HAND, FIGURE, GAP, NUMBER, WEIGHT_AFTER_A_MARK, read_weight
 
 _END = rf"(?![^{BETWEEN_ENTRIES})}}\[])"
-_SKIPPED = re.compile(f"[{BETWEEN_ENTRIES}]*+")
+BEFORE_AN_ENTRY = re.compile(f"[{BETWEEN_ENTRIES}]*+")
 _TOKEN = re.compile(
     # A share before a bracket is that group's weight, as in 80%(AKs).
     rf"(?!{NUMBER}{GAP}%{GAP}\()(?P<entry>{ENTRY})"
-    rf"(?:{GAP}(?P<mark>[:@]){GAP}(?P<weight>{NUMBER})(?:{GAP}(?P<percent>%))?"
+    rf"(?:{WEIGHT_AFTER_A_MARK}"
     rf"|{GAP}\({GAP}(?P<aside>{NUMBER}){GAP}(?P<aside_percent>%?){GAP}\))?{_END}"
     rf"|(?P<open>\[{GAP}(?P<tag>{NUMBER}){GAP}%?\]|\{{"
     rf"|(?:(?P<factor>{NUMBER}){GAP}(?P<factor_percent>%?){GAP})?\()"
@@ -121,7 +121,7 @@ class _Reader:
 
     def read(self) -> None:
         while True:
-            self.at = self._match(_SKIPPED).end()  # type: ignore[union-attr]
+            self.at = self._match(BEFORE_AN_ENTRY).end()  # type: ignore[union-attr]
             if self.at == self._end:
                 break
             self.at = self._read_token().end()

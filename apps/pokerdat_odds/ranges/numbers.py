@@ -8,6 +8,8 @@ GAP = r"[^\S\n]{0,40}+"
 NUMBER = r"(?:[0-9]{1,40}+(?:\.[0-9]{0,40}+)?|\.[0-9]{1,40}+)(?:e[-+]?[0-9]{1,3})?"
 FIGURE = re.compile(rf"(?P<number>[0-9]{{1,3}},[0-9]{{1,40}}|{NUMBER})(?P<percent>{GAP}%)?", re.I)
 """A number in a cell of its own, where a comma can only be a decimal one."""
+WEIGHT_AFTER_A_MARK = rf"{GAP}(?P<mark>[:@]){GAP}(?P<weight>{NUMBER})(?:{GAP}(?P<percent>%))?"
+"""As in AA:0.5, AA:50% and AA@50."""
 DIGIT_HAND = re.compile("(?:10|[2-9]){2}")
 """A hand that reads as a number too, such as 75."""
 

@@ -4,24 +4,22 @@ import re
 from collections.abc import Iterator
 
 from pokerdat_odds.ranges.errors import BETWEEN_ENTRIES, Fault, RangeError, two_readings
-from pokerdat_odds.ranges.lists import Written
+from pokerdat_odds.ranges.lists import BEFORE_AN_ENTRY, Written
 from pokerdat_odds.ranges.notation import Notation
-from pokerdat_odds.ranges.numbers import FIGURE, GAP, NUMBER, read_weight
+from pokerdat_odds.ranges.numbers import FIGURE, GAP, NUMBER, WEIGHT_AFTER_A_MARK, read_weight
 
 from .patterns import BRACKETED, PLAIN
 
 _END = f"(?![^{BETWEEN_ENTRIES}])"
 _LAST_ON_ITS_LINE = r'(?=[,;\t "]{0,40}+(?:\n|\Z))'
-_SKIPPED = re.compile(f"[{BETWEEN_ENTRIES}]*+")
 _SHARE = rf"(?:(?P<after>{NUMBER}){GAP}%?{GAP}-{GAP}|(?P<word>top){GAP})?(?P<top>{NUMBER}){GAP}%"
 _HANDS = rf"(?P<plain>{PLAIN})|(?P<bracketed>{BRACKETED})|(?P<every>random|any)|{_SHARE}"
 
-_AFTER_A_MARK = rf"{GAP}(?P<mark>[:@]){GAP}(?P<weight>{NUMBER})(?P<percent>{GAP}%)?"
 # MonkerSolver puts a weight and a value on the line under each hand.
 _ON_THE_NEXT_LINE = rf"{GAP}\n{GAP}(?P<solved>{NUMBER});(?:-?{NUMBER})?{_LAST_ON_ITS_LINE}"
 
 _ENTRY = re.compile(
-    rf"(?P<entry>{_HANDS})(?:{_AFTER_A_MARK}|{_ON_THE_NEXT_LINE})?{_END}", re.IGNORECASE
+    rf"(?P<entry>{_HANDS})(?:{WEIGHT_AFTER_A_MARK}|{_ON_THE_NEXT_LINE})?{_END}", re.IGNORECASE
 )
 _FOUR_CARDS = re.compile(PLAIN, re.IGNORECASE)
 _BARE_NUMBER = re.compile(NUMBER + _END, re.IGNORECASE)
@@ -39,7 +37,7 @@ def read_entries(text: str, at: int = 0) -> Iterator[Written]:
 
 
 def skip_gap(text: str, at: int) -> int:
-    return _SKIPPED.match(text, at).end()  # type: ignore[union-attr]
+    return BEFORE_AN_ENTRY.match(text, at).end()  # type: ignore[union-attr]
 
 
 def starts_as_monkers_file(text: str) -> bool:
