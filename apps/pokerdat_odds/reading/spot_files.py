@@ -33,6 +33,7 @@ _ALSO_LABELS = ("player", "hand", "range", "seat", "p")
 _STREETS = ("flop", "turn", "river")
 _PART = re.compile(r"(board|community|flop|turn|river|dead)(?:[ _-]?cards?)?(?:[ _-]?[1-5])?|game")
 _TWO_CARDS = re.compile(r"(?:(?:10|[2-9tjqka])[cdhs♣♦♥♠]\W{0,3}){2}", re.IGNORECASE)
+_A_CARD = re.compile("(?:10|[2-9tjqka])[cdhs♣♦♥♠♧♢♡♤]", re.IGNORECASE)
 _HOW_TO_NAME = "name them player1, player2 and so on, or give --column for each"
 
 
@@ -207,6 +208,9 @@ def _parts_among(names: list[str]) -> dict[str, list[int]]:
 
 
 def _is_cards(text: str) -> bool:
+    # This runs for every unused cell, and wording an error for each would slow a long file.
+    if not _A_CARD.search(text):
+        return False
     try:
         return bool(parse_cards(text))
     except CardError:
