@@ -35,7 +35,7 @@ def scorer(native, every_layout):
 
 
 def highest(array):
-    return np.append(array[:-1], np.iinfo(array.dtype).max).astype(array.dtype)
+    return np.append(array[:-1], array.dtype.type(np.iinfo(array.dtype).max))
 
 
 @pytest.mark.parametrize("layout", SIZES)

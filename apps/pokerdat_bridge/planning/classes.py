@@ -29,7 +29,7 @@ def classify(keys: Integers) -> Classes:
     """They must not be negative."""
     order, ordered = _sort(keys)
     starts = run_starts(ordered)
-    sizes = np.append(starts[1:], len(keys)) - starts
+    sizes = np.append(starts[1:], [len(keys)]) - starts
     return Classes(ordered[starts], starts, sizes.astype(np.int64), order)
 
 

@@ -54,7 +54,7 @@ class _Groups:
         """Add groups whose items lie side by side. Return the number of the first."""
         first = sum(map(len, self.sizes))
         # The running sum may wrap round, which taking off the sum before each group undoes.
-        running = np.cumsum(np.append(0, weights).astype(np.uint64))
+        running = np.cumsum(np.append([0], weights).astype(np.uint64))
         before = running[np.cumsum(sizes) - sizes]
         self.totals.append(running[1:] - before.repeat(sizes.astype(np.intp)))
         self.items.append(items)

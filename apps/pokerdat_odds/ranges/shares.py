@@ -49,7 +49,7 @@ def _ranked(table: Preflop | Judge) -> tuple[Numbers, Numbers]:
     """The combos from the best, and where among them each starting hand ends."""
     cells = table.cells_best_first if isinstance(table, Preflop) else _cells_best_first(table)
     combos = np.concatenate([CELL_COMBOS[cell] for cell in cells])
-    return combos, np.cumsum(np.append(0, CELL_SIZES[cells]))
+    return combos, np.cumsum(np.append([0], CELL_SIZES[cells]))
 
 
 def _cells_best_first(judge: Judge) -> Numbers:

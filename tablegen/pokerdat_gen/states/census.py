@@ -80,7 +80,7 @@ class Census:
     def machine(self, size: int) -> list[Layer]:
         """The unmerged machine that reads `size` cards and ends in their score."""
         *layers, last = self.classes(size).layers
-        scores = np.append(self.scores(size), NO_TRANSITION).astype(np.int32)
+        scores = np.append(self.scores(size), [NO_TRANSITION]).astype(np.int32)
         return [*layers, Layer(scores[last.targets], last.labels)]
 
     @cached_property

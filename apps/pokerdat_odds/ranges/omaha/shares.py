@@ -38,4 +38,4 @@ def _ranking() -> _Ranking:
             f"{table.origin}: it does not list every class once. Rebuild it with `tablegen build`."
         )
     best_first = listed[np.argsort(-equities.astype(np.int64), kind="stable")]
-    return _Ranking(best_first, np.cumsum(np.append(0, classes.sizes[best_first])))
+    return _Ranking(best_first, np.cumsum(np.append([0], classes.sizes[best_first])))
