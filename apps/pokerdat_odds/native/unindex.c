@@ -21,7 +21,7 @@ PD_INLINE uint64_t top_of_multiset(uint64_t number, uint64_t size)
     if (size == 1 || !number)
         return number;
     uint64_t n = (uint64_t)(int64_t)rough_top((double)(int64_t)number, size) + 1;
-    while (pd_count_multisets(n, size, 4) > number)
+    while (pd_count_multisets(n, size) > number)
         n--;
     return n;
 }
@@ -104,7 +104,7 @@ size_t unindex_hands(const pd_hand_index *h, const int64_t *indexes, size_t coun
                 const pd_configuration *c = found[row];
                 const uint64_t unit = c->suits[suit].unit, alike = c->suits[suit].alike;
                 holdings[row][suit] = top_of_multiset((left[row] - c->first) / unit, alike);
-                left[row] -= unit * pd_count_multisets(holdings[row][suit], alike, 4);
+                left[row] -= unit * pd_count_multisets(holdings[row][suit], alike);
             }
         for (size_t row = 0; row < rows; row++)
             holdings[row][3] = left[row] - found[row]->first;

@@ -67,13 +67,11 @@ PD_INLINE size_t pd_guess_place(uint64_t key)
     return (size_t)(key * UINT64_C(0x9E3779B97F4A7C15) >> (64 - PD_GUESS_BITS));
 }
 
-/* How many multisets of `size` numbers have none as high as `n`. The size is from 1 to `most`,
- * which is at most 4. Where that is a constant, the larger sizes cost nothing. */
-PD_INLINE uint64_t pd_count_multisets(uint64_t n, uint64_t size, int most)
+/* How many multisets of `size` numbers have none as high as `n`. The size is from 1 to 4. */
+PD_INLINE uint64_t pd_count_multisets(uint64_t n, uint64_t size)
 {
-    const uint64_t two = n * (n + 1), three = two * (n + 2);
-    const uint64_t by_size[] = {n, two / 2, most < 3 ? 0 : three / 6,
-                                most < 4 ? 0 : three * (n + 3) / 24};
+    const uint64_t two = n * (n + 1), three = two * (n + 2), four = three * (n + 3);
+    const uint64_t by_size[] = {n, two / 2, three / 6, four / 24};
     return by_size[size - 1];
 }
 

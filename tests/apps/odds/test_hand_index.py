@@ -63,7 +63,7 @@ def test_every_number_comes_back_and_all_hands_are_counted(rounds):
     assert index.multiplicity(numbers).sum() == hands
 
 
-@pytest.mark.parametrize("rounds", [*TOTALS, *ODD_ROUNDS])
+@pytest.mark.parametrize("rounds", [*TOTALS, *ODD_ROUNDS, (2, 6), (1, 1, 3), (3, 3)])
 def test_random_hands_and_numbers(rounds):
     index, hands = HandIndex(rounds), random_hands(500, sum(rounds))
     assert least_renaming(index.canonical(hands), rounds) == least_renaming(hands, rounds)
@@ -116,6 +116,17 @@ def test_one_hand_an_empty_batch_and_a_pickle():
 def test_bad_cards(cards, cause):
     with pytest.raises(CardError, match=cause):
         HandIndex((2, 1)).index(cards)
+
+
+@pytest.mark.parametrize("rounds", [(2, 3), (2, 4), (2, 5), (2, 3, 1, 1)])
+def test_a_bad_card_in_every_place_of_a_street(rounds):
+    index, hand = HandIndex(rounds), random_hands(1, sum(rounds))[0].tolist()
+    for place, card in enumerate(hand):
+        for bad in {*hand, 52} - {card}:
+            changed = [*hand[:place], bad, *hand[place + 1 :]]
+            for cards in (changed, [changed], np.array(changed)):
+                with pytest.raises(CardError, match="unknown" if bad == 52 else "repeated"):
+                    index.index(cards)
 
 
 def test_a_card_repeated_seventeen_times():
