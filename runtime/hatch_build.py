@@ -71,7 +71,10 @@ def packages() -> list[Path]:
 def sources(package: Path) -> list[Path]:
     """Its own, and its part of the core."""
     index = set(CORE.glob("index/*.c"))
-    parts = {"pokerdat": set(CORE.rglob("*.c")) - index, "pokerdat_odds": index}
+    parts = {
+        "pokerdat": set(CORE.rglob("*.c")) - index,
+        "pokerdat_odds": {*index, *CORE.glob("text.c")},
+    }
     return sorted([*package.glob("native/**/*.c"), *parts.get(package.name, ())])
 
 

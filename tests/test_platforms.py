@@ -1,9 +1,10 @@
-"""What goes wrong only on Windows. These pass everywhere, and `make cross` runs them there."""
+"""What goes wrong only on Windows, or without a GIL. `make cross` runs these there."""
 
 import json
 import os
 import subprocess
 import sys
+import sysconfig
 import threading
 from contextlib import closing
 from pathlib import Path
@@ -149,3 +150,32 @@ def test_a_recommended_command_works_as_printed(tmp_path):
     line = command_line([sys.executable, "echo.py", *words])
     said = subprocess.run(line, shell=True, cwd=tmp_path, input=b"", capture_output=True)
     assert json.loads(said.stdout) == words
+
+
+CLEARED_WHILE_READ = """
+import contextlib, threading, time
+import pokerdat
+from pokerdat_odds import HandIndex
+
+def read(call, hand):
+    with contextlib.suppress(pokerdat.CardError):
+        call(hand)
+
+for call in [pokerdat.load().score, HandIndex((2, 3)).index] * 20:
+    # One thread encodes the text, for long enough that the other waits for it.
+    text = "A\\u2660 K\\u2666" + " " * 10_000_000
+    hand = [text, "7h 2c 9c"]
+    threads = [threading.Thread(target=read, args=[call, given]) for given in (text, hand)]
+    for thread in threads:
+        thread.start()
+    time.sleep(0.001)
+    hand.clear()
+    for thread in threads:
+        thread.join()
+"""
+
+
+@pytest.mark.skipif(not sysconfig.get_config_var("Py_GIL_DISABLED"), reason="Python has a GIL")
+def test_a_list_may_be_cleared_while_its_text_is_read(native):
+    result = run("python", "-c", CLEARED_WHILE_READ)
+    assert result.returncode == 0, result.stderr

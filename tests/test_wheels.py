@@ -48,11 +48,10 @@ def test_a_mac_wheel_names_what_the_compiler_was_told(platform, target, machines
     assert tag in tags.mac_platforms((15, 1), "x86_64" if "x86" in tag else "arm64")
 
 
-def test_the_index_goes_into_the_odds_and_the_rest_of_the_core_into_the_runtime(
-    tmp_path, monkeypatch
-):
-    runtime = ["runtime/core/a.c", "runtime/core/kernels/b.c", "runtime/pokerdat/native/c.c"]
-    odds = ["apps/pokerdat_odds/native/e.c", "runtime/core/index/f.c"]
+def test_each_extension_gets_its_part_of_the_core(tmp_path, monkeypatch):
+    both = "runtime/core/text.c"
+    runtime = ["runtime/core/a.c", "runtime/core/kernels/b.c", both, "runtime/pokerdat/native/c.c"]
+    odds = ["apps/pokerdat_odds/native/e.c", "runtime/core/index/f.c", both]
     for name in [*runtime, *odds, "runtime/core/a.h", "runtime/c/g.c", "apps/app/native/d.c"]:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()

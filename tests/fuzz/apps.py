@@ -105,7 +105,8 @@ def _lookups(random):
         is_held = is_legal and size == 3
         stored = values[index.index(cards), -1].astype(np.int64) if is_held else -1
         assert _through_entry(lookup, cards) == stored
-        assert (lookup.lookup(cards) is not None) == is_held
+        for hand in (cards, list(cards), tuple(cards.tolist())):
+            assert (lookup.lookup(hand) is not None) == is_held
 
 
 def _ladder(random):

@@ -17,6 +17,7 @@ from pokerdat_odds.work import short_runs, whole_number
 
 from .compiled import Compiled, compile_lookup
 from .layout import lay_out
+from .reading import read_hands, read_integers
 
 if TYPE_CHECKING:
     from pokerdat_odds._native import Lookup
@@ -147,7 +148,7 @@ class HandIndex:
         return _configure(self.rounds, self.ranks)
 
     def _read(self, indexes: ArrayLike, as_cards: bool, dtype: DTypeLike) -> NDArray[Any]:
-        given = _integers(indexes, ValueError, "indexes")
+        given = read_integers(indexes, ValueError, "indexes")
         row_shape = (sum(self.rounds),) if as_cards else ()
         found = np.empty((given.size, *row_shape), dtype=dtype)
         flat, configured = given.reshape(-1), self._configured
@@ -170,9 +171,7 @@ class HandIndex:
 def _index_rows(
     rounds: tuple[int, ...], ranks: tuple[int, ...], cards: ArrayLike
 ) -> NDArray[np.int64]:
-    given = _integers(cards, CardError, "cards")
-    if given.ndim not in (1, 2) or given.shape[-1] != sum(rounds):
-        raise CardError(f"cards must have the shape (hands, {sum(rounds)}), not {given.shape}")
+    given = read_hands(cards, sum(rounds))
     rows, configured = np.atleast_2d(given), _configure(rounds, ranks)
     indexes = np.empty(len(rows), dtype=np.int64)
     for part in short_runs(len(rows)):
@@ -208,23 +207,6 @@ def _illegal_row(rows: NDArray[Any], row: int, ranks: tuple[int, ...]) -> CardEr
         if card // 4 not in ranks:
             return CardError(f"row {row}: card {format_cards([card])} is not in the index's deck")
     return CardError(f"row {row} changed while it was being read")
-
-
-def _integers(values: Any, error: type[ValueError], name: str) -> NDArray[Any]:
-    is_list = isinstance(values, (list, tuple)) and len(values) > 0
-    if name == "cards" and (isinstance(values, str) or (is_list and isinstance(values[0], str))):
-        return np.array(parse_cards(values), dtype=np.uint8)
-    try:
-        array = np.asarray(values)
-    except ValueError:
-        raise error(f"every row of {name} must be as long") from None
-    if array.size and (array.dtype.kind not in "iu" or np.ma.is_masked(values)):
-        raise error(f"{name} must be integers, and none masked; these are {array.dtype}")
-    if is_list and any(
-        isinstance(v, (bool, np.bool_)) for v in np.array(values, dtype=object).flat
-    ):
-        raise error(f"{name} must be integers, not booleans")
-    return array
 
 
 @lru_cache(32)

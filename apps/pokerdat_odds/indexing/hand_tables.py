@@ -48,6 +48,7 @@ class HandTable:
     """The stored integers, read-only, by `index`."""
     scale: int
     """What they are divided by."""
+    _quick_lookup: object = None
 
     def __init__(
         self,
@@ -82,9 +83,19 @@ class HandTable:
         self.info = table.info
         self.index, self.scale = read_index(table)
         self.values = shared_section(table, "values")
+        self._as_opened = self.index, self.values, self.scale
         # As in HandIndex.
         if HAS_LOOPS and type(self).lookup is _PLAIN_LOOKUP:
-            self.lookup = self._lookup(0).lookup  # type: ignore[method-assign]
+            self.lookup = self._quick_lookup = self._lookup(0).lookup  # type: ignore[method-assign]
+
+    # A type checker would take this to allow any attribute.
+    if not TYPE_CHECKING:
+
+        def __setattr__(self, name: str, value: Any) -> None:
+            super().__setattr__(name, value)
+            # The method in C holds what the table was opened with.
+            if name in ("index", "values", "scale") and self.lookup is self._quick_lookup:
+                del self.lookup
 
     def __repr__(self) -> str:
         return f"<HandTable {self.info.name}: {len(self.index):,} classes of {self.index.rounds}>"
@@ -113,11 +124,18 @@ class HandTable:
             column: Which value to give, in a table that has several for each hand.
 
         Raises:
-            ValueError: The column is needed or out of range, or a value is 2**63 or more.
+            ValueError: The column is needed or out of range, a value is 2**63 or more, or `index`
+                or `values` has been replaced.
             ImportError: Numba is not installed.
             RuntimeError: The C extension is missing.
         """
-        columns = self.values.reshape(len(self.values), -1).T
+        index, values, _ = self._as_opened
+        if self.index is not index or self.values is not values:
+            raise ValueError(
+                f"the index or values of {self.info.name} have been replaced: in the compiled "
+                "loop, read your own values at the numbers from index.compiled()"
+            )
+        columns = values.reshape(len(values), -1).T
         if column is None and len(columns) > 1:
             raise ValueError(
                 f"{self.info.name} has {len(columns)} values for each hand: say which, as in "
@@ -129,12 +147,13 @@ class HandTable:
         return compile_lookup(self._lookup(column), key=(self.info.digest, column))
 
     def _lookup(self, column: int) -> Lookup:
+        index, values, scale = self._as_opened
         return loops.lookup(
-            configured=self.index._configured,
-            values=self.values,
+            configured=index._configured,
+            values=values,
             column=column,
-            scale=self.scale,
-            otherwise=partial(_look_up_rows, self.index, self.values, self.scale),
+            scale=scale,
+            otherwise=partial(_look_up_rows, index, values, scale),
             reduced=(_reopen_lookup, (self._open, self.info.digest, column)),
         )
 

@@ -16,7 +16,8 @@ static void hold_values(fields *f, Lookup *self, PyObject *array)
     require(f, has_integers, "values", "must be an aligned array of integers");
     if (!require(f, has_rows && held->len, "values", "must have a row for each number of the index"))
         return;
-    self->columns = (size_t)(held->len / held->itemsize / held->shape[0]);
+    self->row_bytes = (size_t)(held->len / held->shape[0]);
+    self->columns = self->row_bytes / (size_t)held->itemsize;
     self->is_signed = strpbrk(held->format, "bhilq") != NULL;
 }
 
@@ -59,11 +60,12 @@ static void fill(fields *f, Lookup *self)
     self->scale = scale == 1 ? 0 : (double)scale;
     self->otherwise = Py_XNewRef(read_object(f, "otherwise"));
     self->reduced = Py_XNewRef(read_object(f, "reduced"));
-    if (all_fields_read(f)) {
-        find_numpy_api(self);
-        self->dtype = dtype_of_results(self);
-        f->failed = !self->dtype;
-    }
+    if (!all_fields_read(f))
+        return;
+    find_numpy_api(self);
+    self->dtype = dtype_of_results(self);
+    const int makes_arrays = self->has_numpy_api && self->values.ndim > 1;
+    f->failed = !self->dtype || (makes_arrays && !cache_allocator(&self->numpy));
 }
 
 PyObject *bind_lookup(PyObject *module, FIELD_PARAMETERS)

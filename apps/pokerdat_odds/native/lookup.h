@@ -11,7 +11,7 @@ typedef struct {
     const pd_hand_index *index;
     /* A row of integers for each number of the index. Without a table, `values.obj` is NULL. */
     Py_buffer values;
-    size_t columns;
+    size_t columns, row_bytes;
     size_t column; /* the one that a compiled loop is given */
     int is_signed;
     double scale; /* what Python's results are divided by; 0 leaves them as integers */

@@ -8,30 +8,40 @@
 
 static const char *row_of(const Lookup *self, int64_t number)
 {
-    const size_t row_bytes = self->columns * (size_t)self->values.itemsize;
-    return (const char *)self->values.buf + (size_t)number * row_bytes;
+    return (const char *)self->values.buf + (size_t)number * self->row_bytes;
 }
 
 /* The bits of a stored integer, widened to 64 as its sign demands. */
-static uint64_t widened(const Lookup *self, const char *row, size_t column)
+PD_INLINE uint64_t widened(const char *item, Py_ssize_t item_bytes, int is_signed)
 {
-    const Py_ssize_t item_bytes = self->values.itemsize;
-    const uint64_t stored = read_unsigned(row + column * (size_t)item_bytes, item_bytes);
-    const uint64_t sign = self->is_signed ? UINT64_C(1) << (8 * item_bytes - 1) : 0;
-    return (stored ^ sign) - sign;
+    const uint64_t sign = is_signed ? UINT64_C(1) << (8 * item_bytes - 1) : 0;
+    return (read_unsigned(item, item_bytes) ^ sign) - sign;
 }
 
-static void write_results(const Lookup *self, const char *row, char *results)
+/* With `item_bytes` as a constant, the loop has no choice to make. */
+PD_INLINE void write_scaled(Py_ssize_t item_bytes, const Lookup *self, const char *row,
+                            double *results)
+{
+    const int is_signed = self->is_signed;
+    const int fits_signed = is_signed || item_bytes < 8;
+    const double scale = self->scale;
+    for (size_t column = 0; column < self->columns; column++) {
+        const uint64_t bits = widened(row + column * (size_t)item_bytes, item_bytes, is_signed);
+        results[column] = (fits_signed ? (double)(int64_t)bits : (double)bits) / scale;
+    }
+}
+
+PD_INLINE void write_results(const Lookup *self, const char *row, void *results)
 {
     if (self->scale == 0) {
-        memcpy(results, row, self->columns * (size_t)self->values.itemsize);
+        memcpy(results, row, self->row_bytes);
         return;
     }
-    for (size_t column = 0; column < self->columns; column++) {
-        const uint64_t bits = widened(self, row, column);
-        const double stored = self->is_signed ? (double)(int64_t)bits : (double)bits;
-        const double result = stored / self->scale;
-        memcpy(results + column * sizeof result, &result, sizeof result);
+    switch (self->values.itemsize) {
+    case 1: write_scaled(1, self, row, results); break;
+    case 2: write_scaled(2, self, row, results); break;
+    case 4: write_scaled(4, self, row, results); break;
+    default: write_scaled(8, self, row, results);
     }
 }
 
@@ -39,18 +49,20 @@ static PyObject *results_of(const Lookup *self, int64_t number)
 {
     if (!self->values.obj)
         return self->numpy.new_scalar(&number, self->dtype, NULL);
+    const char *row = row_of(self, number);
     if (self->values.ndim == 1) {
-        uint64_t result;
-        write_results(self, row_of(self, number), (char *)&result);
+        double result; /* or the bytes of an integer */
+        write_results(self, row, &result);
         return self->numpy.new_scalar(&result, self->dtype, NULL);
     }
     /* The row is seldom in the cache, and can be on its way while the array is made. */
-    PREFETCH(row_of(self, number));
+    PREFETCH(row);
+    /* Always a new one: NumPy would refuse to resize an array that we held to fill again. */
     PyObject *array =
         self->numpy.new_array(self->numpy.array_type, Py_NewRef(self->dtype), self->values.ndim - 1,
                               self->values.shape + 1, NULL, NULL, 0, NULL);
     if (array)
-        write_results(self, row_of(self, number), ((numpy_array *)array)->items);
+        write_results(self, row, ((numpy_array *)array)->items);
     return array;
 }
 
@@ -74,7 +86,7 @@ static PyObject *look_up(PyObject *object, FIELD_PARAMETERS)
     const Lookup *self = (Lookup *)object;
     uint8_t cards[CARDS];
     if (unnamed == 1 && !names && self->has_numpy_api &&
-        read_one_hand(values[0], self->numpy.array_type, cards, self->index->cards)) {
+        read_one_hand(values[0], &self->numpy, cards, self->index->cards)) {
         const int64_t number = pd_index_hand(self->index, cards);
         if (number >= 0)
             return results_of(self, number);
@@ -92,7 +104,9 @@ static int64_t look_up_items(const void *context, const char *items, ptrdiff_t c
     const int64_t number = pd_index_hand(self->index, cards);
     if (number < 0 || !self->values.obj)
         return number;
-    return (int64_t)widened(self, row_of(self, number), self->column);
+    const Py_ssize_t stored_bytes = self->values.itemsize;
+    const char *stored = row_of(self, number) + self->column * (size_t)stored_bytes;
+    return (int64_t)widened(stored, stored_bytes, self->is_signed);
 }
 
 static PyObject *entry(PyObject *self, PyObject *Py_UNUSED(nothing))

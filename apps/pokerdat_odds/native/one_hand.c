@@ -1,34 +1,19 @@
 #include "one_hand.h"
 
 #include "entry.h"
+#include "text.h"
 
-/* By character: the rank or the suit, plus one. 0 is neither. */
-static const uint8_t RANKS_NAMED[256] = {
-    ['2'] = 1, ['3'] = 2,  ['4'] = 3,  ['5'] = 4,  ['6'] = 5,  ['7'] = 6,  ['8'] = 7,  ['9'] = 8,
-    ['T'] = 9, ['J'] = 10, ['Q'] = 11, ['K'] = 12, ['A'] = 13, ['t'] = 9,  ['j'] = 10, ['q'] = 11,
-    ['k'] = 12, ['a'] = 13,
-};
-static const uint8_t SUITS_NAMED[256] = {
-    ['c'] = 1, ['d'] = 2, ['h'] = 3, ['s'] = 4, ['C'] = 1, ['D'] = 2, ['H'] = 3, ['S'] = 4,
-};
-
-/* Names of two characters, each with a space after it or none. Return how many, or 0. */
-static size_t read_names(PyObject *text, uint8_t *cards, size_t room)
+/* Names of two characters, each with a space after it or none, as in "AdQc 3h4cJh". Return how
+ * many, or -1. A zero must follow the text: it is in no name, so nothing is read past it. */
+PD_INLINE int read_plain_names(const uint8_t *next, size_t length, uint8_t *cards, int room)
 {
-    Py_ssize_t length;
-    const uint8_t *next = (const uint8_t *)PyUnicode_AsUTF8AndSize(text, &length);
-    if (!next) {
-        PyErr_Clear();
-        return 0;
-    }
-    /* A zero follows the text. It is no rank, suit or space, so nothing is read past it. */
     const uint8_t *end = next + length;
-    size_t count = 0;
+    int count = 0;
     while (next < end) {
-        const int rank = RANKS_NAMED[next[0]], suit = SUITS_NAMED[next[1]];
-        if (!rank || !suit || count == room)
-            return 0;
-        cards[count++] = (uint8_t)(4 * (rank - 1) + suit - 1);
+        const unsigned card = pd_card_named(next);
+        if (card == PD_NOT_NAMED || count == room)
+            return -1;
+        cards[count++] = (uint8_t)card;
         next += 2;
         if (*next == ' ')
             next++;
@@ -36,44 +21,103 @@ static size_t read_names(PyObject *text, uint8_t *cards, size_t room)
     return count;
 }
 
-/* All numbers, or all text. */
-PD_INLINE int read_items(PyObject *items, PyObject *(*item_at)(PyObject *, Py_ssize_t),
+/* The first test only saves the call that the stable ABI makes of the second. */
+PD_INLINE int is_text(PyObject *object)
+{
+    return PyUnicode_CheckExact(object) || PyUnicode_Check(object);
+}
+
+/* Return how many cards the text names, or 0. */
+PD_INLINE size_t read_names(PyObject *text, uint8_t *cards, size_t room)
+{
+    Py_ssize_t length;
+    const uint8_t *bytes = (const uint8_t *)PyUnicode_AsUTF8AndSize(text, &length);
+    if (!bytes) {
+        PyErr_Clear();
+        return 0;
+    }
+    /* Each reader takes more forms than the one before, and is slower. */
+    int count = pd_read_usual_text(bytes, (size_t)length, cards, (int)room);
+    if (count < 0)
+        count = read_plain_names(bytes, (size_t)length, cards, (int)room);
+    if (count < 0)
+        count = pd_read_any_text(bytes, (size_t)length, cards, (int)room);
+    return count < 0 ? 0 : (size_t)count;
+}
+
+/* Return whether it is a card. NumPy's timedelta64 is an integer by type, yet raises when read. */
+PD_INLINE int read_integer(PyObject *integer, uint8_t *card)
+{
+    int overflow;
+    const long number = PyLong_AsLongAndOverflow(integer, &overflow);
+    if (number < 0 || number >= CARDS) {
+        PyErr_Clear();
+        return 0;
+    }
+    *card = (uint8_t)number;
+    return 1;
+}
+
+/* Return how many cards a part of a hand gives, or 0. */
+PD_INLINE size_t read_part(PyObject *part, const numpy_api *numpy, uint8_t *cards, size_t room)
+{
+    if (is_text(part))
+        return read_names(part, cards, room);
+    if (!room || PyBool_Check(part))
+        return 0;
+    const int is_integer = PyLong_Check(part) || PyObject_TypeCheck(part, numpy->integer_type);
+    return is_integer && read_integer(part, cards);
+}
+
+typedef PyObject *item_getter(PyObject *items, Py_ssize_t place);
+
+/* Text and integers of any type, in any mix. To read one may let go of the list's lock, so each is
+ * held, and the length is read anew. */
+PD_INLINE int read_parts(PyObject *items, item_getter *item_at, const numpy_api *numpy,
                          uint8_t *cards, size_t size)
 {
-    const size_t length = (size_t)Py_SIZE(items);
     size_t count = 0;
-    if (length && PyUnicode_CheckExact(item_at(items, 0))) {
-        for (size_t i = 0; i < length; i++) {
-            PyObject *item = item_at(items, (Py_ssize_t)i);
-            const size_t named =
-                PyUnicode_CheckExact(item) ? read_names(item, cards + count, size - count) : 0;
-            if (!named)
-                return 0;
-            count += named;
-        }
-        return count == size;
-    }
-    for (; length == size && count < size; count++) {
-        PyObject *item = item_at(items, (Py_ssize_t)count);
-        int overflow;
-        const long card = PyLong_CheckExact(item) ? PyLong_AsLongAndOverflow(item, &overflow) : -1;
-        if (card < 0 || card >= CARDS)
+    for (Py_ssize_t i = 0; i < Py_SIZE(items); i++) {
+        PyObject *part = Py_NewRef(item_at(items, i));
+        const size_t given = read_part(part, numpy, cards + count, size - count);
+        Py_DECREF(part);
+        if (!given)
             return 0;
-        cards[count] = (uint8_t)card;
+        count += given;
     }
     return count == size;
 }
 
-static int read_list(PyObject *list, uint8_t *cards, size_t size)
+/* The commonest form, which needs none of that care. */
+PD_INLINE int read_plain_numbers(PyObject *items, item_getter *item_at, uint8_t *cards, size_t size)
+{
+    if ((size_t)Py_SIZE(items) != size)
+        return 0;
+    for (size_t i = 0; i < size; i++) {
+        PyObject *item = item_at(items, (Py_ssize_t)i);
+        if (!PyLong_CheckExact(item) || !read_integer(item, &cards[i]))
+            return 0;
+    }
+    return 1;
+}
+
+PD_INLINE int read_items(PyObject *items, item_getter *item_at, const numpy_api *numpy,
+                         uint8_t *cards, size_t size)
+{
+    return read_plain_numbers(items, item_at, cards, size) ||
+           read_parts(items, item_at, numpy, cards, size);
+}
+
+static int read_list(PyObject *list, const numpy_api *numpy, uint8_t *cards, size_t size)
 {
     int is_read;
 #ifdef Py_GIL_DISABLED
-    /* Its items are borrowed, so no other thread may change it meanwhile. */
+    /* Its items are borrowed, so no other thread may take one out meanwhile. */
     Py_BEGIN_CRITICAL_SECTION(list);
-    is_read = read_items(list, PyList_GetItem, cards, size);
+    is_read = read_items(list, PyList_GetItem, numpy, cards, size);
     Py_END_CRITICAL_SECTION();
 #else
-    is_read = read_items(list, PyList_GetItem, cards, size);
+    is_read = read_items(list, PyList_GetItem, numpy, cards, size);
 #endif
     return is_read;
 }
@@ -94,13 +138,13 @@ static int read_row(PyObject *array, uint8_t *cards, size_t size)
     return is_read;
 }
 
-int read_one_hand(PyObject *hand, PyTypeObject *array_type, uint8_t *cards, size_t size)
+int read_one_hand(PyObject *hand, const numpy_api *numpy, uint8_t *cards, size_t size)
 {
     if (PyList_CheckExact(hand))
-        return read_list(hand, cards, size);
-    if (PyUnicode_CheckExact(hand))
-        return read_names(hand, cards, size) == size;
+        return read_list(hand, numpy, cards, size);
     if (PyTuple_CheckExact(hand))
-        return read_items(hand, PyTuple_GetItem, cards, size);
-    return Py_TYPE(hand) == array_type && read_row(hand, cards, size);
+        return read_items(hand, PyTuple_GetItem, numpy, cards, size);
+    if (Py_TYPE(hand) == numpy->array_type)
+        return read_row(hand, cards, size);
+    return is_text(hand) && read_names(hand, cards, size) == size;
 }

@@ -3,10 +3,10 @@
 #ifndef ODDS_ONE_HAND_H
 #define ODDS_ONE_HAND_H
 
-#include "bindings.h"
+#include "numpy_api.h"
 
-/* Return whether it is just `size` cards, which may yet be illegal. An array is read only if it is
- * of `array_type` itself, since a subclass may mask some of its items. */
-int read_one_hand(PyObject *hand, PyTypeObject *array_type, uint8_t *cards, size_t size);
+/* Return whether it is just `size` cards, which may yet be illegal. A subclass of NumPy's array
+ * is not read, since it may mask some of its items. */
+int read_one_hand(PyObject *hand, const numpy_api *numpy, uint8_t *cards, size_t size);
 
 #endif

@@ -13,7 +13,9 @@
 #define AS_SLOT(function) ((void *)(uintptr_t)(function))
 #define AS_METHOD(function) ((PyCFunction)(void (*)(void))(function))
 
-/* Without a GIL, an object is locked to change it, and a list to borrow its items. */
+/* Without a GIL, an object is locked to change it, and a list to borrow its items. A thread that
+ * waits for one lock lets go of its others, and to encode text takes a lock. So while an item's
+ * text is read, the list may change. */
 #ifdef Py_GIL_DISABLED
 #define BEGIN_LOCKED(object) Py_BEGIN_CRITICAL_SECTION(object);
 #define END_LOCKED() Py_END_CRITICAL_SECTION();
@@ -72,7 +74,7 @@ PD_INLINE int read_items(PyObject *items, PyObject *(*item_at)(PyObject *, Py_ss
                          uint8_t *cards, int room)
 {
     int count = 0;
-    for (Py_ssize_t i = 0, length = Py_SIZE(items); i < length; i++) {
+    for (Py_ssize_t i = 0; i < Py_SIZE(items); i++) {
         PyObject *item = item_at(items, i);
         const int card = read_number(item);
         if (card >= 0 && count < room) {

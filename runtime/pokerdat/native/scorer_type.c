@@ -8,7 +8,13 @@
 
 int read_name(PyObject *item, uint8_t *cards, int room)
 {
-    return PyUnicode_CheckExact(item) ? read_text(item, cards, room) : -1;
+    if (!PyUnicode_CheckExact(item))
+        return -1;
+    /* Its list may drop it meanwhile. */
+    Py_INCREF(item);
+    const int count = read_text(item, cards, room);
+    Py_DECREF(item);
+    return count;
 }
 
 typedef struct {

@@ -1,14 +1,19 @@
 """One hand goes straight to C, and must give just what a batch of one gives."""
 
+import collections
+import contextvars
 import copy
 import doctest
+import enum
 import gc
 import pickle
+import random
 import tracemalloc
 import weakref
 
 import numpy as np
 import pytest
+from numpy._core.multiarray import get_handler_name
 
 from helpers import hand_table, not_on_windows, random_hands, run, write
 from pokerdat import CardError, format_cards
@@ -22,10 +27,13 @@ def forms_of(hand):
     yield from (cards, tuple(cards), list(hand), hand, hand.astype(">i4"), hand[::-1].copy()[::-1])
     yield from (hand.astype(np.int64).repeat(2)[::2], text, text.lower(), text.replace(" ", ""))
     yield from (text.split(), [text[:5], text[6:]], text.replace(" ", ", ").replace("T", "10"))
+    yield from (np.array(text.split(), dtype) for dtype in "UTO")
+    yield from ([cards[0], text[3:]], [np.uint64(cards[0]), *cards[1:]])
+    yield collections.deque(text.split())
 
 
 @pytest.mark.parametrize(
-    "rounds", [(2, 3), (2, 5), (2, 3, 1, 1), (1,) * 8, (5, 5, 5), (26, 26), (52,)]
+    "rounds", [(2, 3), (2, 4), (2, 5), (2, 3, 1, 1), (1,) * 8, (5, 5, 5), (26, 26), (52,)]
 )
 def test_one_index(rounds):
     index, hands = HandIndex(rounds), random_hands(2000, sum(rounds))
@@ -55,6 +63,21 @@ def test_one_lookup(dtype, row_shape, scale):
         ([0, 1, 256 + 3], "unknown card 259"),
         ([0, 1, -1], "unknown card -1"),
         ([0, True, 2], "booleans"),
+        ([0, np.True_, 2], "booleans"),
+        (["As", True, 2], "not an integer"),
+        (["As", np.timedelta64(1, "ns"), 2], "not an integer"),
+        (["As", np.ma.masked, 2], "not an integer"),
+        (["As", np.uint64(2**63 + 1), 2], "unknown card 9223372036854775809"),
+        (["AsKsQs", 2], "parse_hands"),
+        (["As", "KsQs", np.uint8(2)], "needs 3 cards, not 4"),
+        ([0, 1, np.int16(256 + 3)], "unknown card 259"),
+        ([0, 1, np.uint64(1)], "repeated card 2d"),
+        ([0, np.uint64(1)], "needs 3 cards, not 2"),
+        ([0, np.uint64(1), True], "booleans"),
+        ([0, np.uint64(1), 2.0], "must be integers"),
+        (collections.deque(["AsKsQs", "2c3c4c"]), "parse_hands"),
+        ([0, 1, np.float64(2)], "must be integers"),
+        ([np.array([0]), np.array([1]), np.array([2])], "shape"),
         ([0, 1, 2.0], "must be integers"),
         ([0, 1, 2, 3], "shape"),
         ([], "shape"),
@@ -64,7 +87,12 @@ def test_one_lookup(dtype, row_shape, scale):
         ("AsKsQ", "unknown card"),
         ("AsKsQs\0", "unknown card"),
         ("AsKs\udc80s", "unknown card"),
-        ("AsKsQsJs", "shape"),
+        ("AsKsQsJs", "needs 3 cards, not 4"),
+        (["AsKsQs", "AsKsJs"], "parse_hands"),
+        (np.array(["AsKsQs", "2c3c4c"]), "parse_hands"),
+        ([["As", "Ks", "Qs"], ["2c", "3c", "4c"]], "parse_hands"),
+        (np.array(["AsKsQs"]), "parse_hands"),
+        (np.array(["AsKsQs", "2c3c4c"], dtype=object), "parse_hands"),
         (["As", "", "KsQs"], "empty"),
     ],
 )
@@ -72,6 +100,90 @@ def test_one_bad_hand(cards, cause):
     for call in (HandIndex((2, 1)).index, hand_table((2, 1)).lookup):
         with pytest.raises(CardError, match=cause):
             call(cards)
+
+
+def test_a_column_of_text():
+    pandas = pytest.importorskip("pandas")
+    index = HandIndex((2, 1))
+    assert index.index(pandas.Series(["Ad", "Qc", "Th"])) == index.index([49, 40, 34])
+    with pytest.raises(CardError, match="parse_hands"):
+        index.index(pandas.Series(["AsKsQs", "2c3c4c"]))
+
+
+def test_a_batch_may_mix_signed_and_unsigned_integers():
+    index = HandIndex((2, 1))
+    found = index.index([[np.uint64(49), 40, 34], [0, 1, 2]])
+    assert found.tolist() == [index.index([49, 40, 34]), index.index([0, 1, 2])]
+    assert index.index(index.unindex([np.uint64(7), 0])).tolist() == [7, 0]
+
+
+def outcome(call, *arguments, **named):
+    try:
+        return call(*arguments, **named).tolist()
+    except CardError as error:
+        return str(error)
+
+
+def test_a_mixed_hand_reads_as_in_python():
+    rng, index = random.Random(0), HandIndex((2, 2))
+    integers = [int, np.int8, np.uint16, np.int32, np.int64, np.uint64]
+    legal = 0
+    for _ in range(2000):
+        hand = [rng.choice(integers)(rng.randrange(54)) for _ in range(rng.choice([2, 3, 3, 4]))]
+        hand.insert(rng.randrange(3), rng.choice(["As", np.str_("Kd"), "7c 2h", -1, True, 5]))
+        found = outcome(index.index, hand)
+        assert found == outcome(index.index, cards=hand), hand
+        legal += isinstance(found, int)
+    assert legal > 300
+
+
+def test_one_text_reads_as_in_python():
+    """A call by keyword is never read in C."""
+    rng, index = random.Random(0), HandIndex((2, 1), ranks=range(1, 13))
+    names = ["As", "kD", "10h", "Th", "9♣", "8♦\ufe0f", "7c", "3s"] * 4
+    names += ["2c", "X", "Jk", "1h", "A", "", "AsKd"]
+    gaps = ["", " "] * 4 + [", ", "  ", "|", "\n", "\xa0", "[", "\0", ".", "0"]
+    legal = 0
+    for _ in range(3000):
+        parts = [rng.choice(names) + rng.choice(gaps) for _ in range(rng.choice([2, 3, 3, 3, 4]))]
+        for hand in ("".join(parts), parts):
+            found = outcome(index.index, hand)
+            assert found == outcome(index.index, cards=hand), hand
+            legal += isinstance(found, int)
+    assert legal > 500
+
+
+Number = enum.IntEnum("Number", {"ACE": 49})
+Name = enum.Enum("Name", {"ACE": "Ad"}, type=str)
+
+
+@pytest.mark.parametrize(
+    "hand",
+    [
+        *("AdQc Th", "Ad, Qc | 10h", "[A♦ Q♣] [T♥]", "ad qc th\n", np.str_("AdQc Th")),
+        ["AdQc", 34],
+        (49, np.str_("Qc"), np.uint8(34)),
+        [np.int8(49), np.uint64(40), np.int64(34)],
+        [Number.ACE, 40, 34],
+        [Name.ACE, "Qc", "Th"],
+    ],
+)
+def test_a_usual_hand_needs_no_python(hand, monkeypatch):
+    index = HandIndex((2, 1))
+    right = index.index([[49, 40, 34]])[0]
+    monkeypatch.delattr(hand_index, "read_hands")
+    assert index.index(hand) == right
+
+
+def test_a_list_that_empties_while_a_number_is_read():
+    class Emptying(np.int64):
+        def __index__(self):
+            hand.clear()
+            return 0
+
+    hand = [Emptying(0), 1, 2]
+    with pytest.raises(CardError, match="needs 3 cards, not 0"):
+        HandIndex((2, 1)).index(hand)
 
 
 def test_the_methods_can_be_pickled_and_outlive_their_objects():
@@ -96,6 +208,33 @@ def test_the_methods_can_be_overridden():
             return super().index(cards) + 1000
 
     assert Counted([2]).index("2c2d") == 1000
+
+
+def test_a_lookup_follows_what_is_assigned():
+    table, hands = hand_table((2, 1), "u2"), random_hands(50, 3)
+    stored = table.lookup(hands)
+
+    def gives(right):
+        singly = [table.lookup(hand) for hand in hands]
+        return singly == table.lookup(hands).tolist() == right.tolist()
+
+    table.scale = 10
+    assert gives(stored / 10)
+    table, values = hand_table((2, 1), "u2"), table.values
+    table.values = values // 7
+    assert gives(stored // 7)
+    with pytest.raises(ValueError, match="have been replaced"):
+        table.compiled()
+    table = hand_table((2, 1), "u2")
+    table.index = HandIndex((1, 2))
+    assert gives(values[table.index.index(hands)])
+
+
+def test_a_lookup_of_ones_own_stays():
+    table = hand_table((2, 1))
+    table.lookup = len
+    table.scale = 10
+    assert table.lookup is len
 
 
 def test_the_examples_of_an_index():
@@ -141,6 +280,13 @@ print(*map(loops.lookup(values=values, **fields).lookup, hands))
 print(*hand_tables._look_up_rows(index, values, 1, hands))
 """
     assert run("python", "-c", code).stdout.split() == list("123123")
+
+
+def test_opening_a_table_leaves_numpys_allocator_as_it_was():
+    context = contextvars.Context()
+    before = context.run(get_handler_name)
+    row = context.run(hand_table, (2, 1), "u2", (2,)).lookup("AsKd 2c")
+    assert context.run(get_handler_name) == get_handler_name(row) == before
 
 
 def test_a_row_is_the_callers_alone():
