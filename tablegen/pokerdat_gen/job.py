@@ -20,7 +20,7 @@ class Sharding:
     folder: Path | None = None
     """Finished shards wait here, in a folder for each table, until that table is written."""
     workers: int = 1
-    """Local processes. With one, shards run in this process."""
+    """Local processes or threads. With one, shards run in the calling thread."""
     scheduler: str | None = None
     """The address of a Dask cluster to use instead."""
 

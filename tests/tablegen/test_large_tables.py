@@ -1,10 +1,13 @@
 import contextlib
+import doctest
 import json
 import os
 import pickle
 import signal
 import subprocess
 import sys
+import threading
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +21,7 @@ from helpers import (
     command,
     content_of,
     made,
+    not_on_windows,
     on_a_terminal,
     random_hands,
     refusal,
@@ -25,8 +29,14 @@ from helpers import (
     write,
 )
 from pokerdat import TableError
+from pokerdat_gen.job import Job, Sharding
+from pokerdat_gen.project.making import Task, make_content
+from pokerdat_gen.shards.executors import as_finished
+from pokerdat_gen.shards.filling import run_shards
+from pokerdat_gen.tables import built_in
 from pokerdat_gen.tables.strength import POINTS, SCALE, StrengthShards
 from pokerdat_odds import HandIndex, HandTable, strength
+from pokerdat_odds.indexing import hand_tables
 
 # Each run of a shard leaves its process's id in the log, and may wait for a file to go.
 SOURCE = """
@@ -83,6 +93,43 @@ def test_a_slice_of_each_strength_table(native, size, shard):
         assert stored[row] == pytest.approx(right, abs=1e-12 if size == 5 else 0.50001 / scale)
     assert stored[:, 0].mean() == pytest.approx(0.5, abs=1e-6)
     assert shard in (0, shards.count - 1)
+
+
+def test_rivers_on_threads_are_those_of_one_worker(native):
+    shards, some = StrengthShards(pokerdat.load(), 5), [0, 100, 101, 262]
+
+    def placed_values(shard):
+        return np.stack([shards.places(shard), shards.compute(shard)["values"]])
+
+    found = dict(as_finished(placed_values, some, Sharding(workers=3), frees_gil=True))
+    for shard in some:
+        assert np.array_equal(found[shard], placed_values(shard))
+
+
+def test_a_failure_on_a_thread_ends_the_build_and_its_threads(native, monkeypatch):
+    ran_on = []
+
+    def compute(self, shard):
+        ran_on.append(threading.current_thread())
+        raise TableError(f"shard {shard} failed")
+
+    # Another process would not see this.
+    monkeypatch.setattr(StrengthShards, "compute", compute)
+    with pytest.raises(TableError, match="failed"):
+        make_content(Task(built_in("strength-river"), sharding=Sharding(workers=2)))
+    assert ran_on
+    assert not any(thread.is_alive() for thread in ran_on)
+
+
+@pytest.mark.slow
+def test_two_workers_each_build_the_locked_flop_and_river(tmp_path, native, monkeypatch):
+    result = run(
+        "tablegen", "build", "strength-flop", "strength-river", "--workers", 4, cwd=tmp_path
+    )
+    assert (result.returncode, "matches" in result.stdout) == (0, True), result.stderr
+    monkeypatch.chdir(tmp_path)
+    examples = doctest.testmod(hand_tables)
+    assert (examples.failed, examples.attempted > 0) == (0, True)
 
 
 def test_a_wrong_strength_table_is_caught(native, tmp_path):
@@ -145,6 +192,55 @@ def test_shards_from_other_code_are_rebuilt(tmp_path, interrupted):
     assert HandTable(path=tmp_path / "artifacts/poker-sums.dat").values.min() == 8
 
 
+class CountedShards:
+    count = 70
+
+    def __init__(self, identity):
+        self.identity, self.placed = identity, []
+
+    def compute(self, shard):
+        return {"values": np.array([shard], dtype=np.uint8)}
+
+    def places(self, shard):
+        self.placed.append(shard)
+        return slice(shard, shard + 1)
+
+
+@pytest.mark.parametrize("workers", [1, 3])
+@pytest.mark.parametrize(("identity", "reused"), [("first", 70), ("other", 0)])
+def test_a_shard_is_placed_once_whether_kept_or_stale(tmp_path, workers, identity, reused):
+    job = Job(built_in("strength-river"), sharding=Sharding(tmp_path, workers))
+    run_shards(CountedShards("first"), job, lambda places, computed: None, frees_gil=True)
+    shards, values = CountedShards(identity), np.zeros(70, dtype=np.uint8)
+
+    def take(places, computed):
+        values[places] = computed["values"]
+
+    run_shards(shards, job, take, frees_gil=True)
+    assert sorted(shards.placed) == values.tolist() == list(range(70))
+    assert job.shards_reused == reused
+
+
+def test_a_resumed_build_holds_few_shards_at_once(tmp_path):
+    shard_bytes = 4 << 20
+
+    class WideShards(CountedShards):
+        count = 40
+
+        def compute(self, shard):
+            return {"values": np.zeros(shard_bytes, dtype=np.uint8)}
+
+    job, held = Job(built_in("strength-river"), sharding=Sharding(tmp_path, 2)), []
+    run_shards(WideShards("wide"), job, lambda places, computed: None, frees_gil=True)
+    tracemalloc.start()
+    try:
+        run_shards(WideShards("wide"), job, lambda *_: held.append(tracemalloc.get_traced_memory()))
+    finally:
+        tracemalloc.stop()
+    assert job.shards_reused == 40
+    assert shard_bytes < max(now for now, _ in held) < 4 * shard_bytes
+
+
 def test_progress_shows_the_time_left_and_ctrl_c_stops_the_workers(tmp_path, native):
     (tmp_path / "hold").touch()
     arguments = ["build", "--values", definition(tmp_path), "--out", tmp_path, "--workers", 2]
@@ -157,6 +253,16 @@ def test_progress_shows_the_time_left_and_ctrl_c_stops_the_workers(tmp_path, nat
         process.send_signal(signal.SIGINT)
         assert b"Traceback" not in read_until(None)
         assert process.wait(60) == 130
+
+
+@not_on_windows("it has no such signal")
+def test_ctrl_c_ends_several_large_builds_quietly(tmp_path, native):
+    arguments = ["build", "strength-flop", "strength-turn", "--workers", 4]
+    with started(command("tablegen"), *arguments, cwd=tmp_path, stderr=subprocess.PIPE) as process:
+        wait_until(lambda: any(tmp_path.glob("artifacts/.shards/*/*.shard")))
+        process.send_signal(signal.SIGINT)
+        _, errors = process.communicate(timeout=60)
+    assert (process.returncode, b"Warning" in errors) == (130, False), errors
 
 
 def test_dask_with_a_worker_killed_midway_gives_the_local_digest(tmp_path, digest):

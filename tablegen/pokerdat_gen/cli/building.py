@@ -62,7 +62,7 @@ def build(
     rules: RulesFiles = None,
     values: ValuesFiles = None,
     workers: Annotated[
-        int | None, typer.Option(min=1, help="Processes to use.", show_default="one for each core")
+        int | None, typer.Option(min=1, help="Cores to use.", show_default="all")
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(help="Run a large table's shards on this Dask cluster.")

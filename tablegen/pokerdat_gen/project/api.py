@@ -105,7 +105,7 @@ class Project:
             tables: As for `status`. Those that they need are built too.
             force: Build them even if they are up to date.
             update_lock: Accept new tables and versions into the lock.
-            workers: How many processes to use. By default there is one for each core.
+            workers: How many cores to use. By default, all of them.
             scheduler: The address of a Dask cluster for the shards of large tables.
             progress: Is told each step, and the share of it that is done.
 

@@ -18,12 +18,15 @@ from pokerdat_io.processes import apart_from_ctrl_c
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+# A child is stopped by killing it. Python then removes its pool's locks, with a warning.
+_QUIET_CLEAN_UP = "ignore:resource_tracker:UserWarning"
+
 
 def start_child(main: Callable[[], None], path: Iterable[str]) -> "subprocess.Popen[bytes]":
     """Run a module's function, with these folders to import from. It must call `take_pipes`."""
     code = f"import sys; sys.path[:] = sys.argv[1:]; from {main.__module__} import {main.__name__}"
     return subprocess.Popen(
-        [sys.executable, "-c", f"{code}; {main.__name__}()", *path],
+        [sys.executable, "-W", _QUIET_CLEAN_UP, "-c", f"{code}; {main.__name__}()", *path],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         **apart_from_ctrl_c(),

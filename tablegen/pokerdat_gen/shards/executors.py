@@ -1,4 +1,4 @@
-"""Run tasks here, on local processes or on a Dask cluster, through the one standard interface."""
+"""Run tasks here, on threads, on processes or on a Dask cluster, through one interface."""
 
 import multiprocessing
 import os
@@ -14,9 +14,10 @@ from concurrent.futures import (
     Executor,
     Future,
     ProcessPoolExecutor,
+    ThreadPoolExecutor,
     wait,
 )
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
@@ -41,13 +42,14 @@ class _Pool(NamedTuple):
 
 
 def as_finished(
-    work: Callable[[int], Result], shards: Iterable[int], how: Sharding
+    work: Callable[[int], Result], shards: Iterable[int], how: Sharding, frees_gil: bool = False
 ) -> Generator[tuple[int, Result], None, None]:
+    """Work that frees the GIL for nearly all of its time needs no processes on this machine."""
     if how.workers == 1 and not how.scheduler:
         yield from ((shard, work(shard)) for shard in shards)
         return
     waiting, running = iter(shards), dict[Future[Result], int]()
-    with _cluster(how.scheduler) if how.scheduler else _processes(how.workers) as pool:
+    with _pool_for(how, frees_gil) as pool:
         width = pool.count_workers()
         if not width:
             _tell_of_waiting(how.scheduler)
@@ -75,6 +77,22 @@ def _tell_of_waiting(address: str | None) -> None:
         RuntimeWarning,
         stacklevel=1,
     )
+
+
+def _pool_for(how: Sharding, frees_gil: bool) -> AbstractContextManager[_Pool]:
+    if how.scheduler:
+        return _cluster(how.scheduler)
+    return _threads(how.workers) if frees_gil else _processes(how.workers)
+
+
+@contextmanager
+def _threads(count: int) -> Iterator[_Pool]:
+    """They import nothing, and their results pass through no pipe."""
+    pool = ThreadPoolExecutor(count)
+    try:
+        yield _Pool(pool, lambda: count)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 @contextmanager

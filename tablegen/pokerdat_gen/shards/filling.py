@@ -5,7 +5,8 @@ options and every file of the team's that had been imported when it was done, an
 """
 
 import json
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator
 from contextlib import closing, nullcontext
 from functools import partial
 from pathlib import Path
@@ -22,7 +23,7 @@ from pokerdat_gen.files import fingerprints
 from pokerdat_gen.files.atomic import write_atomically
 from pokerdat_gen.files.packing import FAST, pack
 from pokerdat_gen.files.spool import Places
-from pokerdat_gen.job import Job
+from pokerdat_gen.job import Job, Sharding
 
 from .executors import as_finished
 
@@ -45,7 +46,10 @@ class Shards(Protocol):
         """Pure: the same arrays whenever and wherever it runs."""
 
     def places(self, shard: int) -> Places:
-        """The rows that it fills. These may outweigh the values, so they are never kept."""
+        """The rows that it fills. These may outweigh the values, so they are never kept.
+
+        Several threads may ask at once.
+        """
 
 
 class _Work(NamedTuple):
@@ -56,30 +60,31 @@ class _Work(NamedTuple):
 
 
 def run_shards(
-    shards: Shards, job: Job, take: Callable[[Places, Arrays], None], stage: str = ""
+    shards: Shards,
+    job: Job,
+    take: Callable[[Places, Arrays], None],
+    stage: str = "",
+    frees_gil: bool = False,
 ) -> None:
-    """Hand `take` each shard once, in no fixed order. A table may have several named stages."""
+    """Hand `take` each shard once, in no fixed order. A table may have several named stages.
+
+    `frees_gil` is as for `as_finished`. It suits only short shards, since no thread can be killed.
+    """
     work = _work_of(job, f"{stage} {shards.identity}")
 
     def path_of(shard: int) -> Path | None:
         return job.folder and job.folder / f"{stage}{shard}.shard"
 
     _keep_freed_memory()
-    missing = []
-    for shard in range(shards.count):
-        job.progress("reading finished shards", shard / shards.count)
-        kept = _kept(path_of(shard), shard, work)
-        if kept is None:
-            missing.append(shard)
-        else:
-            take(shards.places(shard), kept)
+    missing = _take_kept(shards, job, work, path_of, take)
     job.shards_reused += shards.count - len(missing)
     if not missing:
         return
 
     step = f"{len(missing):,} shards" + (f" of the {stage}" if stage else "")
     job.progress(step, 0)
-    with closing(as_finished(partial(_run, shards, work), missing, job.sharding)) as results:
+    results = as_finished(partial(_run, shards, work), missing, job.sharding, frees_gil)
+    with closing(results):
         for done, (shard, (data, places)) in enumerate(results, start=1):
             computed = _contents(tablefile.read(data, f"shard {shard}"), shard, work)
             if path := path_of(shard):
@@ -102,10 +107,53 @@ def run_here(compute: Callable[[], Arrays], job: Job, stage: str, identity: str)
     return computed
 
 
+def _take_kept(
+    shards: Shards,
+    job: Job,
+    work: _Work,
+    path_of: Callable[[int], Path | None],
+    take: Callable[[Places, Arrays], None],
+) -> list[int]:
+    """Hand on the shards that an earlier build finished, and return the others."""
+    missing = set(range(shards.count))
+    on_disk = [shard for shard in range(shards.count) if _exists(path_of(shard))]
+
+    def current_shards() -> Iterator[int]:
+        for done, shard in enumerate(on_disk):
+            job.progress("reading finished shards", done / len(on_disk))
+            if _is_current(path_of(shard), shard, work):
+                yield shard
+
+    # To find a shard's places can take longer than its values did, so the cores share that.
+    here = Sharding(workers=job.sharding.workers)
+    with closing(as_finished(shards.places, current_shards(), here, frees_gil=True)) as results:
+        for shard, places in results:
+            # Only now are its values unpacked, since dozens of shards may wait for their places.
+            kept = _kept(path_of(shard), shard, work)
+            if kept is not None:
+                take(places, kept)
+                missing.remove(shard)
+    return sorted(missing)
+
+
+def _exists(path: Path | None) -> bool:
+    return path is not None and os.path.exists(path)
+
+
 def _work_of(job: Job, identity: str) -> _Work:
     apps = job.recipe.uses
     stamp = fingerprints.sha256(f"{job.stamp} {identity} {fingerprints.of_code(apps)}")
     return _Work(job.definition, stamp, apps, fingerprints.of_code(apps, compiled=False))
+
+
+def _is_current(path: Path | None, shard: int, work: _Work) -> bool:
+    if path is None:
+        return False
+    try:
+        _check_origin(tablefile.read(path), shard, work)
+    except TableError:
+        return False
+    return True
 
 
 def _kept(path: Path | None, shard: int, work: _Work) -> Arrays | None:
@@ -141,11 +189,15 @@ def _packed(computed: Arrays, shard: int, work: _Work) -> bytes:
 
 
 def _contents(table: Table, shard: int, work: _Work) -> Arrays:
+    _check_origin(table, shard, work)
+    names = table.description.sections.keys() - {"stamp", "used"}
+    return {name: table.section(name) for name in names}
+
+
+def _check_origin(table: Table, shard: int, work: _Work) -> None:
     if table.info.table_version != shard or table.view("stamp") != f"{work.stamp}\n".encode():
         raise BuildError(f"{table.origin}: it was made by other code or options.")
     used = json.loads(bytes(table.view("used")))
     if work.definition and (changed := work.definition.adopt(used)):
         cause = "it changed during the build, or a worker has another or none"
         raise BuildError(f"{changed}: {cause}. Run the build again once all have the same.")
-    names = table.description.sections.keys() - {"stamp", "used"}
-    return {name: table.section(name) for name in names}

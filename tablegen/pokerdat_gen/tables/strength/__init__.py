@@ -80,7 +80,12 @@ def make(job: Job) -> Content:
     length = len(HandIndex(rounds))
     values = Spool((length,) if is_river else (length, 2), np.uint16, job.folder)
     shards = StrengthShards(tablefile.evaluator(standard, "hash"), board_size)
-    run_shards(shards, job, lambda places, computed: values.write(places, computed["values"]))
+
+    def place(places: Places, computed: Arrays) -> None:
+        values.write(places, computed["values"])
+
+    # A river's shard is a few long calls into C and NumPy. Other streets run Python on each board.
+    run_shards(shards, job, place, frees_gil=is_river)
     facts = {"rounds": rounds, "scale": (POINTS if is_river else SCALE,)}
     return Content("hand-values", job.name, job.version, facts, streamed={"values": values})
 
