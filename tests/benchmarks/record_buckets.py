@@ -4,6 +4,7 @@ Name the parts to run, or none for all. The times need two quiet cores.
 """
 
 import argparse
+import os
 import shutil
 import subprocess
 import sys
@@ -54,6 +55,8 @@ class Run(NamedTuple):
     seconds: float
     peak_bytes: int
     """Of all its processes' resident sizes together."""
+    busy_cores: float
+    """Processor time over the time that passed. Unlike a speed-up, it ignores a core's speed."""
 
 
 def held(name, figure, shown, least=0, most=float("inf")):
@@ -66,9 +69,14 @@ def megabytes(count):
     return f"{count / 1e6:,.1f} MB"
 
 
+def children_seconds():
+    used = os.times()
+    return used.children_user + used.children_system
+
+
 def tablegen(folder, *arguments):
     words, peak = [command("tablegen"), *map(str, arguments)], 0
-    started = time.perf_counter()
+    started, used_before = time.perf_counter(), children_seconds()
     with subprocess.Popen(words, cwd=folder, stdout=subprocess.DEVNULL) as process:
         top = psutil.Process(process.pid)
         while process.poll() is None:
@@ -79,7 +87,8 @@ def tablegen(folder, *arguments):
                 process.wait(0.1)
     if process.returncode:
         sys.exit(f"`tablegen {' '.join(words[1:])}` failed")
-    return Run(time.perf_counter() - started, peak)
+    seconds = time.perf_counter() - started
+    return Run(seconds, peak, (children_seconds() - used_before) / seconds)
 
 
 def build(scratch, built):
@@ -149,12 +158,13 @@ def workers(scratch, built):
                 f"{one.seconds:.1f} s",
                 f"{two.seconds:.1f} s",
                 held(f"two workers on {name}", gain, f"{gain:.2f}x", least=1.7),
+                f"{two.busy_cores:.2f}",
                 megabytes(two.peak_bytes),
                 megabytes(path.stat().st_size),
                 megabytes(tablefile.scan(path).description.raw_bytes),
             ]
         )
-    heading = ["Table", "One worker", "Two", "Speed-up", "Memory", "File", "Unpacked"]
+    heading = ["Table", "One worker", "Two", "Speed-up", "Busy cores", "Memory", "File", "Unpacked"]
     return markdown_table(heading, rows)
 
 

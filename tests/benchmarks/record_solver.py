@@ -4,7 +4,10 @@ It needs no peer, and can be run alone. A missed target makes that run fail.
 """
 
 import functools
+import os
 import sys
+import tempfile
+from unittest import mock
 
 import numba
 import numpy as np
@@ -139,7 +142,29 @@ def single_calls():
     return markdown_table(["Call", "On a list", "Over `score`", "On text", "Over `score`"], rows)
 
 
-MEASURES = (board_vectors, whole_boards, compiled_loops, single_calls)
+def keep_each(function, arguments):
+    return list(map(function, arguments))
+
+
+def waits_for_rows():
+    """How a single `lookup` depends on where its row lies. These have no target of their own."""
+    score, rows = pokerdat.load().score, []
+    with tempfile.TemporaryDirectory() as cache, mock.patch.dict(os.environ, POKERDAT_CACHE=cache):
+        flop, river = hand_table((2, 3), "u2", (2,), 65_535), hand_table((2, 5), "u1")
+        for name, table, count, loop in [
+            ("Two floats, 1,000 flops", flop, 1000, call_each),
+            ("Two floats, 20,000 flops, every row kept", flop, 20_000, keep_each),
+            ("An integer, 400,000 rivers", river, 400_000, call_each),
+        ]:
+            hands = distinct_hands(count, sum(table.index.rounds)).tolist()
+            texts = list(map(pokerdat.format_cards, hands))
+            works = (functools.partial(loop, call, texts) for call in (table.lookup, score))
+            ours, theirs = race(2 * MILLION // count, *works)
+            rows.append([name, f"{ours / count * 1e9:.0f} ns", f"{ours / theirs:.2f}x"])
+    return markdown_table(["`lookup` on text", "Time", "Over `score`"], rows)
+
+
+MEASURES = (board_vectors, whole_boards, compiled_loops, single_calls, waits_for_rows)
 
 if __name__ == "__main__":
     for measure in MEASURES:

@@ -95,9 +95,30 @@ def hands_of_deck(count, size, deck):
     return distinct_hands(count, size, len(deck), lowest=deck[0])
 
 
+def cached_reference(poker, size, count):
+    """For work that the processor limits: the arithmetic of a batch, over one block many times.
+
+    A whole batch streams through the shared cache, so a busy host can double its time.
+    """
+    mix, rows = reference_library(poker.info.kernel).mix_bytes, 20_480
+    hands, out = noise(b"block", np.uint8, rows * size), np.empty(rows, dtype=np.uint16)
+    table = noise(b"table", np.uint16, 1 << 15)
+    arguments = hands.ctypes, ctypes.c_size_t(rows), size, table.ctypes, out.ctypes
+
+    def reference():
+        for _ in range(count // rows):
+            mix(*arguments)
+
+    return reference
+
+
 def batch(size, dtype, layout, count, rules="standard"):
     poker = pokerdat.load(rules=rules, layout=layout)
     hands = hands_of_deck(count, size, poker.deck).astype(dtype)
+    work = functools.partial(poker.score_many, hands)
+    if layout == "multiset":
+        return Workload(work, cached_reference(poker, size, count), 300, work)
+
     library = reference_library(poker.info.kernel)
     if layout == "machine":
         function, table = library.chase, noise(b"table", np.uint32, 1 << 20).copy()
@@ -109,7 +130,6 @@ def batch(size, dtype, layout, count, rules="standard"):
         out = np.empty(count, dtype=np.uint16)
         function(hands.ctypes, ctypes.c_size_t(count), size, table.ctypes, out.ctypes)
 
-    work = functools.partial(poker.score_many, hands)
     return Workload(work, reference, 300 if layout != "machine" and dtype == np.uint8 else 60, work)
 
 
@@ -122,7 +142,7 @@ def single_calls(as_text, count):
 
 
 def other_form(form, count):
-    """The same hands as `batch-7`, held another way, beside the same reference."""
+    """The same hands as `batch-7`, held another way."""
     poker, hands = pokerdat.load(), distinct_hands(count, 7)
     if form == "masks":
         work = functools.partial(poker.score_masks, masks_of(hands))
@@ -137,7 +157,10 @@ def other_form(form, count):
     else:
         texts = list(map(pokerdat.format_cards, hands[: count // 50].tolist())) * 5
         work = functools.partial(pokerdat.parse_hands, texts)
-    return batch(7, np.uint8, "hash", count)._replace(work=work, rounds=100, counted=work)
+    if form in ("padded", "text"):
+        # With a tenth of the hands, they hardly wait for memory.
+        return Workload(work, cached_reference(poker, 7, count), 100, work)
+    return Workload(work, batch(7, np.uint8, "hash", count).reference, 100, work)
 
 
 def card_by_card(count):
