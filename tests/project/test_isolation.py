@@ -113,3 +113,12 @@ def test_a_fault_in_a_helper_is_named_with_its_line(team):
     team.list('[tables.mine]\nrules = "r.py"')
     with pytest.raises(TableError, match="in helper.py, line 2: ZeroDivisionError"):
         team.build()
+
+
+def test_a_definition_has_a_loader_as_a_script_does(team):
+    team.write("rules/step.txt", "2")
+    imports = "import pkgutil; STEP = int(pkgutil.get_data(__name__, 'step.txt'))"
+    team.rules("rules/r.py", body="return max(cards) // 4 // STEP", imports=imports)
+    team.list('[tables.mine]\nrules = "rules/r.py"\ninputs = ["rules/step.txt"]')
+    team.build()
+    assert pokerdat.load(team.project.path_of("mine")).top_score == 7

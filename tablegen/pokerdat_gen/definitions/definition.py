@@ -6,7 +6,7 @@ import tempfile
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import chdir, contextmanager, nullcontext, suppress
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import source_from_cache
 from pathlib import Path
 from types import ModuleType
@@ -108,7 +108,9 @@ class Definition:
         # Dataclasses look their module up by its name.
         module = sys.modules[name] = ModuleType(name)
         module.__file__, module.__package__ = self._file, self._package
-        module.__spec__ = ModuleSpec(name, None)
+        # The loader runs nothing. From Python 3.15 a traceback warns of a module that has none.
+        module.__loader__ = loader = SourceFileLoader(name, self._file)
+        module.__spec__ = ModuleSpec(name, loader)
         try:
             exec(compile(self._text, self._file, "exec", dont_inherit=True), vars(module))
         except (Exception, SystemExit) as error:
