@@ -86,7 +86,9 @@ def run_shards(
     results = as_finished(partial(_run, shards, work), missing, job.sharding, frees_gil)
     with closing(results):
         for done, (shard, (data, places)) in enumerate(results, start=1):
-            computed = _contents(tablefile.read(data, f"shard {shard}"), shard, work)
+            table = tablefile.read(data, f"shard {shard}")
+            _check_origin(table, shard, work)
+            computed = _arrays_of(table)
             if path := path_of(shard):
                 write_atomically(path, data)
             take(places, computed)
@@ -121,7 +123,7 @@ def _take_kept(
     def current_shards() -> Iterator[int]:
         for done, shard in enumerate(on_disk):
             job.progress("reading finished shards", done / len(on_disk))
-            if _is_current(path_of(shard), shard, work):
+            if _open_current(path_of(shard), shard, work) is not None:
                 yield shard
 
     # To find a shard's places can take longer than its values did, so the cores share that.
@@ -146,20 +148,23 @@ def _work_of(job: Job, identity: str) -> _Work:
     return _Work(job.definition, stamp, apps, fingerprints.of_code(apps, compiled=False))
 
 
-def _is_current(path: Path | None, shard: int, work: _Work) -> bool:
+def _open_current(path: Path | None, shard: int, work: _Work) -> Table | None:
+    """None if it is absent, damaged or out of date. Its values stay packed."""
     if path is None:
-        return False
+        return None
     try:
-        _check_origin(tablefile.read(path), shard, work)
+        table = tablefile.read(path)
+        _check_origin(table, shard, work)
     except TableError:
-        return False
-    return True
+        return None
+    return table
 
 
 def _kept(path: Path | None, shard: int, work: _Work) -> Arrays | None:
-    """None if it is absent, damaged or out of date."""
+    """None also if its values do not unpack."""
+    table = _open_current(path, shard, work)
     try:
-        return _contents(tablefile.read(path), shard, work) if path else None
+        return None if table is None else _arrays_of(table)
     except TableError:
         return None
 
@@ -188,8 +193,7 @@ def _packed(computed: Arrays, shard: int, work: _Work) -> bytes:
     return pack(Content("shard", "shard", shard, {}, sections | computed), FAST)
 
 
-def _contents(table: Table, shard: int, work: _Work) -> Arrays:
-    _check_origin(table, shard, work)
+def _arrays_of(table: Table) -> Arrays:
     names = table.description.sections.keys() - {"stamp", "used"}
     return {name: table.section(name) for name in names}
 
