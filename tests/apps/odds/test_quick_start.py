@@ -4,6 +4,7 @@ import ast
 import inspect
 import itertools
 import os
+import re
 import subprocess
 
 import pytest
@@ -65,7 +66,9 @@ def test_every_name_is_there_before_its_first_use():
     assert listed.split() == sorted(public)
     python(f"from pokerdat_odds import *; {', '.join(public)}; tablekit.duels")
     page = python("import pokerdat_odds; help(pokerdat_odds)")
-    assert all(words in page for words in ["class HandIndex", "class Range", "winners(hands"])
+    # A newer pydoc breaks a long signature after its bracket.
+    for pattern in ["class HandIndex", "class Range", r"winners\(\s*hands"]:
+        assert re.search(pattern, page)
     with pytest.raises(AttributeError, match="no attribute 'equitty'"):
         _ = pokerdat_odds.equitty
 
