@@ -135,6 +135,9 @@ class Lookup:
 
     def index(self, cards: Any) -> Any: ...
     def lookup(self, cards: Any) -> Any: ...
+    def pass_all_on(self) -> None:
+        """From now on, take no hand from Python."""
+
     def entry(self) -> tuple[int, int]:
         """The addresses of a function, as in the runtime's native/entry.h, and of its context."""
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+from copy import copy
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -23,12 +25,14 @@ if TYPE_CHECKING:
 
     from pokerdat_odds._native import Lookup
 
+_REPLACEABLE = ("index", "values", "scale")
+
 
 class HandTable:
     """Values for every hand, such as strengths or buckets. It opens as by `pokerdat.open_table`.
 
     A pickle holds only the way to open the same content or, if it came as bytes or from an open
-    file, the packed table.
+    file, the packed table. An `index`, `values` or `scale` that you assign goes with it.
 
     Args:
         name, path, source, digest, cache, data, package: As for `pokerdat.open_table`.
@@ -48,7 +52,7 @@ class HandTable:
     """The stored integers, read-only, by `index`."""
     scale: int
     """What they are divided by."""
-    _quick_lookup: object = None
+    _quick: Lookup | None = None
 
     def __init__(
         self,
@@ -77,31 +81,43 @@ class HandTable:
         else:
             # There is no way back to an open file or to the caller's bytes.
             self._open = partial(_of_table, table)
-        self._read(table)
+        self._hold(table.info, _Rows.of(table))
 
-    def _read(self, table: pokerdat.Table) -> None:
-        self.info = table.info
-        self.index, self.scale = read_index(table)
-        self.values = shared_section(table, "values")
-        self._as_opened = self.index, self.values, self.scale
+    def _hold(self, info: pokerdat.Info, rows: _Rows) -> None:
+        self.info = info
+        self.index, self.values, self.scale = rows.index, rows.values, rows.scale
+        self._as_opened = rows
         # As in HandIndex.
         if HAS_LOOPS and type(self).lookup is _PLAIN_LOOKUP:
-            self.lookup = self._quick_lookup = self._lookup(0).lookup  # type: ignore[method-assign]
+            self._quick_rows = copy(rows)
+            self._quick = self._lookup(self._quick_rows, column=0)
+            self.lookup = self._quick.lookup  # type: ignore[method-assign]
 
     # A type checker would take this to allow any attribute.
     if not TYPE_CHECKING:
 
         def __setattr__(self, name: str, value: Any) -> None:
             super().__setattr__(name, value)
-            # The method in C holds what the table was opened with.
-            if name in ("index", "values", "scale") and self.lookup is self._quick_lookup:
+            if name not in _REPLACEABLE or self._quick is None:
+                return
+            # The method in C reads the table as it was opened, and a caller may have kept it.
+            setattr(self._quick_rows, name, value)
+            self._quick.pass_all_on()
+            # Unlike that one, the plain method pickles with what was assigned.
+            if self.lookup == self._quick.lookup:
                 del self.lookup
 
     def __repr__(self) -> str:
         return f"<HandTable {self.info.name}: {len(self.index):,} classes of {self.index.rounds}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _reopen, (self._open, self.info.digest)
+        replaced = {
+            name: getattr(self, name)
+            for name in _REPLACEABLE
+            if getattr(self, name) is not getattr(self._as_opened, name)
+        }
+        # The second part of a state is restored by assignment, so `__setattr__` sees it.
+        return _reopen, (self._open, self.info.digest), (None, replaced)
 
     def lookup(self, cards: ArrayLike) -> NDArray[Any]:
         """The values of each hand: floats, unless `scale` is 1.
@@ -112,7 +128,7 @@ class HandTable:
         Raises:
             CardError: A card is repeated or not in the deck, or the shape is wrong.
         """
-        return _look_up_rows(self.index, self.values, self.scale, cards)
+        return _Rows(self.index, self.values, self.scale).lookup(cards)
 
     def compiled(self, column: int | None = None) -> Compiled:
         """One hand's stored integer, as a function that code under `numba.njit` can call.
@@ -129,13 +145,13 @@ class HandTable:
             ImportError: Numba is not installed.
             RuntimeError: The C extension is missing.
         """
-        index, values, _ = self._as_opened
-        if self.index is not index or self.values is not values:
+        rows = self._as_opened
+        if self.index is not rows.index or self.values is not rows.values:
             raise ValueError(
                 f"the index or values of {self.info.name} have been replaced: in the compiled "
                 "loop, read your own values at the numbers from index.compiled()"
             )
-        columns = values.reshape(len(values), -1).T
+        columns = rows.values.reshape(len(rows.values), -1).T
         if column is None and len(columns) > 1:
             raise ValueError(
                 f"{self.info.name} has {len(columns)} values for each hand: say which, as in "
@@ -144,35 +160,45 @@ class HandTable:
         column = 0 if column is None else whole_number("column", column, 0, len(columns) - 1)
         if columns.dtype == np.uint64 and columns[column].max() >= 2**63:
             raise ValueError(f"{self.info.name} has values too great for a signed 64-bit result")
-        return compile_lookup(self._lookup(column), key=(self.info.digest, column))
+        return compile_lookup(self._lookup(rows, column), key=(self.info.digest, column))
 
-    def _lookup(self, column: int) -> Lookup:
-        index, values, scale = self._as_opened
+    def _lookup(self, rows: _Rows, column: int) -> Lookup:
         return loops.lookup(
-            configured=index._configured,
-            values=values,
+            configured=rows.index._configured,
+            values=rows.values,
             column=column,
-            scale=scale,
-            otherwise=partial(_look_up_rows, index, values, scale),
+            scale=rows.scale,
+            otherwise=rows.lookup,
             reduced=(_reopen_lookup, (self._open, self.info.digest, column)),
         )
 
 
-def _look_up_rows(
-    index: HandIndex, values: NDArray[Any], scale: int, cards: ArrayLike
-) -> NDArray[Any]:
-    def scaled(numbers: NDArray[np.int64]) -> NDArray[Any]:
-        stored: NDArray[Any] = values.take(numbers, axis=0)
-        return stored if scale == 1 else np.divide(stored, scale)
+@dataclass
+class _Rows:
+    """What a look-up reads. C holds this and not the table, which would never be collected."""
 
-    numbers = index.index(cards)
-    if not numbers.ndim:
-        return scaled(numbers)
-    dtype = values.dtype if scale == 1 else np.float64
-    found = np.empty((len(numbers), *values.shape[1:]), dtype=dtype)
-    for part in short_runs(len(numbers)):
-        found[part] = scaled(numbers[part])
-    return found
+    index: HandIndex
+    values: NDArray[Any]
+    scale: int
+
+    @classmethod
+    def of(cls, table: pokerdat.Table) -> _Rows:
+        index, scale = read_index(table)
+        return cls(index, shared_section(table, "values"), scale)
+
+    def lookup(self, cards: ArrayLike) -> NDArray[Any]:
+        numbers = self.index.index(cards)
+        if not numbers.ndim:
+            return self._scaled(numbers)
+        dtype = self.values.dtype if self.scale == 1 else np.float64
+        found = np.empty((len(numbers), *self.values.shape[1:]), dtype=dtype)
+        for part in short_runs(len(numbers)):
+            found[part] = self._scaled(numbers[part])
+        return found
+
+    def _scaled(self, numbers: NDArray[np.int64]) -> NDArray[Any]:
+        stored: NDArray[Any] = self.values.take(numbers, axis=0)
+        return stored if self.scale == 1 else np.divide(stored, self.scale)
 
 
 def read_index(table: pokerdat.Table) -> tuple[HandIndex, int]:
@@ -206,9 +232,13 @@ def index_facts(index: HandIndex) -> dict[str, tuple[int, ...]]:
 
 
 def _of_table(table: pokerdat.Table) -> HandTable:
+    return _of_rows(table.info, _Rows.of(table), partial(_of_table, table))
+
+
+def _of_rows(info: pokerdat.Info, rows: _Rows, open_again: partial[HandTable]) -> HandTable:
     opened = HandTable.__new__(HandTable)
-    opened._open = partial(_of_table, table)
-    opened._read(table)
+    opened._open = open_again
+    opened._hold(info, rows)
     return opened
 
 
@@ -219,11 +249,14 @@ def _reopen(open_again: partial[HandTable], digest: str) -> HandTable:
     """A pool sends the table along with every task; check it only for the first."""
     if digest not in _reopened:
         _reopened[digest] = open_again()
-    return _reopened[digest]
+    checked = _reopened[digest]
+    # Each is an object of its own, so that what is assigned to one reaches no other.
+    return _of_rows(checked.info, checked._as_opened, checked._open)
 
 
 def _reopen_lookup(open_again: partial[HandTable], digest: str, column: int) -> Lookup:
-    return _reopen(open_again, digest)._lookup(column)
+    table = _reopen(open_again, digest)
+    return table._lookup(table._as_opened, column)
 
 
 _PLAIN_LOOKUP = HandTable.lookup

@@ -42,7 +42,7 @@ static void find_numpy_api(Lookup *self)
     PyObject *core = PyImport_ImportModule("numpy._core._multiarray_umath");
     PyObject *capsule = core ? PyObject_GetAttrString(core, "_ARRAY_API") : NULL;
     PyErr_Clear();
-    self->has_numpy_api = capsule && read_numpy_api(capsule, &self->numpy);
+    self->answers_python = capsule && read_numpy_api(capsule, &self->numpy);
     Py_XDECREF(capsule);
     Py_XDECREF(core);
 }
@@ -64,7 +64,7 @@ static void fill(fields *f, Lookup *self)
         return;
     find_numpy_api(self);
     self->dtype = dtype_of_results(self);
-    const int makes_arrays = self->has_numpy_api && self->values.ndim > 1;
+    const int makes_arrays = self->answers_python && self->values.ndim > 1;
     f->failed = !self->dtype || (makes_arrays && !cache_allocator(&self->numpy));
 }
 

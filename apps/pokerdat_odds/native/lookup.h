@@ -5,7 +5,7 @@
 #include "numpy_api.h"
 #include "unindex.h"
 
-/* Nothing changes it once it is made. */
+/* Once it is made, only `answers_python` changes. */
 typedef struct {
     PyObject_HEAD
     const pd_hand_index *index;
@@ -16,7 +16,7 @@ typedef struct {
     int is_signed;
     double scale; /* what Python's results are divided by; 0 leaves them as integers */
 
-    int has_numpy_api; /* without it, every call from Python goes to `otherwise` */
+    int answers_python; /* if not, as without NumPy's API, such a call goes to `otherwise` */
     numpy_api numpy;
     PyObject *dtype; /* of Python's results */
     PyObject *configured; /* owns `index` */

@@ -85,13 +85,19 @@ static PyObject *look_up(PyObject *object, FIELD_PARAMETERS)
 {
     const Lookup *self = (Lookup *)object;
     uint8_t cards[CARDS];
-    if (unnamed == 1 && !names && self->has_numpy_api &&
+    if (unnamed == 1 && !names && self->answers_python &&
         read_one_hand(values[0], &self->numpy, cards, self->index->cards)) {
         const int64_t number = pd_index_hand(self->index, cards);
         if (number >= 0)
             return results_of(self, number);
     }
     return pass_on(self->otherwise, values, unnamed, names);
+}
+
+static PyObject *pass_all_on(PyObject *self, PyObject *Py_UNUSED(nothing))
+{
+    ((Lookup *)self)->answers_python = 0;
+    return Py_NewRef(Py_None);
 }
 
 static int64_t look_up_items(const void *context, const char *items, ptrdiff_t count,
@@ -140,6 +146,7 @@ static void destroy(PyObject *object)
 static PyMethodDef methods[] = {
     LOOK_UP_AS("index", "The number of one hand, or of each of a batch. See `HandIndex.index`."),
     LOOK_UP_AS("lookup", "The values of one hand, or of each of a batch. See `HandTable.lookup`."),
+    {"pass_all_on", pass_all_on, METH_NOARGS, NULL},
     {"entry", entry, METH_NOARGS, NULL},
     {"__reduce__", reduce, METH_NOARGS, NULL},
     {NULL, NULL, 0, NULL},

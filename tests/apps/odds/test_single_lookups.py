@@ -210,24 +210,41 @@ def test_the_methods_can_be_overridden():
     assert Counted([2]).index("2c2d") == 1000
 
 
-def test_a_lookup_follows_what_is_assigned():
+@pytest.mark.parametrize("name", ["index", "values", "scale"])
+def test_a_lookup_follows_what_is_assigned(name):
     table, hands = hand_table((2, 1), "u2"), random_hands(50, 3)
-    stored = table.lookup(hands)
+    others = {"index": HandIndex((1, 2)), "values": table.values // 7, "scale": 10}
+    kept = table.lookup
+    setattr(table, name, others[name])
+    right = (table.values[table.index.index(hands)] / table.scale).tolist()
+    calls = [kept, table.lookup, copy.copy(table).lookup, copy.deepcopy(table).lookup]
+    calls += [pickle.loads(pickle.dumps(table)).lookup, pickle.loads(pickle.dumps(table.lookup))]
+    for call in calls:
+        assert [call(hand) for hand in hands] == call(hands).tolist() == right
 
-    def gives(right):
-        singly = [table.lookup(hand) for hand in hands]
-        return singly == table.lookup(hands).tolist() == right.tolist()
 
-    table.scale = 10
-    assert gives(stored / 10)
-    table, values = hand_table((2, 1), "u2"), table.values
-    table.values = values // 7
-    assert gives(stored // 7)
+def test_a_kept_lookup_follows_every_assignment():
+    table = hand_table((2, 1), "u2")
+    kept, stored = table.lookup, table.lookup("AsKd 2c")
+    for scale in (10, 4, 1):
+        table.scale = scale
+        assert kept("AsKd 2c") == stored / scale
+
+
+def test_replaced_values_are_not_compiled():
+    table = hand_table((2, 1), "u2")
+    table.values = table.values // 7
     with pytest.raises(ValueError, match="have been replaced"):
         table.compiled()
+
+
+def test_copies_share_their_values_and_no_assignment():
     table = hand_table((2, 1), "u2")
-    table.index = HandIndex((1, 2))
-    assert gives(values[table.index.index(hands)])
+    first, second = copy.copy(table), copy.copy(table)
+    assert first.values is second.values
+    first.scale = 10
+    for other in (second, pickle.loads(pickle.dumps(table))):
+        assert other.lookup("AsKd 2c") == table.lookup("AsKd 2c") != first.lookup("AsKd 2c")
 
 
 def test_a_lookup_of_ones_own_stays():
@@ -277,7 +294,7 @@ values[numbers] = 1, 2, 3
 fields = dict(configured=index._configured, column=0, scale=1, otherwise=None, reduced=())
 hands = index.unindex(numbers)
 print(*map(loops.lookup(values=values, **fields).lookup, hands))
-print(*hand_tables._look_up_rows(index, values, 1, hands))
+print(*hand_tables._Rows(index, values, 1).lookup(hands))
 """
     assert run("python", "-c", code).stdout.split() == list("123123")
 
