@@ -21,11 +21,12 @@ def as_cards(cards: ArrayLike, pad: int | None = None) -> NDArray[Any]:
     """The last axis holds a row's cards. With `pad`, a list's rows may differ in length."""
     if type(cards) is np.ndarray and cards.dtype.kind in "iu":
         return cards
-    _refuse_masked(cards, "a card", inner_axes=1)
     try:
         hands = np.asarray(cards)
     except ValueError:
         hands = _filled_up(cards, pad)
+    if (masked := _first_masked(cards, hands.ndim)) is not None:
+        raise CardError(f"{row_name(masked[:-1], hands.shape[:-1])}: a card is masked")
     if not hands.size:
         return np.empty(hands.shape, dtype=np.uint8)
     if hands.dtype.kind not in "iu" and hands.ndim:
@@ -41,14 +42,15 @@ def as_cards(cards: ArrayLike, pad: int | None = None) -> NDArray[Any]:
 
 def as_masks(masks: ArrayLike) -> NDArray[np.uint64]:
     """Narrower integers are refused, as they are far likelier to be cards."""
-    _refuse_masked(masks, "it", inner_axes=0)
     if isinstance(masks, (list, tuple)):
         items = np.array(masks, dtype=object)
+        _refuse_masked(masks, items.shape)
         for place, item in np.ndenumerate(items):
             if not _is_integer(item) or not 0 <= item < 2**64:
                 raise CardError(f"{row_name(place, items.shape)}: it is no mask of 64 bits")
         return items.astype(np.uint64)
     array = np.asarray(masks)
+    _refuse_masked(masks, array.shape)
     if array.size and (array.dtype.kind not in "iu" or array.dtype.itemsize != 8):
         raise CardError(f"masks must be 64-bit integers, not of type {array.dtype}")
     # A negative number keeps its high bits, which are no cards.
@@ -59,8 +61,8 @@ def as_masks(masks: ArrayLike) -> NDArray[np.uint64]:
 
 def as_scores(scores: ArrayLike, top_score: int) -> NDArray[Any]:
     """Integers from 0 to the top score."""
-    _refuse_masked(scores, "it", inner_axes=0)
     array = np.asarray(scores)
+    _refuse_masked(scores, array.shape)
     if not array.size:
         return np.empty(array.shape, dtype=np.uint16)
     if isinstance(scores, (list, tuple)) and any(map(_is_boolean, np.array(scores, object).flat)):
@@ -80,12 +82,25 @@ def row_name(place: Sequence[int], shape: tuple[int, ...]) -> str:
     return f"row {place[0] if shape else 0}"
 
 
-def _refuse_masked(given: object, what: str, inner_axes: int) -> None:
-    """asarray would silently uncover them."""
-    mask = getattr(given, "mask", None) if isinstance(given, np.ndarray) else None
-    if mask is not None and mask.dtype == bool and mask.any():
-        leading = mask.shape[: max(0, mask.ndim - inner_axes)]
-        raise CardError(f"{row_name(np.argwhere(mask)[0], leading)}: {what} is masked")
+def _refuse_masked(given: object, shape: tuple[int, ...]) -> None:
+    if (masked := _first_masked(given, len(shape))) is not None:
+        raise CardError(f"{row_name(masked, shape)}: it is masked")
+
+
+def _first_masked(given: object, axes: int) -> list[int] | None:
+    """The place of an item that asarray would silently uncover, in an array or a list of rows."""
+    if isinstance(given, np.ndarray):
+        mask = getattr(given, "mask", None)
+        if mask is not None and mask.dtype == bool and mask.any():
+            return list(np.argwhere(mask)[0])
+    elif isinstance(given, (list, tuple)) and axes > 1:
+        # Most long lists hold only plain rows, which their types show at once.
+        if axes == 2 and set(map(type, given)) <= {list, tuple, np.ndarray}:
+            return None
+        for number, part in enumerate(given):
+            if (place := _first_masked(part, axes - 1)) is not None:
+                return [number, *place]
+    return None
 
 
 def _filled_up(rows: Any, pad: int | None) -> NDArray[Any]:
@@ -107,4 +122,6 @@ def _is_integer(item: object) -> bool:
 
 
 def _is_boolean(item: object) -> bool:
+    if isinstance(item, np.ndarray):
+        return item.dtype.type is np.bool_
     return isinstance(item, (bool, np.bool_))

@@ -107,11 +107,22 @@ def test_lists_and_empty_input(poker):
         ([[1, 2**70]], "object"),
         ([[1, 2], [3]], "same number"),
         (np.ma.array([[1, 2], [3, 4]], mask=[[0, 0], [0, 1]]), "row 1: a card is masked"),
+        (list(np.ma.masked_equal([[1, 2], [3, 4]], 4)), "row 1: a card is masked"),
+        ([[[1, 2], np.ma.masked_equal([3, 4], 4)]], r"row \(0, 1\) .*: a card is masked"),
+        ([[2, 3], [4, np.array(True)]], "row 1: a boolean"),
     ],
 )
 def test_other_input_is_refused(poker, cards, cause):
     with pytest.raises(CardError, match=cause):
         poker.score_many(cards)
+
+
+def test_masked_masks_and_scores_are_refused(poker):
+    numbers = np.ma.masked_equal(np.array([[31, 62], [124, 248]], dtype=np.uint64), 124)
+    for call in (poker.score_masks, poker.classic_rank):
+        for given in (numbers, list(numbers)):
+            with pytest.raises(CardError, match=r"row \(1, 0\) .*: it is masked"):
+                call(given)
 
 
 def test_out_is_filled_and_returned(poker, one_by_one):

@@ -12,6 +12,7 @@ from pokerdat_odds.combos import NUMBERS, Floats, Hands, Numbers
 from pokerdat_odds.combos.preflop import BOARDS, preflop
 from pokerdat_odds.extension import loops, tables_of
 from pokerdat_odds.games import Game, Judge, find_game
+from pokerdat_odds.reading.masked import has_masked
 from pokerdat_odds.work import Workers, whole_number
 
 from .reading import read_spot
@@ -167,12 +168,12 @@ def _is_ragged(given: Any) -> bool:
 
 
 def _as_array(name: str, given: Any) -> NDArray[Any]:
-    if np.ma.is_masked(given):
-        raise ValueError(f"{name} has masked items")
     try:
         array = np.asarray(given)
     except ValueError:
         raise ValueError(f"{name} must have the same shape in every row") from None
+    if has_masked(given, array.ndim):
+        raise ValueError(f"{name} has masked items")
     if not array.size:
         return array.astype(np.int8) if array.dtype.kind == "f" else array
     if array.dtype.kind not in "iuOUT" or not array.ndim:

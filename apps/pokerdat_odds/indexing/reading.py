@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pokerdat import CardError, parse_cards
 from pokerdat_odds.combos import Hands
+from pokerdat_odds.reading.masked import has_masked
 
 _BATCH_OF_TEXTS = "For a batch of texts, pass pokerdat.parse_hands(texts)"
 
@@ -37,7 +38,7 @@ def read_integers(values: Any, error: type[ValueError], name: str) -> NDArray[An
     array = _as_array(values, error, name)
     if isinstance(values, (list, tuple)):
         array = _by_its_items(array, np.array(values, dtype=object), error, name)
-    if array.size and (array.dtype.kind not in "iu" or np.ma.is_masked(array)):
+    if array.size and (array.dtype.kind not in "iu" or has_masked(values, array.ndim)):
         raise error(f"{name} must be integers, and none masked; these are {array.dtype}")
     return np.asarray(array)
 
@@ -47,6 +48,8 @@ def _by_its_items(
 ) -> NDArray[Any]:
     """NumPy makes integers of booleans among integers, and floats of uint64 among signed ones."""
     types = set(map(type, items.flat))
+    if np.ndarray in types:
+        types = {np.asarray(item).dtype.type for item in items.flat}
     if types & {bool, np.bool_}:
         raise error(f"{name} must be integers, not booleans")
     if array.dtype.kind == "f" and all(issubclass(each, (int, np.integer)) for each in types):

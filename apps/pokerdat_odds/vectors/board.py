@@ -13,6 +13,7 @@ from pokerdat_odds.combos import COMBOS, Floats, combo_name
 from pokerdat_odds.extension import loops
 from pokerdat_odds.games import find_game, read_cards
 from pokerdat_odds.ranges import Range, weights_in
+from pokerdat_odds.reading.masked import has_masked
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -133,7 +134,7 @@ def _as_floats(reach: Any) -> Floats:
         raise ValueError("every row of weights must have 1,326 numbers") from None
     if given.dtype.kind not in "buif":
         raise ValueError(f"weights must be real numbers, not {given.dtype}")
-    if given is not reach and np.ma.is_masked(reach):
+    if given is not reach and has_masked(reach, given.ndim):
         raise ValueError("no weight may be masked: fill those with 0")
     if given.shape[-1:] != (COMBOS,):
         raise ValueError(f"weights must have the shape (..., 1326), not {given.shape}")

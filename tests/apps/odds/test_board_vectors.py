@@ -104,6 +104,7 @@ def with_weight(value, place):
         (None, "real numbers"),
         ([[1] * 1326, [1]], "every row"),
         (np.ma.masked_equal(np.arange(1326), 5), "masked"),
+        ([np.ones(1326), np.ma.masked_equal(np.arange(1326), 5)], "masked"),
     ],
 )
 def test_bad_weights(weights, cause):

@@ -163,6 +163,7 @@ def test_a_bad_row_is_named(hand, board, words):
     [
         ([[0, 1], [2, 3]], None, "hands must be"),
         ([[[0.0, 1], [2, 3]]], None, "whole numbers"),
+        ([[[0, 1], np.ma.masked_equal([2, 3], 3)]], None, "hands has masked items"),
         ([["AhKh"]], None, "2 to 10 players"),
         ([["AhKh", "QQ+"]], None, "player 2: row 0"),
         ([["AhKh", "QsQd"]] * 3, ["2c3c4c"] * 2, "a row for each of the 3"),

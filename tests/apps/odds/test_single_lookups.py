@@ -84,6 +84,8 @@ def test_one_lookup(dtype, row_shape, scale):
         (np.array([0, 1, 256 + 3]), "unknown card 259"),
         (np.array([0, 1, 2.0]), "must be integers"),
         (np.ma.masked_equal([0, 1, 2], 2), "masked"),
+        ([[3, 4, 5], np.ma.masked_equal([0, 1, 2], 2)], "masked"),
+        ([0, np.array(True), 2], "booleans"),
         ("AsKsQ", "unknown card"),
         ("AsKsQs\0", "unknown card"),
         ("AsKs\udc80s", "unknown card"),

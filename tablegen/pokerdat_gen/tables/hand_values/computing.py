@@ -78,7 +78,8 @@ class OwnShards(ABC):
         except Exception as error:
             cause = failure(error, self.definition)
             raise BuildError(f"{self.path}: {field} failed: {cause}") from None
-        if np.ma.is_masked(returned):
+        is_list_of_rows = given.ndim > 1 and isinstance(returned, (list, tuple))
+        if any(map(np.ma.is_masked, returned if is_list_of_rows else [returned])):
             raise BuildError(f"{self.path}: {field} gave masked values. Fill them with numbers.")
         if given.shape[: len(shape)] != shape or given.dtype.kind not in "buif" or not given.size:
             found = f"{given.dtype} of shape {given.shape} for {len(cards)} {what}"
