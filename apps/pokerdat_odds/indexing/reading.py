@@ -36,9 +36,11 @@ def read_hands(cards: ArrayLike, size: int) -> NDArray[Any]:
 def read_integers(values: Any, error: type[ValueError], name: str) -> NDArray[Any]:
     """An array of any shape. Nothing is rounded, and no boolean or masked value passes."""
     array = _as_array(values, error, name)
-    if isinstance(values, (list, tuple)):
+    is_list = isinstance(values, (list, tuple))
+    if is_list:
         array = _by_its_items(array, np.array(values, dtype=object), error, name)
-    if array.size and (array.dtype.kind not in "iu" or has_masked(values, array.ndim)):
+    is_masked = has_masked(values if is_list else array, array.ndim)
+    if array.size and (array.dtype.kind not in "iu" or is_masked):
         raise error(f"{name} must be integers, and none masked; these are {array.dtype}")
     return np.asarray(array)
 

@@ -104,6 +104,17 @@ def test_one_bad_hand(cards, cause):
             call(cards)
 
 
+def test_what_turns_into_a_masked_array_is_refused():
+    class Column:
+        def __array__(self, dtype=None, copy=None):
+            return np.ma.masked_equal([0, 1, 2], 2)
+
+    index = HandIndex((2, 1))
+    for call in (index.index, index.unindex):
+        with pytest.raises(ValueError, match="masked"):
+            call(Column())
+
+
 def test_a_column_of_text():
     pandas = pytest.importorskip("pandas")
     index = HandIndex((2, 1))
