@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Sequence
 from functools import reduce
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -93,14 +94,19 @@ def _first_masked(given: object, axes: int) -> list[int] | None:
         mask = getattr(given, "mask", None)
         if mask is not None and mask.dtype == bool and mask.any():
             return list(np.argwhere(mask)[0])
-    elif isinstance(given, (list, tuple)) and axes > 1:
-        # Most long lists hold only plain rows, which their types show at once.
-        if axes == 2 and set(map(type, given)) <= {list, tuple, np.ndarray}:
-            return None
+    elif isinstance(given, (list, tuple)) and axes > 1 and not _has_plain_rows(given, axes):
         for number, part in enumerate(given):
             if (place := _first_masked(part, axes - 1)) is not None:
                 return [number, *place]
     return None
+
+
+def _has_plain_rows(given: Sequence[Any], axes: int) -> bool:
+    """Most long lists do, which their types show without a call for each row."""
+    types = set(map(type, given))
+    if axes == 2:
+        return types <= {list, tuple, np.ndarray}
+    return types <= {list, tuple} and _has_plain_rows(list(chain.from_iterable(given)), axes - 1)
 
 
 def _filled_up(rows: Any, pad: int | None) -> NDArray[Any]:

@@ -1,5 +1,7 @@
 """Find the masked items that `np.asarray` would silently uncover."""
 
+from itertools import chain
+
 import numpy as np
 
 
@@ -10,6 +12,9 @@ def has_masked(given: object, axes: int) -> bool:
     if axes <= 1:
         return False
     # Most long lists hold only plain rows, which their types show at once.
-    if axes == 2 and set(map(type, given)) <= {list, tuple, np.ndarray}:
+    types = set(map(type, given))
+    if types == {np.ndarray}:
         return False
+    if types <= {list, tuple}:
+        return axes > 2 and has_masked(list(chain.from_iterable(given)), axes - 1)
     return any(has_masked(part, axes - 1) for part in given)
