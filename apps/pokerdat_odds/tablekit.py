@@ -15,6 +15,7 @@ from .combos.fours import omaha_points
 from .combos.preflop import Preflop
 from .games import categories_of
 from .indexing.hand_tables import index_facts, read_index
+from .reading.masked import has_masked
 
 __all__ = [
     "CARDS",
@@ -24,6 +25,7 @@ __all__ = [
     "compatible",
     "duels",
     "group_shares",
+    "has_masked",
     "index_facts",
     "nearest_centres",
     "omaha_points",

@@ -173,6 +173,10 @@ def test_a_table_of_boards_is_looked_up_and_verified_to_its_last_class(tmp_path,
             "rounds=(2, 1), board_values=lambda b: list(np.ma.masked_invalid(on_boards(b)))",
             "gave masked values",
         ),
+        (
+            "rounds=(2, 1), board_values=lambda b: [[np.ma.masked_all(2)] * 1326] * len(b)",
+            "gave masked values",
+        ),
         ("rounds=(2, 3, 1, 1), board_values=on_boards", "past the limit of 4 GiB"),
     ],
 )

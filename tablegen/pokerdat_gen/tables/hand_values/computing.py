@@ -17,7 +17,7 @@ from pokerdat_gen.files.spool import Places
 from pokerdat_gen.rules.hand_values import HandValues
 from pokerdat_gen.shards.filling import Arrays
 from pokerdat_gen.tables.boards import COMBOS, BoardRuns, Hands
-from pokerdat_odds import HandIndex
+from pokerdat_odds import HandIndex, tablekit
 
 
 @dataclass(frozen=True)
@@ -78,8 +78,7 @@ class OwnShards(ABC):
         except Exception as error:
             cause = failure(error, self.definition)
             raise BuildError(f"{self.path}: {field} failed: {cause}") from None
-        is_list_of_rows = given.ndim > 1 and isinstance(returned, (list, tuple))
-        if any(map(np.ma.is_masked, returned if is_list_of_rows else [returned])):
+        if tablekit.has_masked(returned, given.ndim):
             raise BuildError(f"{self.path}: {field} gave masked values. Fill them with numbers.")
         if given.shape[: len(shape)] != shape or given.dtype.kind not in "buif" or not given.size:
             found = f"{given.dtype} of shape {given.shape} for {len(cards)} {what}"
