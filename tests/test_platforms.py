@@ -179,3 +179,33 @@ for call in [pokerdat.load().score, HandIndex((2, 3)).index] * 20:
 def test_a_list_may_be_cleared_while_its_text_is_read(native):
     result = run("python", "-c", CLEARED_WHILE_READ)
     assert result.returncode == 0, result.stderr
+
+
+SHARED_WITHOUT_C = """
+import sys
+from concurrent.futures import ThreadPoolExecutor
+import numpy as np
+import pokerdat
+
+poker, omaha = pokerdat.load(), pokerdat.load_omaha()
+prime = pokerdat.load(sys.argv[1], layout="prime")
+royal = pokerdat.parse_hands(["As Ks Qs Js Ts"])
+hole, board = pokerdat.parse_hands(["As Ks 2c 2d"]), pokerdat.parse_hands(["Qs Js Ts"])
+mask = np.array([sum(1 << card for card in royal[0].tolist())], np.uint64)
+
+for call, times in [
+    (lambda: poker.score_many(royal)[0], 3_000),
+    (lambda: poker.score_masks(mask)[0], 3_000),
+    (lambda: omaha.score_many(hole, board)[0], 3_000),
+    (lambda: prime.score("As Ks Qs Js Ts"), 50_000),
+]:
+    with ThreadPoolExecutor(2) as pool:
+        found = pool.map(lambda _: {int(call()) for _ in range(times)}, range(2))
+        assert list(found) == [{9841}] * 2
+"""
+
+
+@pytest.mark.skipif(not sysconfig.get_config_var("Py_GIL_DISABLED"), reason="Python has a GIL")
+def test_threads_may_share_an_evaluator_without_c(prime_file):
+    result = run("python", "-c", SHARED_WITHOUT_C, prime_file, env={"POKERDAT_KERNEL": "python"})
+    assert result.returncode == 0, result.stderr

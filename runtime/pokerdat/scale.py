@@ -204,7 +204,8 @@ class Scale:
     def _classic_rank_array(self) -> NDArray[np.intp]:
         import numpy as np
 
-        ranks = np.asarray(self._classic_ranks).astype(np.intp)
+        # Through a list, since without a GIL two threads must not make arrays of one memoryview.
+        ranks = np.array(self._classic_ranks.tolist(), dtype=np.intp)
         return np.where(ranks > 0, ranks, -1)
 
     def _lines(self, name: str) -> list[str]:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import sys
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
+from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 from ..errors import CardError
@@ -28,6 +31,8 @@ class PlainKernel(Kernel):
         """There is a reader for each size of hand or, in Omaha, of hole."""
         sections.prove()
         self.facts, self.readers = sections.facts, readers
+        has_gil = getattr(sys, "_is_gil_enabled", lambda: True)()
+        self._turn = nullcontext() if has_gil else Lock()
 
     def capsule(self) -> None:
         return None
@@ -71,14 +76,19 @@ class PlainKernel(Kernel):
     def score_hands(self, *arguments: Any) -> int:
         from . import plain_arrays
 
-        return plain_arrays.score_hands(self.facts, self.readers, *arguments)
+        return self._on_arrays(plain_arrays.score_hands, arguments)
 
     def score_masks(self, *arguments: Any) -> int:
         from . import plain_arrays
 
-        return plain_arrays.score_masks(self.facts, self.readers, *arguments)
+        return self._on_arrays(plain_arrays.score_masks, arguments)
 
     def score_boards(self, *arguments: Any) -> int:
         from . import plain_arrays
 
-        return plain_arrays.score_boards(self.facts, self.readers, *arguments)
+        return self._on_arrays(plain_arrays.score_boards, arguments)
+
+    def _on_arrays(self, score: Callable[..., int], arguments: tuple[Any, ...]) -> int:
+        """Without a GIL, threads that make arrays of one memoryview at once can release it."""
+        with self._turn:
+            return score(self.facts, self.readers, *arguments)

@@ -3,7 +3,8 @@
 Each module has a `Reader`, which takes the sections for one size of hand. Its plain look-ups serve
 where there is no C, and are what the C is tested against:
 
-- `read(hand)` gives the score of a legal hand's bytes.
+- `read(hand)` gives the score of a legal hand's bytes. It takes no slice of a section, since
+  without a GIL two threads that do so at once can release the memoryview.
 - `read_columns(columns)` gives those of many, where `columns[i]` is the i-th card of each.
 """
 

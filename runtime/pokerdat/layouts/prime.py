@@ -24,7 +24,7 @@ class Reader:
         from math import prod
 
         product = prod(self.primes[card] for card in hand)
-        return self.scores[bisect_left(self.products[:-1], product)]
+        return self.scores[bisect_left(self.products, product, hi=len(self.products) - 1)]
 
     def read_columns(self, columns: NDArray[Any]) -> NDArray[Any]:
         import numpy as np
