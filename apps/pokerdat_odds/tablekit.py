@@ -14,9 +14,11 @@ from pokerdat_odds import _native
 from .combos import COMBOS, Hands, Numbers, compatible, suit_renamings
 from .combos.boards import compare_pairwise, points_by_boards, run_outs, score_rows
 from .combos.preflop import Preflop
+from .indexing.hand_index import MAX_SUBSET_CARDS, values_by_subset
 from .indexing.hand_tables import read_index
 
 __all__ = [
+    "MAX_SUBSET_CARDS",
     "compatible",
     "count_wins",
     "group_shares",
@@ -27,6 +29,7 @@ __all__ = [
     "read_index",
     "run_outs",
     "suit_renamings",
+    "values_by_subset",
 ]
 
 _GROUPS = 8

@@ -89,11 +89,15 @@ static int read_head_line(pd_description *description, size_t number, pd_span li
 
 static int read_type(pd_span word, pd_entry *section)
 {
-    static const char types[][4] = {"u8", "u16", "u32", "u64", "i8", "i16", "i32", "i64"};
+    static const struct {
+        char name[5];
+        uint8_t bytes;
+    } types[] = {{"u8", 1},  {"u16", 2}, {"u32", 4}, {"u64", 8}, {"i8", 1},  {"i16", 2},
+                 {"i32", 4}, {"i64", 8}, {"f32", 4}, {"f64", 8}, {"bool", 1}};
     for (size_t place = 0; place < sizeof types / sizeof *types; place++)
-        if (is_word(word, types[place])) {
-            section->is_signed = types[place][0] == 'i';
-            section->item_bytes = (size_t)1 << place % 4;
+        if (is_word(word, types[place].name)) {
+            section->type = types[place].name;
+            section->item_bytes = types[place].bytes;
             return 1;
         }
     return 0;
@@ -230,6 +234,11 @@ const pd_entry *pd_find_fact(const pd_description *description, const char *name
 const pd_entry *pd_find_section(const pd_description *description, const char *name)
 {
     return find(description, name, 1);
+}
+
+int pd_has_type(const pd_entry *section, const char *type)
+{
+    return section && strcmp(section->type, type) == 0;
 }
 
 size_t pd_fact_numbers(const pd_entry *fact, uint64_t *numbers, size_t capacity)

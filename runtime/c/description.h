@@ -13,7 +13,7 @@ typedef struct {
     int is_section;
     pd_span values; /* a fact's values, each after a space */
 
-    int is_signed;
+    const char *type; /* such as "u16", "f32" or "bool" */
     size_t item_bytes, dimensions;
     uint64_t shape[PD_MAX_DIMENSIONS], raw_bytes;
     const uint8_t *checksum_digits;
@@ -37,6 +37,9 @@ void pd_release_description(pd_description *description);
 /* NULL if there is none. */
 const pd_entry *pd_find_fact(const pd_description *description, const char *name);
 const pd_entry *pd_find_section(const pd_description *description, const char *name);
+
+/* Whether a section, which may be NULL, has this type. */
+int pd_has_type(const pd_entry *section, const char *type);
 
 /* Write a fact's first `capacity` numbers, and return how many it has; 0 for NULL. */
 size_t pd_fact_numbers(const pd_entry *fact, uint64_t *numbers, size_t capacity);

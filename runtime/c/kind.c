@@ -3,7 +3,7 @@
 
 #include "table.h"
 
-const char pd_kind_names[PD_KINDS][12] = {"evaluator", "omaha", "hand-values", "machine"};
+const char pd_kind_names[PD_KINDS][12] = {"evaluator", "omaha", "hand-values", "machine", "arrays"};
 
 static int refuse_kind(pd_reporter to, const char *found, const char *wanted)
 {
@@ -16,7 +16,7 @@ int pd_refuse_kind(const pokerdat_table *table, pd_kind wanted, pokerdat_error *
 {
     if (!table)
         return pd_fail(error, POKERDAT_ARGUMENT_ERROR, "the table is NULL");
-    refuse_kind((pd_reporter){error, table->name}, table->info.kind, pd_kind_names[wanted]);
+    refuse_kind((pd_reporter){error, table->name}, pd_kind_names[table->kind], pd_kind_names[wanted]);
     return POKERDAT_TABLE_ERROR;
 }
 
@@ -35,19 +35,20 @@ int pd_read_kind(pokerdat_table *table, const pd_container *container,
     if (options->kind && kind_named(options->kind) == PD_KINDS) {
         char quoted[PD_QUOTED_BYTES];
         pd_fail(container->to.error, POKERDAT_ARGUMENT_ERROR,
-                "unknown kind %s: choose from evaluator, omaha, hand-values, machine",
+                "unknown kind %s: choose from evaluator, omaha, hand-values, machine, arrays",
                 pd_quote(quoted, pd_span_of(options->kind)));
         return 0;
     }
     const char *found = container->description.kind;
-    const int kind = kind_named(found);
-    if (options->kind && strcmp(options->kind, found) != 0)
+    /* Every table is made of arrays, so any can be opened as such. */
+    const int kind = kind_named(options->kind ? options->kind : found);
+    if (options->kind && kind != PD_KIND_ARRAYS && strcmp(options->kind, found) != 0)
         return refuse_kind(container->to, found, options->kind);
     if (options->layout && kind != PD_KIND_EVALUATOR)
         return refuse_kind(container->to, found, pd_kind_names[PD_KIND_EVALUATOR]);
     if (kind == PD_KINDS)
-        return pd_fault_with_way_out(container->to, "Open an evaluator, a machine, or an Omaha or hand-values table",
-                                     "it is a table of kind '%s', which only Python reads", found);
+        return pd_fault_with_way_out(container->to, "To read its sections, set the option kind to \"arrays\"",
+                                     "it is a table of kind '%s', which has no look-ups here", found);
     table->kind = (pd_kind)kind;
     return 1;
 }

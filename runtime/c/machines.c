@@ -39,12 +39,11 @@ static int read_form(const pd_description *description, pd_hand_form *form)
 }
 
 /* Unpack a section of one dimension. Return NULL after an error. */
-static void *unpack(const pd_container *container, const char *name, int is_signed, size_t item_bytes,
-                    size_t *count)
+static void *unpack(const pd_container *container, const char *name, const char *type, size_t *count)
 {
     const pd_entry *section = pd_find_section(&container->description, name);
-    if (!section || section->is_signed != is_signed || section->item_bytes != item_bytes ||
-        section->dimensions != 1 || section->shape[0] > PD_MAX_TRANSITIONS) {
+    if (!pd_has_type(section, type) || section->dimensions != 1 ||
+        section->shape[0] > PD_MAX_TRANSITIONS) {
         pd_malformed(container->to, "section %s is missing, or has the wrong type or shape", name);
         return NULL;
     }
@@ -77,10 +76,10 @@ static int open_sections(pokerdat_table *table, const pd_container *container,
                          const pd_hand_form *form)
 {
     size_t steps = 0, transitions = 0, weighted = 0, starts = 0;
-    uint32_t *layers = unpack(container, "layers", 0, 4, &steps);
-    uint32_t *targets = layers ? unpack(container, "targets", 0, 4, &transitions) : NULL;
-    uint32_t *points = targets ? unpack(container, "points", 0, 4, &weighted) : NULL;
-    int32_t *start = points ? unpack(container, "start", 1, 4, &starts) : NULL;
+    uint32_t *layers = unpack(container, "layers", "u32", &steps);
+    uint32_t *targets = layers ? unpack(container, "targets", "u32", &transitions) : NULL;
+    uint32_t *points = targets ? unpack(container, "points", "u32", &weighted) : NULL;
+    int32_t *start = points ? unpack(container, "start", "i32", &starts) : NULL;
     if (start) {
         const pd_machine_sections sections = {layers, targets, points, steps, transitions, *start};
         const char *cause = "its points do not fit its transitions";
@@ -101,7 +100,7 @@ static int open_sections(pokerdat_table *table, const pd_container *container,
 int pd_load_pieces(pokerdat_table *table, const pd_container *container)
 {
     size_t length;
-    if (!(table->piece_names.text = unpack(container, "pieces", 0, 1, &length)))
+    if (!(table->piece_names.text = unpack(container, "pieces", "u8", &length)))
         return 0;
     if (!(table->piece_names.lines = malloc(PD_MAX_KINDS * sizeof *table->piece_names.lines)))
         return pd_out_of_memory(container->to);

@@ -77,7 +77,8 @@ static void describe(pokerdat_table *table, const pd_container *container)
 {
     memcpy(table->name, container->description.name, sizeof table->name);
     memcpy(table->digest, container->digest, sizeof table->digest);
-    table->info.kind = pd_kind_names[table->kind];
+    memcpy(table->kind_name, container->description.kind, sizeof table->kind_name);
+    table->info.kind = table->kind_name;
     table->info.name = table->name;
     table->info.digest = table->digest;
     table->info.table_version = container->description.version;
@@ -109,6 +110,8 @@ static int load(pokerdat_table *table, pd_container *container, pd_span file,
     describe(table, container);
     if (table->kind == PD_KIND_HAND_VALUES)
         return pd_load_values(table, container);
+    if (table->kind == PD_KIND_ARRAYS)
+        return pd_load_sections(table, container);
     if (table->kind == PD_KIND_MACHINE)
         return pd_load_pieces(table, container);
     if (!pd_load_scorer(table, container, options->layout, kernel))
@@ -160,6 +163,8 @@ void pokerdat_close(pokerdat_table *table)
     release_words(&table->descriptions);
     pd_close_machine(table->machine);
     release_words(&table->piece_names);
+    pd_release_sections(table);
+    free(table->points);
     free(table->index);
     free(table->values);
     free(table);

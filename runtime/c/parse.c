@@ -46,6 +46,8 @@ int pokerdat_parse(const pokerdat_table *table, const char *text, uint8_t *cards
         return pd_fail(error, POKERDAT_ARGUMENT_ERROR, "the table, the text or the cards are NULL");
     if (table->machine)
         return pd_parse_pieces(table, text, cards, capacity, error);
+    if (table->kind == PD_KIND_ARRAYS)
+        return pd_refuse_kind(table, PD_KIND_EVALUATOR, error);
     const pd_span whole = pd_span_of(text);
     pd_text rest = {whole.bytes, whole.bytes + whole.length};
     uint64_t held = 0;

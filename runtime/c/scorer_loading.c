@@ -173,7 +173,7 @@ static int find_section(void *context, const char *name, pd_section *found)
         return 0;
     free(l->unpacked);
     l->unpacked = NULL;
-    if (section->is_signed || !has_right_shape(l, name, section))
+    if (section->type[0] != 'u' || !has_right_shape(l, name, section))
         pd_malformed(l->container->to, "section %s has the wrong type or shape", name);
     else
         l->unpacked = pd_unpack(l->container, section);

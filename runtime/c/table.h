@@ -9,7 +9,7 @@
 #include "scorer.h"
 
 typedef enum {
-    PD_KIND_EVALUATOR, PD_KIND_OMAHA, PD_KIND_HAND_VALUES, PD_KIND_MACHINE, PD_KINDS
+    PD_KIND_EVALUATOR, PD_KIND_OMAHA, PD_KIND_HAND_VALUES, PD_KIND_MACHINE, PD_KIND_ARRAYS, PD_KINDS
 } pd_kind;
 
 extern const char pd_kind_names[PD_KINDS][12];
@@ -23,11 +23,12 @@ typedef struct {
 struct pokerdat_table {
     pd_kind kind;
     pokerdat_info info;
-    char name[PD_NAME_ROOM], digest[PD_DIGEST_DIGITS + 1];
+    char kind_name[PD_NAME_ROOM], name[PD_NAME_ROOM], digest[PD_DIGEST_DIGITS + 1];
 
     /* Of an evaluator or an Omaha table. */
     pd_scorer *scorer;
     pd_words categories, descriptions;
+    int64_t *points; /* by score, or NULL */
     /* Of the hash layout, by the size of a hand and then its cards so far. The scorer owns them. */
     const uint16_t *rank_layers[PD_MAX_CARDS + 1][PD_MAX_CARDS];
 
@@ -40,6 +41,9 @@ struct pokerdat_table {
     /* Of a machine. */
     pd_machine *machine;
     pd_words piece_names;
+
+    /* Of arrays, or of any table that was opened as arrays. */
+    pokerdat_section *sections;
 };
 
 /* scorer_loading.c. With a NULL `layout`, it takes the first that the table has. */
@@ -54,6 +58,10 @@ int pd_load_words(pokerdat_table *table, const pd_container *container);
 
 /* values.c */
 int pd_load_values(pokerdat_table *table, const pd_container *container);
+
+/* sections.c */
+int pd_load_sections(pokerdat_table *table, const pd_container *container);
+void pd_release_sections(pokerdat_table *table);
 
 /* machines.c */
 int pd_load_pieces(pokerdat_table *table, const pd_container *container);

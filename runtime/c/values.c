@@ -76,7 +76,7 @@ static void describe(pokerdat_table *table, const pd_entry *section)
 {
     const pd_hand_index *index = table->index;
     table->value_bytes = section->item_bytes;
-    table->has_signed_values = section->is_signed;
+    table->has_signed_values = section->type[0] == 'i';
     table->info.classes = index->length;
     table->info.columns = (size_t)(section->raw_bytes / section->item_bytes / index->length);
     table->info.sizes = UINT64_C(1) << index->cards;
@@ -109,6 +109,14 @@ int pd_load_values(pokerdat_table *table, const pd_container *container)
         return 0;
     if (section->shape[0] != table->index->length)
         return refuse(container, MISFIT);
+    if (section->type[0] != 'u' && section->type[0] != 'i')
+        return refuse(container, "its values are not integers");
+    const size_t cards = table->index->cards;
+    const int has_subsets = cards <= PD_MAX_SUBSET_CARDS && section->dimensions == 2 &&
+                            section->shape[1] == UINT64_C(1) << cards;
+    table->info.is_by_subset = pd_find_fact(description, "by-subset") != NULL;
+    if (table->info.is_by_subset && !has_subsets)
+        return refuse(container, "it lacks a column for each subset");
     describe(table, section);
     table->values = pd_unpack(container, section);
     return table->values != NULL;
@@ -143,6 +151,15 @@ int pokerdat_lookup(const pokerdat_table *table, const uint8_t *cards, int count
     if (!values || capacity < columns)
         return pd_fail(error, POKERDAT_ARGUMENT_ERROR, "%s needs room for %zu values, not %zu",
                        table->name, columns, values ? capacity : 0);
+    if (table->info.is_by_subset) {
+        unsigned bits[PD_MAX_SUBSET_CARDS] = {0};
+        pd_index_with_bits(table->index, cards, bits);
+        /* Each place is then replaced by its value. */
+        pd_place_subsets(table->index, number, bits, values);
+        for (size_t subset = 0; subset < columns; subset++)
+            values[subset] = read_value(table, table->values + (size_t)values[subset] * table->value_bytes);
+        return POKERDAT_OK;
+    }
     const uint8_t *row = table->values + (size_t)number * columns * table->value_bytes;
     for (size_t column = 0; column < columns; column++)
         values[column] = read_value(table, row + column * table->value_bytes);

@@ -1,4 +1,4 @@
-/* The descriptions and categories of scores. */
+/* What scores mean: their descriptions, categories and points. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,7 +25,7 @@ static int load_lines(pd_words *words, const pd_container *container, const char
     const pd_entry *section = pd_find_section(&container->description, name);
     if (!section)
         return pd_malformed(to, "section %s is missing", name);
-    if (section->item_bytes != 1 || section->is_signed)
+    if (!pd_has_type(section, "u8"))
         return pd_malformed(to, "section %s has the wrong type or shape", name);
     words->text = pd_unpack(container, section);
     if (!words->text)
@@ -38,11 +38,23 @@ static int load_lines(pd_words *words, const pd_container *container, const char
     return 1;
 }
 
+static int load_points(pokerdat_table *table, const pd_container *container, size_t count)
+{
+    const pd_entry *section = pd_find_section(&container->description, "points");
+    if (!section)
+        return 1;
+    if (!pd_has_type(section, "i64") || section->dimensions != 1 || section->shape[0] != count)
+        return pd_malformed(container->to, "section points has the wrong type or shape");
+    table->points = pd_unpack(container, section);
+    return table->points != NULL;
+}
+
 int pd_load_words(pokerdat_table *table, const pd_container *container)
 {
     const size_t count = (size_t)table->info.top_score + 1;
     return load_lines(&table->categories, container, "categories", count) &&
-           load_lines(&table->descriptions, container, "descriptions", count);
+           load_lines(&table->descriptions, container, "descriptions", count) &&
+           load_points(table, container, count);
 }
 
 static int has_score(const pokerdat_table *table, int score, pokerdat_error *error)
@@ -67,4 +79,31 @@ const char *pokerdat_describe(const pokerdat_table *table, int score, pokerdat_e
 const char *pokerdat_category(const pokerdat_table *table, int score, pokerdat_error *error)
 {
     return has_score(table, score, error) ? table->categories.lines[score] : NULL;
+}
+
+int pokerdat_points(const pokerdat_table *table, int score, int64_t *points, pokerdat_error *error)
+{
+    if (!table || !table->scorer)
+        return pd_refuse_kind(table, PD_KIND_EVALUATOR, error);
+    if (!table->points)
+        return pd_fail(error, POKERDAT_ARGUMENT_ERROR,
+                       "%s has no points: build it with Rules(points=...)", table->name);
+    if (!points)
+        return pd_fail(error, POKERDAT_ARGUMENT_ERROR, "the place for the points is NULL");
+    if (score != 0 && !has_score(table, score, error))
+        return POKERDAT_ARGUMENT_ERROR;
+    *points = table->points[score];
+    return POKERDAT_OK;
+}
+
+int pokerdat_points_many(const pokerdat_table *table, const uint16_t *scores, size_t count,
+                         int64_t *points, pokerdat_error *error)
+{
+    if (count && !(scores && points))
+        return pd_fail(error, POKERDAT_ARGUMENT_ERROR, "the scores or the points are NULL");
+    int64_t of_no_hand;
+    int code = pokerdat_points(table, 0, &of_no_hand, error);
+    for (size_t i = 0; i < count && code == POKERDAT_OK; i++)
+        code = pokerdat_points(table, scores[i], &points[i], error);
+    return code;
 }

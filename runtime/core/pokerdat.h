@@ -57,14 +57,15 @@ typedef struct {
     char message[512];
 } pokerdat_error;
 
-/* An evaluator, an Omaha table, a table of hand values such as the buckets, or a machine. */
+/* An evaluator, an Omaha table, a table of hand values such as the buckets, a machine, or arrays. */
 typedef struct pokerdat_table pokerdat_table;
 
 /* What to insist on. Zero it, and then set the fields that you want. */
 typedef struct {
     const char *digest; /* accept only this content: 64 hex digits, as `tablegen inspect` shows */
     const char *name;   /* accept only the table of this name, such as "standard" */
-    const char *kind;   /* accept only "evaluator", "omaha", "hand-values" or "machine" */
+    const char *kind;   /* accept only "evaluator", "omaha", "hand-values" or "machine"; or with
+                         * "arrays", open any table for its sections alone */
     const char *layout; /* of an evaluator; by default the first that it has */
     const char *kernel; /* "avx2", "sse4", "neon" or "portable"; by default the fastest here */
     const void *reserved[5];
@@ -80,6 +81,15 @@ POKERDAT_API pokerdat_table *pokerdat_open_buffer(const void *data, size_t lengt
 
 /* Free a table, with all the text and the hands that came from it. NULL is allowed. */
 POKERDAT_API void pokerdat_close(pokerdat_table *table);
+
+/* One array of a table. */
+typedef struct {
+    const void *items; /* row by row. A "bool" is a uint8_t, which is true unless it is 0. */
+    const char *type;  /* "u8" to "u64", "i8" to "i64", "f32", "f64" or "bool" */
+    size_t count, dimensions;
+    uint64_t shape[8];
+    char name[72];
+} pokerdat_section;
 
 /* Later versions may add fields at its end. */
 typedef struct {
@@ -97,6 +107,11 @@ typedef struct {
     uint64_t scale;   /* what a stored value is to be divided by */
     /* Of a machine; otherwise 0. */
     int pieces; /* how many kinds there are */
+    /* Of hand values: whether value m is for the cards at the set bits of m. */
+    int is_by_subset;
+    /* Of arrays; otherwise NULL and 0. */
+    const pokerdat_section *sections;
+    size_t section_count;
 } pokerdat_info;
 
 /* What the table is; NULL for NULL. */
@@ -149,13 +164,26 @@ POKERDAT_API const char *pokerdat_describe(const pokerdat_table *table, int scor
 POKERDAT_API const char *pokerdat_category(const pokerdat_table *table, int score,
                                            pokerdat_error *error);
 
+/* The game's own number for a score, such as its payout, if the table's rules have `points`. It is
+ * 0 for the score 0. Return POKERDAT_OK. */
+POKERDAT_API int pokerdat_points(const pokerdat_table *table, int score, int64_t *points,
+                                 pokerdat_error *error);
+POKERDAT_API int pokerdat_points_many(const pokerdat_table *table, const uint16_t *scores,
+                                      size_t count, int64_t *points, pokerdat_error *error);
+
+/* In a table of arrays, the one of this name. It must have this type, unless `type` is NULL. */
+POKERDAT_API const pokerdat_section *pokerdat_get_section(const pokerdat_table *table,
+                                                          const char *name, const char *type,
+                                                          pokerdat_error *error);
+
 /* In a table of hand values, the number of a hand's class. The cards come round after round, such
  * as the hole and then the flop. */
 POKERDAT_API int64_t pokerdat_index(const pokerdat_table *table, const uint8_t *cards, int count,
                                     pokerdat_error *error);
 
 /* Write the hand's stored values, such as its bucket, and return POKERDAT_OK. `capacity` must be at
- * least the table's `columns`. In a table of u64, cast each value to uint64_t. */
+ * least the table's `columns`. In a table of u64, cast each value to uint64_t. In a table by subset,
+ * values[m] is for the cards at the set bits of m, in the order given here. */
 POKERDAT_API int pokerdat_lookup(const pokerdat_table *table, const uint8_t *cards, int count,
                                  int64_t *values, size_t capacity, pokerdat_error *error);
 

@@ -5,19 +5,22 @@ import reprlib
 TYPE_CODES = {
     "u8": "B", "u16": "H", "u32": "I", "u64": "Q",
     "i8": "b", "i16": "h", "i32": "i", "i64": "q",
+    "f32": "f", "f64": "d", "bool": "?",
 }  # fmt: skip
 MAX_SECTION_BYTES = 1 << 32
 MAX_DIMENSIONS = 8
 
 
 class Section:
-    """One array of little-endian integers."""
+    """One array of little-endian numbers, or of booleans."""
 
     def __init__(self, element_type: str, shape: tuple[int, ...], sha256: str) -> None:
         self.type = element_type
         self.shape = shape
         self.sha256 = sha256
-        self.item_bytes = self.raw_bytes = int(element_type[1:]) // 8
+        self.type_code = TYPE_CODES[element_type]
+        """The same for `struct`, `memoryview` and NumPy."""
+        self.item_bytes = self.raw_bytes = 1 if self.type == "bool" else int(self.type[1:]) // 8
         for length in shape:
             self.raw_bytes *= length
 

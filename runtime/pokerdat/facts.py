@@ -14,7 +14,7 @@ WHOLE_DECK, JOKER_RANK = 54, 13
 ANY_DECK_LAYOUTS = ("multiset", "sorted")
 """The other layouts take up to seven cards, from a deck with all four suits of each rank."""
 MAX_EVALUATOR_BYTES = 1 << 28
-NAMING_SECTIONS = ("categories", "descriptions", "playing-ranks", "classic-ranks")
+NAMING_SECTIONS = ("categories", "descriptions", "playing-ranks", "classic-ranks", "points")
 
 Shapes = Sequence[tuple[int, ...]] | None
 """The shapes that a section may have. None allows any."""

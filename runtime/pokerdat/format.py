@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 import zstandard
 
-from .description import TYPE_CODES, Description
+from .description import Description
 from .errors import table_fault
 from .extension import native
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-NEWEST_FORMAT = 3
+NEWEST_FORMAT = 4
 FRAME_MAGIC = b"\x5d\x2a\x4d\x18"
 SIGNATURE = b"POKERDAT"
 PREFIX_BYTES = 96
@@ -135,7 +135,7 @@ class Table:
         return np.asarray(self.view(name)).reshape(self.description.sections[name].shape)
 
     def view(self, name: str) -> memoryview:
-        """A section as a flat, read-only view of integers, with no need of NumPy.
+        """A section as a flat, read-only view, with no need of NumPy.
 
         Args:
             name: The section's name.
@@ -167,7 +167,7 @@ class Table:
             raise table_fault(self.origin, cause, "Allow the process more memory") from None
         if hashlib.sha256(raw).hexdigest() != section.sha256:
             raise table_fault(self.origin, f"section {name} does not match its checksum")
-        view: memoryview = memoryview(raw).toreadonly().cast(TYPE_CODES[section.type])  # type: ignore[call-overload]
+        view: memoryview = memoryview(raw).toreadonly().cast(section.type_code)  # type: ignore[call-overload]
         return view
 
 

@@ -125,11 +125,32 @@ class Scorer:
         >>> poker.classic_rank(9841), poker.classic_rank([9841, 9840]).tolist()
         (1, [1, 2])
         """
-        if hasattr(score, "__len__") and getattr(score, "ndim", None) != 0:
+        if _is_array(score):
             return self._look_up(self._classic_rank_array, score, _NO_CLASSIC_RANK)
         if rank := self._classic_ranks[self._check_score(score)]:
             return rank
         raise ValueError(f"score {score} {_NO_CLASSIC_RANK}")
+
+    @overload
+    def points(self, score: int | np.integer[Any]) -> int: ...
+    @overload
+    def points(self, score: NDArray[Any] | Iterable[int]) -> NDArray[np.int64]: ...
+    def points(self, score: Any) -> Any:
+        """The game's own number for a score, such as its payout. It is 0 for no hand.
+
+        Args:
+            score: A score, or an array of them.
+
+        Raises:
+            ValueError: It is no score, or the table's rules have no `points`.
+
+        Example: `pokerdat.load("poker-pair-plus.dat").points(741)`
+        """
+        if _is_array(score):
+            from .arrays import as_scores
+
+            return self._point_array.take(as_scores(score, self.top_score))
+        return self._points[operator.index(score) and self._check_score(score)]
 
     def _look_up(
         self, by_score: NDArray[np.intp], scores: ArrayLike, lack: str
@@ -203,6 +224,18 @@ class Scorer:
         ranks = np.array(self._classic_ranks.tolist(), dtype=np.intp)
         return np.where(ranks > 0, ranks, -1)
 
+    @cached_property
+    def _points(self) -> list[int]:
+        if not self._facts.has("points"):
+            raise ValueError(f"{self.info.name} has no points: build it with Rules(points=...)")
+        return self._facts.view("points", "i64", [(self.top_score + 1,)]).tolist()
+
+    @cached_property
+    def _point_array(self) -> NDArray[np.int64]:
+        import numpy as np
+
+        return np.array(self._points, dtype=np.int64)
+
     def _lines(self, name: str) -> list[str]:
         """A section of text, which has a line for each score."""
         *lines, rest = str(self._facts.view(name, "u8"), "utf-8", "replace").split("\n")
@@ -210,6 +243,10 @@ class Scorer:
             raise self._facts.malformed(f"section {name} does not have a line for each score")
         shared: dict[str, str] = {}
         return [shared.setdefault(line, line) for line in lines]
+
+
+def _is_array(score: object) -> bool:
+    return hasattr(score, "__len__") and getattr(score, "ndim", None) != 0
 
 
 def _attached(kind: type[Scorer], kernel: Kernel) -> Scorer:

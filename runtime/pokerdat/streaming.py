@@ -1,7 +1,7 @@
 """Check and unpack a table of any size in a fixed amount of memory.
 
-Each section is one zstd frame. A section of wide integers may be stored in *planes*: byte 0 of
-every integer, then byte 1 of every integer, and so on.
+Each section is one zstd frame. A section of wide numbers may be stored in *planes*: byte 0 of
+every number, then byte 1 of every number, and so on.
 """
 
 import hashlib
@@ -45,7 +45,7 @@ def pieces(table: Table, name: str, items: int = 1 << 18) -> Iterator[bytes]:
     Args:
         table: From `scan`, or any other.
         name: The section's name.
-        items: How many integers each piece but the last holds.
+        items: How many items each piece but the last holds.
 
     Raises:
         TableError: It is missing or damaged. Its hash is compared after the last piece.

@@ -3,7 +3,7 @@
 Nothing here compares a table with the pins, so a tool can open a table that is new or wrong.
 """
 
-from .description import is_digest, is_name
+from .description import MAX_DIMENSIONS, MAX_SECTION_BYTES, is_digest, is_name
 from .evaluator import Evaluator
 from .facts import MAX_CARDS, MAX_EVALUATOR_BYTES
 from .files import Data, Readable, read_any, read_data
@@ -19,8 +19,10 @@ __all__ = [
     "LAYOUTS",
     "LOCK_NAME",
     "MAX_CARDS",
+    "MAX_DIMENSIONS",
     "MAX_EVALUATOR_BYTES",
     "MAX_FILE_BYTES",
+    "MAX_SECTION_BYTES",
     "evaluator",
     "is_digest",
     "is_name",

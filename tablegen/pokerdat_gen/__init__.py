@@ -2,7 +2,8 @@
 
 from .project.api import Project
 from .rules import Rules
+from .rules.arrays import Arrays
 from .rules.hand_values import HandValues
 from .rules.machine import CARDS, Machine
 
-__all__ = ["CARDS", "HandValues", "Machine", "Project", "Rules"]
+__all__ = ["CARDS", "Arrays", "HandValues", "Machine", "Project", "Rules"]

@@ -56,7 +56,8 @@ class Content:
 def _section_line(
     name: str, section: NDArray[Any] | Streamed, blocks: Iterable[NDArray[Any]]
 ) -> str:
-    type_name = f"{section.dtype.kind}{8 * section.dtype.itemsize}"
+    dtype = section.dtype
+    type_name = "bool" if dtype.kind == "b" else f"{dtype.kind}{8 * dtype.itemsize}"
     shape = "x".join(map(str, section.shape))
     checksum = hashlib.sha256()
     for block in blocks:

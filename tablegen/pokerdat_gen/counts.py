@@ -1,6 +1,7 @@
 """How many hands of a table have each score or category."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from math import comb
 from typing import Any
 
@@ -26,8 +27,16 @@ def count_hands(table: Table, progress: Progress) -> dict[str, Any]:
     by_size = {
         size: scorer for scorer in scorers or [tablefile.evaluator(table)] for size in scorer.sizes
     }
-    counts = {size: _by_category(by_size[size], size, progress) for size in sorted(by_size)}
-    return {"counts": counts[max(counts)], "counts_by_size": counts}
+    hands = {size: _hands_by_score(by_size[size], size, progress) for size in sorted(by_size)}
+    poker, largest = by_size[max(hands)], max(hands)
+    counts = {size: _grouped(hands[size], poker.category) for size in hands}
+    found: dict[str, Any] = {"counts": counts[largest], "counts_by_size": counts}
+    if "points" in table.description.sections:
+        by_points = {size: _grouped(hands[size], poker.points) for size in hands}
+        means = {size: _mean(by_points[size]) for size in hands}
+        found["counts_by_points"] = dict(sorted(by_points[largest].items(), reverse=True))
+        found |= {"mean": means[largest], "mean_by_size": means}
+    return found
 
 
 def _by_score(table: Table, progress: Progress) -> dict[str, Any]:
@@ -40,17 +49,25 @@ def _by_score(table: Table, progress: Progress) -> dict[str, Any]:
         "counts": dict(sorted(counts.items())),
         "counts_by_size": by_size,
         "without_value": count_legal_hands(graph) - counts.total(),
-        "mean": sum(score * hands for score, hands in counts.items()) / (counts.total() or 1),
+        "mean": _mean(counts),
     }
 
 
-def _by_category(poker: Evaluator, size: int, progress: Progress) -> dict[str, int]:
-    """Every hand is scored. The best category comes first."""
+def _hands_by_score(poker: Evaluator, size: int, progress: Progress) -> dict[int, int]:
+    """Every hand is scored. The best score comes first."""
     by_score, total = np.zeros(poker.top_score + 1, np.int64), comb(len(poker.deck), size)
     for block in blocks(poker.deck, size):
         by_score += np.bincount(poker.score_many(block.cards.T), minlength=len(by_score))
         progress(f"hands of {size} cards", block.numbers.stop / total)
-    counts = Counter[str]()
-    for score in np.flatnonzero(by_score)[::-1].tolist():
-        counts[poker.category(score)] += int(by_score[score])
+    return {score: int(by_score[score]) for score in np.flatnonzero(by_score)[::-1].tolist()}
+
+
+def _grouped(hands: dict[int, int], group_of: Callable[[int], Any]) -> Counter[Any]:
+    counts = Counter[Any]()
+    for score, count in hands.items():
+        counts[group_of(score)] += count
     return counts
+
+
+def _mean(counts: Counter[int]) -> float:
+    return sum(number * hands for number, hands in counts.items()) / (counts.total() or 1)

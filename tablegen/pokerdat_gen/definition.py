@@ -1,11 +1,14 @@
 """A user's Python file that defines a table, and a clear error for whatever goes wrong in it."""
 
+import inspect
 import os
 import sys
 import tempfile
 import traceback
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import cached_property
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import spec_from_file_location
@@ -15,10 +18,11 @@ from typing import Any, TypeVar
 
 from pokerdat import tablefile
 
-from .errors import BuildError
+from .errors import NAME_RULE, BuildError
 from .files import fingerprints
 from .files.names import file_name
 from .inputs import Inputs, Observer
+from .recipe import Recipe
 from .recorder import Recorder
 from .run import AT_EXIT
 
@@ -39,6 +43,8 @@ class Definition:
     """As messages name it."""
     text: bytes
     package: str
+    recipe: Recipe
+    """It has the parameters."""
     project: Path | None = None
     """The project's root, in which it runs."""
     out: Path = Path()
@@ -54,15 +60,16 @@ class Definition:
         self._root = os.path.abspath(self.project or "")
 
     @classmethod
-    def read(cls, path: Path, *settings: Any) -> "Definition":
+    def read(cls, recipe: Recipe, *settings: Any) -> "Definition":
         """`settings` are the fields from `project` on."""
-        if not path.is_file():
+        if not ((path := recipe.definition) and path.is_file()):
             raise BuildError(f"{path}: there is no such file.")
-        return cls(path, path.read_bytes(), package_of(path), *settings)
+        return cls(path, path.read_bytes(), package_of(path), recipe, *settings)
 
     def __getstate__(self) -> dict[str, Any]:
         state = dict(vars(self))
         state.pop("_module", None)
+        state.pop("_called", None)
         if state.pop("_recorder", None):
             state["carried"] = self._own_modules()
         return state
@@ -70,12 +77,22 @@ class Definition:
     def get(self, variable: str, kind: type[Defined]) -> Defined:
         """What the file sets. As when Python runs a script, it can import its neighbours."""
         defined, path = vars(self._module).get(variable), self.path
-        if not isinstance(defined, kind):
-            raise BuildError(f"{path}: it must set {variable} = pokerdat_gen.{kind.__name__}(...).")
+        wanted = f"pokerdat_gen.{kind.__name__}(...)"
+        if callable(defined) and not isinstance(defined, kind):
+            if variable not in self._called:
+                self._called[variable] = self._call_with_params(variable, defined)
+            if not isinstance(defined := self._called[variable], kind):
+                found = f"this {type(defined).__name__}"
+                raise BuildError(f"{path}: {variable} must return {wanted}, not {found}.")
+        elif not isinstance(defined, kind):
+            raise BuildError(f"{path}: it must set {variable} = {wanted}.")
+        elif self.recipe.params:
+            key = next(iter(self.recipe.params))
+            cause = f"{variable} in {path} takes none. Make it a function that returns {wanted}"
+            raise self._param_fault(f"unknown parameter {key}: {cause}", key)
         name, version = vars(defined)["name"], vars(defined)["version"]
         if not (isinstance(name, str) and tablefile.is_name(name)):
-            allowed = "up to 64 of a-z, 0-9, '.', '-', '_'"
-            raise BuildError(f"{path}: the name {name!r} must be {allowed}.")
+            raise BuildError(f"{path}: the name {name!r} must be {NAME_RULE}.")
         if not (type(version) is int and 0 < version < 2**32):
             raise BuildError(f"{path}: the version must be a whole number from 1, not {version!r}.")
         return defined
@@ -100,6 +117,35 @@ class Definition:
             elif os.path.isabs(frame.filename) and not self._recorder.is_library(frame.filename):
                 place = f"in {os.path.basename(frame.filename)}, line {frame.lineno}: "
         return f"{place}{type(error).__name__}: {error}"
+
+    def _call_with_params(self, variable: str, function: Callable[..., object]) -> object:
+        params, taken = self.recipe.params, inspect.signature(function).parameters.values()
+        named = [one for one in taken if one.kind in (one.POSITIONAL_OR_KEYWORD, one.KEYWORD_ONLY)]
+        names = [one.name for one in named]
+        takes = f"{variable} in {self.path} takes {', '.join(names) or 'none'}"
+        if not any(one.kind is one.VAR_KEYWORD for one in taken):
+            for key in (key for key in params if key not in names):
+                hint = "".join(f"Did you mean {n}? " for n in get_close_matches(key[:99], names, 1))
+                raise self._param_fault(f"unknown parameter {key}. {hint}{takes}", key)
+        for one in named:
+            if one.default is one.empty and one.name not in params:
+                way_out = f"Set params = {{ {one.name} = ... }} for the table in the project's file"
+                cause = f"{variable} in {self.path} needs the parameter {one.name}. {way_out}"
+                raise self._param_fault(cause, one.name)
+        try:
+            return function(**deepcopy(params))
+        except BaseException as error:
+            place = f"{self.recipe.place}: " * bool(params and self.recipe.place)
+            raise BuildError(f"{place}{self.path}: {self.failure(error)}") from None
+
+    def _param_fault(self, cause: str, key: str) -> BuildError:
+        place = self.recipe.param_places.get(key, self.recipe.place)
+        return BuildError(f"{place}: {cause}." if place else f"{cause}.")
+
+    @cached_property
+    def _called(self) -> dict[str, object]:
+        """What each function with parameters has returned. It may do long work, so it runs once."""
+        return {}
 
     @cached_property
     def _recorder(self) -> Recorder:
@@ -140,7 +186,7 @@ class Definition:
         module.__loader__ = loader = SourceFileLoader(name, self._file)
         module.__spec__ = ModuleSpec(name, loader)
         try:
-            exec(compile(self.text, self._file, "exec", dont_inherit=True), vars(module))
+            exec(_compile(self.text, self._file), vars(module))
         except BaseException as error:
             raise BuildError(f"{self.path}: {self.failure(error)}") from None
         return module
@@ -190,7 +236,12 @@ class _TextLoader(SourceFileLoader):
         self._text = text
 
     def get_code(self, fullname: str) -> CodeType:
-        return compile(self._text, self.path, "exec", dont_inherit=True)
+        return _compile(self._text, self.path)
+
+
+def _compile(text: bytes, file: str) -> CodeType:
+    """A definition's own checks run under `python -O` too."""
+    return compile(text, file, "exec", dont_inherit=True, optimize=0)
 
 
 def package_of(path: Path) -> str:

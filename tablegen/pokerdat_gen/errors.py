@@ -2,6 +2,12 @@
 
 from pokerdat import TableError
 
+NAME_RULE = "1 to 64 of a-z, 0-9, '.', '-' and '_', starting with a letter or digit"
+FLOATS_MAY_DIFFER = (
+    "It holds floats, whose last bits may differ between machines and versions of NumPy. For the "
+    "same table everywhere, round them, or store scaled integers"
+)
+
 
 class ProjectError(TableError):
     """A project's file has a mistake in it."""

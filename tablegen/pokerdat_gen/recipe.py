@@ -37,3 +37,11 @@ class Recipe:
     is_built_in: bool = False
     place: str = ""
     """Where a project's file lists it, for messages."""
+    param_places: Mapping[str, str] = field(default_factory=dict)
+    """The same for each of its `params`."""
+
+    @property
+    def params(self) -> Mapping[str, Any]:
+        """The keywords with which its definition is called."""
+        params: Mapping[str, Any] = self.options.get("params", {})
+        return params

@@ -34,7 +34,7 @@ def outcome(call, *arguments):
 
 def test_every_conformance_case(library, cases):
     listed = read_json(cases / "cases.json")
-    checked = check_all(library.open, cases, ("evaluator", "omaha", "hand-values", "machine"))
+    checked = check_all(library.open, cases, KINDS)
     assert checked == len(listed["tables"] + listed["damaged"])
 
 
@@ -107,6 +107,9 @@ def test_any_rounds_are_numbered_as_in_python(library, rounds, rank_count):
     assert [table.class_of(hand) for hand in hands] == index.index(hands).tolist()
 
 
+KINDS = ("evaluator", "omaha", "hand-values", "machine", "arrays")
+
+
 @pytest.fixture
 def deal(library, build):
     """Score cards one by one, or give the error's message."""
@@ -163,7 +166,7 @@ def test_a_path_that_is_no_table(library, tmp_path):
         (long_name, "éé: the file is missing"),
         (tmp_path, "not a regular file"),
         (tmp_path / "pipe", "not a regular file"),
-        (DATA / "preflop.dat", "kind 'preflop', which only Python reads"),
+        (DATA / "preflop.dat", "kind 'preflop', which has no look-ups here"),
     ]:
         with pytest.raises(TableError, match=cause):
             library.open(path)
@@ -241,3 +244,30 @@ def test_calls_on_the_wrong_kind_of_table_or_on_nothing(library):
     with pytest.raises(CardError, match="more than 2 cards"):
         poker.parse("As Ks Qs", room=2)
     assert poker.score_many(np.empty((0, 7), np.uint8)) == []
+
+
+def test_sections(library, cases):
+    table, right = library.open(DATA / "bridge.dat", "arrays"), pokerdat.open_table("bridge")
+    listed = table.info.sections[: table.info.section_count]
+    assert [section.name.decode() for section in listed] == list(right.description.sections)
+    assert table.info.kind == "bridge"
+    assert table.section("shapes", b"u8") == ("u8", [560, 4], bytes(right.view("shapes")))
+    with pytest.raises(TableError, match="section shapes has the type u8, not 'f32'"):
+        table.section("shapes", b"f32")
+    with pytest.raises(TableError, match="it has no section 'ev'"):
+        table.section("ev")
+    with pytest.raises(TableError, match="of kind 'arrays'"):
+        library.open(cases / "arrays.dat").score("As Ks")
+    with pytest.raises(TableError, match="of kind 'arrays'"):
+        library.open(cases / "poker.dat", "arrays").score([0, 1])
+
+
+def test_the_points_of_a_batch(library, cases):
+    table, poker = library.open(cases / "points.dat"), pokerdat.load(cases / "points.dat")
+    scores, points = np.arange(poker.top_score + 2, dtype=np.uint16), (ctypes.c_int64 * 65536)()
+    table.call("points_many", scores.tobytes(), ctypes.c_size_t(len(scores) - 1), points)
+    assert points[: len(scores) - 1] == poker.points(scores[:-1]).tolist()
+    with pytest.raises(ValueError, match="is not a score"):
+        table.call("points_many", scores.tobytes(), ctypes.c_size_t(len(scores)), points)
+    with pytest.raises(ValueError, match="standard has no points"):
+        library.open(cases / "poker.dat").points(1)

@@ -22,6 +22,17 @@ class Options(ctypes.Structure):
     )
 
 
+class Section(ctypes.Structure):
+    _fields_ = (
+        ("items", c_void_p),
+        ("type", c_char_p),
+        ("count", c_size_t),
+        ("dimensions", c_size_t),
+        ("shape", c_uint64 * 8),
+        ("name", ctypes.c_char * 72),
+    )
+
+
 class Info(ctypes.Structure):
     _fields_ = (
         *((name, c_char_p) for name in ("kind", "name", "digest")),
@@ -36,11 +47,14 @@ class Info(ctypes.Structure):
         ("columns", c_size_t),
         ("scale", c_uint64),
         ("pieces", c_int),
+        ("is_by_subset", c_int),
+        ("sections", POINTER(Section)),
+        ("section_count", c_size_t),
     )
 
 
 RESULTS = {"open": c_void_p, "open_buffer": c_void_p, "index": c_int64}
-RESULTS |= {"describe": c_char_p, "category": c_char_p}
+RESULTS |= {"describe": c_char_p, "category": c_char_p, "get_section": c_void_p}
 
 
 class Library:
@@ -130,6 +144,17 @@ class Table:
 
     def category(self, score):
         return self.call("category", score).decode()
+
+    def points(self, score):
+        points = c_int64()
+        self.call("points", score, ctypes.byref(points))
+        return points.value
+
+    def section(self, name, wanted_type=None):
+        found = Section.from_address(self.call("get_section", name.encode(), wanted_type))
+        item_bytes = 1 if found.type == b"bool" else int(found.type[1:]) // 8
+        items = ctypes.string_at(found.items, found.count * item_bytes)
+        return found.type.decode(), found.shape[: found.dimensions], items
 
     def class_of(self, cards):
         return self.call("index", *self._counted(cards))

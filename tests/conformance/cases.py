@@ -38,6 +38,25 @@ def hand_values(rounds, dtype, row_shape=(), ranks=range(13), scale=1):
     return Content("hand-values", "values", 1, facts, {"values": values})
 
 
+def by_subset(rounds, dtype, ranks=range(13)):
+    content = hand_values(rounds, dtype, (2 ** sum(rounds),), ranks)
+    return changed(content, facts={"by-subset": ()}, format_version=4)
+
+
+def arrays():
+    """One of each type."""
+    types = ["u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8", "f4", "f8", "bool"]
+    numbers = np.random.default_rng(0).integers(-300, 300, (2, 3, 5)) * (np.arange(5) > 0)
+    sections = {name: numbers.astype(name) for name in types}
+    sections["special"] = np.array([np.nan, -np.inf, -0.0, 5e-324, 0.1])
+    return Content("arrays", "arrays", 1, {}, sections, format_version=4)
+
+
+def with_points(content):
+    points = (np.arange(content.facts["top-score"][0] + 1) * (2**40 + 1)) % (2**53) - 2**45
+    return changed(content, {"points": np.append(0, points[1:])})
+
+
 def with_awkward_words(content):
     """Also with a fact and a section that no reader knows, and a later version of `standard`."""
     scores = range(content.facts["top-score"][0] + 1)
@@ -59,6 +78,9 @@ def sound_files():
     yield "values-rows", pack(hand_values((2, 1), "i2", (3,), scale=1000))
     yield "values-short-deck", pack(hand_values((2, 2, 1, 1), "u4", ranks=(0, 5, 11, 12)), FAST)
     yield "values-one-round", pack(hand_values((4,), "i8"), FAST)
+    yield "values-by-subset", pack(by_subset((2, 2), "i2"), FAST)
+    yield "points", pack(with_points(read_content(FORMAT_1)), FAST)
+    yield "arrays", pack(arrays())
 
 
 def write_cases(folder):

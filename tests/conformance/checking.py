@@ -4,6 +4,7 @@ This needs only the standard library, so it also runs where the runtime alone is
 `python checking.py FOLDER`.
 """
 
+import hashlib
 import json
 import sys
 from pathlib import Path
@@ -24,10 +25,23 @@ class ValuesInPython:
         self.class_of = self._table.index.index
 
     def stored(self, cards):
+        if self._table.by_subset:
+            return self._table.lookup(cards).tolist()
         return self._table.values[self.class_of(cards)].ravel().tolist()
 
 
+class ArraysInPython:
+    def __init__(self, path, digest):
+        self._table = pokerdat.open_table(path=path, digest=digest)
+
+    def section(self, name):
+        said = self._table.description.sections[name]
+        return said.type, list(said.shape), self._table.view(name)
+
+
 def open_in_python(path, kind, layout=None, digest=None):
+    if kind == "arrays":
+        return ArraysInPython(path, digest)
     if kind == "evaluator":
         return pokerdat.load(path, layout=layout, digest=digest)
     if kind == "omaha":
@@ -69,6 +83,8 @@ def check_scores(scorer, vectors, hands):
             assert scorer.score(*arguments) == hand["score"], hand
         assert scorer.category(hand["score"]) == hand["category"], hand
         assert scorer.describe(hand["score"]) == hand["description"], hand
+        if "points" in hand:
+            assert scorer.points(hand["score"]) == hand["points"], hand
     for score in vectors["non_scores"]:
         assert "is not a score" in refusal(ValueError, scorer.describe, score)
         assert "is not a score" in refusal(ValueError, scorer.category, score)
@@ -86,6 +102,12 @@ def check_values(table, vectors):
 def check_table(open_table, path, vectors):
     kind = vectors["kind"]
     scorer = open_table(path, kind, digest=vectors["digest"])
+    if kind == "arrays":
+        for section in vectors["sections"]:
+            *form, items = scorer.section(section["name"])
+            assert form == [section["type"], section["shape"]]
+            assert hashlib.sha256(items).hexdigest() == section["sha256"]
+        return
     if kind == "hand-values":
         check_values(scorer, vectors)
         return
@@ -128,5 +150,5 @@ def check_all(open_table, folder, kinds):
 
 
 if __name__ == "__main__":
-    kinds = "evaluator", "omaha", "machine"
+    kinds = "evaluator", "omaha", "machine", "arrays"
     print(check_all(open_in_python, Path(sys.argv[1]), kinds), "files conform")

@@ -59,7 +59,7 @@ def in_header(content):
         return resealed(with_bytes(data, offset, struct.pack(form, value)))
 
     yield Damaged("format-0", with_field(16, "<I", 0), "it has format 0")
-    yield Damaged("format-4", with_field(16, "<I", 4), "it has format 4, newer")
+    yield Damaged("format-5", with_field(16, "<I", 5), "it has format 5, newer")
     yield Damaged("length-past-32-bits", with_field(24, "<Q", len(data) + 2**32), "it is cut off")
     yield Damaged("huge-header", with_field(4, "<I", 2**32 - 4), "its header is longer")
     yield Damaged("tiny-header", with_field(4, "<I", 0), "does not match its digest")
@@ -90,7 +90,7 @@ def in_description(content):
         ("21-digits", b"\nversion ", b"\nversion " + b"1" * 20, bad_line),
         ("repeated-fact", b"fact ranks", b"fact extra\nfact extra\nfact ranks", bad_line),
         ("repeated-section", keys, keys + keys, bad_line),
-        ("unknown-type", b"hash.keys u8", b"hash.keys f32", bad_line),
+        ("unknown-type", b"hash.keys u8", b"hash.keys f16", bad_line),
         ("nine-dimensions", b"u8 13x4", b"u8 13x4" + b"x1" * 7, bad_line),
         ("empty-section", b"u8 13x4", b"u8 13x0", "is empty or past the limit"),
         ("shape-wraps", b"u8 13x4", b"u8 4611686018427387917x4", "is empty or past the limit"),
@@ -161,6 +161,8 @@ def in_plain_layouts(content):
         ("hash", "no-keys", {"hash.keys": None}, "section hash.keys is missing"),
         ("hash", "flat-keys", {"hash.keys": held["hash.keys"].ravel()}, wrong),
         ("hash", "signed-scores", {"hash.5.scores": held["hash.5.scores"].view("i2")}, wrong),
+        ("hash", "boolean-keys", {"hash.keys": held["hash.keys"].view(bool)}, wrong),
+        ("machine", "float-steps", {"machine.5.1": held["machine.5.1"].view("f4")}, wrong),
         ("hash", "odd-length", {"hash.5.scores": held["hash.5.scores"][:3]}, wrong),
         ("hash", "few-flushes", {"hash.5.flushes": held["hash.5.flushes"][:4096]}, wrong),
         ("hash", "score-past-top", with_item(content, "hash.5.flushes", past_top), above),
@@ -206,6 +208,10 @@ def in_omaha(content):
 def in_hand_values(content):
     values, cause = content.sections["values"], "it is no table of hands"
     yield malformed(content, "few-values", cause, {"values": values[1:]})
+    yield malformed(content, "float-values", cause, {"values": values.astype("f4")})
+    yield malformed(content, "boolean-values", cause, {"values": values.astype(bool)})
+    few_subsets = {"values": np.zeros((len(values), 4), "u1")}
+    yield malformed(content, "few-subsets", cause, few_subsets, {"by-subset": ()})
     yield malformed(content, "no-values", cause, {"values": None, "other": np.zeros(1, "u1")})
     for name, facts in [
         ("no-rounds", {"rounds": None}),
@@ -231,6 +237,7 @@ def in_machine(content):
     yield malformed(content, "wider-steps", misfit, facts={"copies": (4,)})
     yield malformed(content, "few-points", "points do not fit", {"points": targets[1:]})
     yield malformed(content, "narrow-targets", "wrong type", {"targets": targets.astype("u2")})
+    yield malformed(content, "float-targets", "wrong type", {"targets": targets.view("f4")})
     yield malformed(content, "no-start", "section start is missing", {"start": None})
     for name, sections, facts in [
         ("piece-twice", {"pieces": text_lines("abcdefgha")}, None),

@@ -10,7 +10,7 @@ from pokerdat import tablefile
 from .cases import FORMAT_1, read_content
 from .checking import check_all, check_damaged, check_table, open_in_python, read_json
 
-KINDS = ("evaluator", "omaha", "hand-values", "machine")
+KINDS = ("evaluator", "omaha", "hand-values", "machine", "arrays")
 
 
 @pytest.mark.parametrize("forced", ["", "python"], ids=["best kernel", "python kernel"])

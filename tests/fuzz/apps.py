@@ -92,6 +92,7 @@ def _lookups(random):
         values=values if columns > 1 else values.ravel(),
         column=columns - 1,
         scale=int(random.choice([1, 7])),
+        by_subset=0,
     )
     poker = pokerdat.load(layout=str(random.choice(["hash", "machine"])))
     for size in (3, 3, 5, 7, *random.integers(60, size=4)):

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from conformance.cases import hand_values
+from conformance.cases import arrays, by_subset, hand_values, with_points
 from helpers import ROOT, changed
 from pokerdat import Machine, TableError, open_table, tablefile
 from pokerdat_gen.bench.host import COMPILER
@@ -42,6 +42,8 @@ def python_verdict(data):
         kind = table.description.kind
         if kind == "machine":
             Machine(table)
+        elif kind == "arrays":
+            list(map(table.view, table.description.sections))
         elif kind == "hand-values":
             tablekit.read_index(table)
             table.view("values")
@@ -49,6 +51,8 @@ def python_verdict(data):
             scorer = tablefile.omaha(table) if kind == "omaha" else tablefile.evaluator(table)
             assert scorer._category_by_score
             assert scorer._descriptions
+            if "points" in table.description.sections:
+                scorer.points(0)
     except TableError as error:
         return TABLE_ERROR, str(error)
     return OK, ""
@@ -73,12 +77,13 @@ def run_out_of_memory(loader, content):
 def fuzz(program, first_seed, seconds):
     # Under a name that is pinned, nothing spoiled would get past the pin.
     tables = [changed(content, name="fuzzed") for content in seed_tables()]
+    tables[:1] = [with_points(tables[0]), arrays(), by_subset((2, 1), "u2")]
     tables += [hand_values((2, 1), "i2", (2,)), hand_values((2, 2, 1), "u1", ranks=(0, 7, 12))]
     settings = {"ASAN_OPTIONS": "detect_leaks=1", "UBSAN_OPTIONS": "print_stacktrace=1"}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     outcomes = collections.Counter()
     with subprocess.Popen([program], env=os.environ | settings, **pipes) as loader:
-        for content in (tables[0], tables[-3], tables[-1]):
+        for content in (tables[0], tables[1], tables[-3], tables[-1]):
             run_out_of_memory(loader, content)
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline:

@@ -71,6 +71,7 @@ static void use_evaluator(const pokerdat_table *table, uint8_t *hands, int size)
         require(pokerdat_finish(pokerdat_add(hand, (int)draw(300)), &error) < 0);
         require(pokerdat_score(table, hands + row * size, size, &error) >= 0);
         pokerdat_describe(table, scores[row], &error);
+        pokerdat_points(table, scores[row], &(int64_t){0}, &error);
     }
     hands[draw(ROWS * (uint32_t)size)] = (uint8_t)(MOST_CARDS + draw(256 - MOST_CARDS));
     require(pokerdat_score_many(table, hands, size, ROWS, scores, &error) == POKERDAT_CARD_ERROR);
@@ -136,6 +137,8 @@ static void use(const pokerdat_table *table)
     const pokerdat_info *info = pokerdat_get_info(table);
     if (info->pieces)
         use_machine(table);
+    for (size_t i = 0; i < info->section_count; i++)
+        require(pokerdat_get_section(table, info->sections[i].name, NULL, NULL) == &info->sections[i]);
     for (int size = 1; size < MOST_CARDS; size++) {
         uint8_t *hands = info->sizes >> size & 1 ? deal(info->deck, size) : NULL;
         if (hands && info->kind[0] == 'e')

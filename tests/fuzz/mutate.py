@@ -36,7 +36,10 @@ def _pick(options, random):
 
 def _section(content, random):
     name = _pick((name for name, array in content.sections.items() if array.size), random)
-    return name, content.sections[name].copy()
+    array = content.sections[name]
+    return name, array.copy() if array.dtype.kind in "iu" else array.view(
+        f"u{array.itemsize}"
+    ).copy()
 
 
 def _item(content, random):

@@ -16,7 +16,8 @@ assert "pokerdat_open" in Path(pokerdat.get_include(), "pokerdat.h").read_text(e
 kernel = pokerdat.load().info.kernel
 assert kernel != "python"
 
-checked = check_all(open_in_python, Path(sys.argv[1]), ("evaluator", "omaha", "machine"))
+kinds = "evaluator", "omaha", "machine", "arrays"
+checked = check_all(open_in_python, Path(sys.argv[1]), kinds)
 files = importlib.metadata.files("pokerdat-runtime")
 megabytes = sum(file.locate().stat().st_size for file in files) / 1e6
 print(f"{megabytes:.1f} MB, {kernel} kernel, {checked} conformance files")

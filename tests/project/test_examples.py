@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from fractions import Fraction
 from functools import cache
 from itertools import combinations, product
 
@@ -13,6 +14,7 @@ from mahjong.shanten import Shanten
 import pokerdat
 from helpers import ROOT, random_hands, run_here
 from pokerdat_gen import CARDS, Project
+from pokerdat_odds import HandTable
 
 pytestmark = pytest.mark.slow
 
@@ -22,11 +24,19 @@ CRIBBAGE = """1009008 99792 2813796 505008 2855676 697508 1800268 751324 1137236
 
 
 @pytest.fixture
-def example(tmp_path):
+def built(tmp_path):
     def build(name):
         project = Project(shutil.copytree(ROOT / "docs/examples", tmp_path / "examples"))
         project.build([name])
-        path = project.path_of(name)
+        return project.path_of(name)
+
+    return build
+
+
+@pytest.fixture
+def example(built):
+    def build(name):
+        path = built(name)
         counts = json.loads(run_here("tablegen", "inspect", path, "--counts", "--json").stdout)
         return pokerdat.load_machine(path), {int(s): n for s, n in counts["counts"].items()}
 
@@ -130,3 +140,48 @@ def test_trick(example):
     for trick in random_hands(3000, 4).tolist():
         order = [(card % 4 == 3, card % 4 == trick[0] % 4, card) for card in trick]
         assert machine.score(trick) == order.index(max(order))
+
+
+def best_return(table):
+    hands = table.index.multiplicity(range(len(table.index)))
+    return Fraction(int(table.values.max(axis=1) @ hands), table.scale * 2_598_960)
+
+
+def test_jacks_or_better(built):
+    table, poker = HandTable(path=built("jacks-or-better")), pokerdat.load()
+    assert best_return(table) == Fraction(1653526326983, 1661102543100)
+
+    pays = np.array([0, 0, 2, 3, 4, 6, 9, 25, 50])[poker.category_index(range(1, 9842))]
+    high_pairs = ("pair, jacks", "pair, queens", "pair, kings", "pair, aces")
+    pays += [poker.describe(score).startswith(high_pairs) for score in range(1, 9842)]
+    pays[-1] = 800
+    for deal in mixed_hands(5, range(52), range(32, 52))[::150]:
+        stock, values = sorted({*range(52)} - {*deal}), table.lookup(deal)
+        for hold in (hold for hold in range(32) if hold.bit_count() >= 2):
+            held = tuple(card for place, card in enumerate(deal) if hold >> place & 1)
+            hands = np.array([held + drawn for drawn in combinations(stock, 5 - len(held))])
+            assert values[hold] == pytest.approx(pays[poker.score_many(hands) - 1].mean(), 1e-12)
+
+
+def test_full_pay_deuces(built):
+    assert f"{float(best_return(HandTable(path=built('full-pay-deuces')))):.4%}" == "100.7620%"
+
+
+def test_the_dealer_against_shuffled_decks(built):
+    outcomes = pokerdat.open_table(path=built("dealer-one-deck")).section("outcomes")
+    deck, deals = np.minimum(np.arange(52) // 4 + 1, 10), 400_000
+    cards = np.random.default_rng(0).permuted(np.tile(deck, (deals, 1)), axis=1)[:, :12]
+    hard = cards.cumsum(axis=1)
+    totals = hard + 10 * (np.maximum.accumulate(cards == 1, axis=1) & (hard <= 11))
+    last = (totals >= 17).argmax(axis=1)
+    final = totals[np.arange(deals), last]
+    column = np.select([final > 21, (final == 21) & (last == 1)], [6, 5], final - 17)
+    for up, chances in enumerate(outcomes, start=1):
+        seen = column[cards[:, 0] == up]
+        assert np.bincount(seen, minlength=7) / len(seen) == pytest.approx(chances, abs=0.01)
+
+
+def test_pair_plus(built):
+    summary = run_here("tablegen", "inspect", built("pair-plus"), "--counts", "--json").stdout
+    won = 48 * 40 + 52 * 30 + 720 * 6 + 1096 * 4 + 3744
+    assert json.loads(summary)["mean"] == (won - 16_440) / 22_100

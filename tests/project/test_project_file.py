@@ -34,7 +34,7 @@ from pokerdat import TableError
         ('[tables.a]\nrules = "standard"\nlayouts = ["prime"]', "up to 5 cards"),
         ("[tables.tarot]", "line 1: tables.tarot: give it rules or values"),
         ('[tables.badugi]\nrules = "a.py"', "line 2: .*is a built-in table"),
-        ('[tables."../A"]\nrules = "a.py"', "a table's name is"),
+        ('[tables."../A"]\nrules = "a.py"', "a table's name must be"),
         ("[tables.badugi]\n\n[tables.badugi]", "a name is repeated.*line 3"),
         ('[tables.a]\nrules = "b"\n[tables.b]\nrules = "a"', "line [13]: .*cycle: . needs . needs"),
         ('[tables.a]\nrules = "a.py"\nneeds = ["a"]', "line 1: .*cycle: a needs a"),

@@ -23,11 +23,12 @@ from pokerdat_odds.work import short_runs, whole_number
 from .configurations import list_configurations
 
 MAX_ROUNDS = 8
+MAX_SUBSET_CARDS = 16
 ALL_RANKS = tuple(range(13))
 
 # Adding to this makes a NumPy integer. `np.int64()` would nearly double the time of one `index`.
 _INT64_ZERO: Any = np.int64(0)
-
+_PLACES_A_RUN = 1 << 15
 
 _BATCH_OF_TEXTS = "For a batch of texts, pass pokerdat.parse_hands(texts)"
 
@@ -182,6 +183,22 @@ class HandIndex:
             if done < len(hands):
                 raise _illegal_row(rows, part.start + done, self.ranks)
         return indexes.reshape(given.shape[:-1])[()]
+
+
+def values_by_subset(index: HandIndex, values: NDArray[Any], cards: ArrayLike) -> NDArray[Any]:
+    """Each hand's row of a table by subset, with the columns for its own order of cards."""
+    given = _read_hands(cards, sum(index.rounds))
+    rows, columns = np.atleast_2d(given), values.shape[1]
+    found = np.empty((len(rows), columns), values.dtype)
+    step = max(1, _PLACES_A_RUN // columns)
+    for start in range(0, len(rows), step):
+        hands = _as_bytes(rows[start : start + step])
+        places = np.empty((len(hands), columns), np.int64)
+        done = _native.place_subsets(configured=index._configured, cards=hands, places=places)
+        if done < len(hands):
+            raise _illegal_row(rows, start + done, index.ranks)
+        found[start : start + step] = values.take(places)
+    return found.reshape(*given.shape[:-1], columns)
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from pokerdat.compiled import Compiled, compile_entry
 from pokerdat_odds import _native
 from pokerdat_odds.work import short_runs, whole_number
 
-from .hand_index import ALL_RANKS, HandIndex, row_as_list
+from .hand_index import ALL_RANKS, MAX_SUBSET_CARDS, HandIndex, row_as_list, values_by_subset
 from .mapping import shared_section
 
 
@@ -76,6 +76,7 @@ class HandTable:
         self._index, self._scale = read_index(table)
         self._values = shared_section(table, "values")
         self._row_shape = self._values.shape[1:]
+        self._by_subset = "by-subset" in table.description.facts
 
     @property
     def index(self) -> HandIndex:
@@ -92,6 +93,14 @@ class HandTable:
         """What `lookup` divides the stored integers by."""
         return self._scale
 
+    @property
+    def by_subset(self) -> bool:
+        """Whether column m is for the cards at the set bits of m.
+
+        In `lookup` those are the caller's cards, and in `values` those of the canonical hand.
+        """
+        return self._by_subset
+
     def __repr__(self) -> str:
         return f"<HandTable {self.info.name}: {len(self.index):,} classes of {self.index.rounds}>"
 
@@ -107,6 +116,9 @@ class HandTable:
         Raises:
             CardError: A card is repeated or not in the deck, or the shape is wrong.
         """
+        if self._by_subset:
+            stored = values_by_subset(self._index, self._values, cards)
+            return stored if self._scale == 1 else stored / self._scale
         if self._scale != 1:
             found = np.empty(self._row_shape)
             if _native.scale_one(self._held, row_as_list(cards), found):
@@ -137,7 +149,8 @@ class HandTable:
                 "compiled(column=0)"
             )
         column = 0 if column is None else whole_number("column", column, 0, len(columns) - 1)
-        if columns.dtype == np.uint64 and columns[column].max() >= 2**63:
+        reachable = columns if self._by_subset else columns[column]
+        if columns.dtype == np.uint64 and reachable.max() >= 2**63:
             raise ValueError(f"{self.info.name} has values too great for a signed 64-bit result")
         return compile_entry(_CompiledColumn(self, column), key=(self.info.digest, column))
 
@@ -152,6 +165,7 @@ class HandTable:
             values=self._values,
             column=column,
             scale=self._scale,
+            by_subset=int(self._by_subset),
         )
 
     def _lookup_batch(self, cards: ArrayLike) -> NDArray[Any]:
@@ -191,12 +205,15 @@ def read_index(table: pokerdat.Table) -> tuple[HandIndex, int]:
         ranks = said.facts.get("ranks", ALL_RANKS)
         index = HandIndex(said.facts.get("rounds", ()), ranks=ranks)
         (scale,) = said.facts.get("scale", ())
-        if (
-            "values" not in said.sections
-            or said.sections["values"].shape[0] != len(index)
-            or not 0 < scale < 2**64
-        ):
+        values = said.sections.get("values")
+        if not (values and values.shape[0] == len(index) and 0 < scale < 2**64):
             raise ValueError("its values do not fit its rounds")
+        if values.type[0] not in "iu":
+            raise ValueError("its values are not integers")
+        cards = sum(index.rounds)
+        has_subsets = cards <= MAX_SUBSET_CARDS and values.shape[1:] == (2**cards,)
+        if "by-subset" in said.facts and not has_subsets:
+            raise ValueError("it lacks a column for each subset")
     except ValueError as error:
         raise pokerdat.TableError(f"{table.origin}: it is no table of hands ({error}).") from None
     return index, scale

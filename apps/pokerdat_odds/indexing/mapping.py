@@ -32,7 +32,7 @@ def shared_section(table: pokerdat.Table, name: str) -> NDArray[Any]:
     except OSError as error:
         _warn(f"{path}: cannot keep it ({error.strerror}), so this process unpacks its own copy.")
         return table.section(name)
-    return np.frombuffer(mapped, f"<{section.type[0]}{section.item_bytes}").reshape(section.shape)
+    return np.frombuffer(mapped, section.type_code).reshape(section.shape)
 
 
 def _map(path: Path, sha256: str) -> mmap.mmap | None:

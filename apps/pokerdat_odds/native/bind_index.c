@@ -56,6 +56,29 @@ PyObject *bind_index(PyObject *Py_UNUSED(module), FIELD_PARAMETERS)
     return close_with_rows(&f, done);
 }
 
+PyObject *bind_place_subsets(PyObject *Py_UNUSED(module), FIELD_PARAMETERS)
+{
+    fields f;
+    open_fields(&f, values, unnamed, names);
+    size_t count, done = 0;
+    const pd_hand_index *h = read_capsule(&f, "configured", INDEX_CAPSULE);
+    const size_t size = h && h->cards <= PD_MAX_SUBSET_CARDS ? h->cards : 0;
+    require(&f, size > 0, "configured", "must have at most 16 cards");
+    const uint8_t *cards = read_rows(&f, "cards", ITEM_8, size, &count);
+    int64_t *places = writable_array(&f, "places", ITEM_64, count, (size_t)1 << size);
+    if (all_fields_read(&f)) {
+        Py_BEGIN_ALLOW_THREADS
+        for (unsigned bits[PD_MAX_SUBSET_CARDS]; done < count; done++) {
+            const int64_t number = pd_index_with_bits(h, cards + done * size, bits);
+            if (number < 0)
+                break;
+            pd_place_subsets(h, number, bits, places + (done << size));
+        }
+        Py_END_ALLOW_THREADS
+    }
+    return close_with_rows(&f, done);
+}
+
 static PyObject *read_numbers(fields *f, int as_cards)
 {
     size_t count, done = 0;

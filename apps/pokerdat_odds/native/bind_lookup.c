@@ -15,7 +15,7 @@ typedef struct {
     Py_buffer array; /* a row for each number of the index */
     size_t columns;
     size_t column; /* the one that a compiled loop is given */
-    int is_signed;
+    int is_signed, is_by_subset;
     double scale;
 } hand_values;
 
@@ -64,7 +64,12 @@ PyObject *bind_hold_values(PyObject *Py_UNUSED(module), FIELD_PARAMETERS)
         hold_array(&f, v, array);
     v->column = (size_t)read_whole(&f, "column", 0, v->columns - 1);
     v->scale = (double)read_whole(&f, "scale", 1, UINT64_MAX);
-    all_fields_read(&f);
+    v->is_by_subset = (int)read_whole(&f, "by_subset", 0, 1);
+    if (all_fields_read(&f) && v->is_by_subset) {
+        const size_t cards = v->index->cards;
+        const int fits = cards <= PD_MAX_SUBSET_CARDS && v->columns == (size_t)1 << cards;
+        require(&f, fits, "values", "must have a column for each subset");
+    }
     PyObject *held = close_fields(&f) ? PyCapsule_New(v, VALUES_CAPSULE, free_values_capsule) : NULL;
     if (!held)
         free_values(v);
@@ -132,9 +137,27 @@ static int64_t values_entry(const void *context, const char *items, ptrdiff_t co
     return number < 0 ? -1 : (int64_t)stored_bits(v, number, v->column);
 }
 
+static int64_t subset_entry(const void *context, const char *items, ptrdiff_t count,
+                            ptrdiff_t stride, ptrdiff_t item_bytes)
+{
+    const hand_values *v = context;
+    uint8_t cards[CARDS] = {0};
+    unsigned bits[PD_MAX_SUBSET_CARDS];
+    if ((size_t)count != v->index->cards || !copy_cards(items, count, stride, item_bytes, cards))
+        return -1;
+    const int64_t number = pd_index_with_bits(v->index, cards, bits);
+    if (number < 0)
+        return -1;
+    size_t column = 0;
+    for (ptrdiff_t card = 0; card < count; card++)
+        column += (v->column >> card & 1) * bits[card];
+    return (int64_t)stored_bits(v, number, column);
+}
+
 PyObject *bind_entry(PyObject *Py_UNUSED(module), PyObject *capsule)
 {
-    const int is_index = PyCapsule_IsValid(capsule, INDEX_CAPSULE);
-    const void *context = PyCapsule_GetPointer(capsule, is_index ? INDEX_CAPSULE : VALUES_CAPSULE);
-    return context ? addresses_of_entry(is_index ? index_entry : values_entry, context) : NULL;
+    if (PyCapsule_IsValid(capsule, INDEX_CAPSULE))
+        return addresses_of_entry(index_entry, PyCapsule_GetPointer(capsule, INDEX_CAPSULE));
+    const hand_values *v = PyCapsule_GetPointer(capsule, VALUES_CAPSULE);
+    return v ? addresses_of_entry(v->is_by_subset ? subset_entry : values_entry, v) : NULL;
 }

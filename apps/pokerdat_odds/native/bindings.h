@@ -32,6 +32,7 @@ PyObject *bind_unblocked(PyObject *module, FIELD_PARAMETERS);
 
 PyObject *bind_configure(PyObject *module, FIELD_PARAMETERS);
 PyObject *bind_index(PyObject *module, FIELD_PARAMETERS);
+PyObject *bind_place_subsets(PyObject *module, FIELD_PARAMETERS);
 PyObject *bind_unindex(PyObject *module, FIELD_PARAMETERS);
 PyObject *bind_multiplicity(PyObject *module, FIELD_PARAMETERS);
 

@@ -19,6 +19,7 @@ static PyMethodDef functions[] = {
     FIELD_FUNCTION("unblocked", bind_unblocked),
     FIELD_FUNCTION("configure", bind_configure),
     FIELD_FUNCTION("index", bind_index),
+    FIELD_FUNCTION("place_subsets", bind_place_subsets),
     FIELD_FUNCTION("unindex", bind_unindex),
     FIELD_FUNCTION("multiplicity", bind_multiplicity),
     FIELD_FUNCTION("nearest_histograms", bind_nearest_histograms),

@@ -9,7 +9,7 @@
 #include "../compiler.h"
 
 enum { PD_MAX_ROUNDS = 8, PD_RANK_SETS = 1 << 13, PD_PATTERN_BITS = 20, PD_GUESS_BITS = 14 };
-enum { PD_MAX_CONFIGURATIONS = 100000, PD_INDEX_BLOCK = 64 };
+enum { PD_MAX_CONFIGURATIONS = 100000, PD_INDEX_BLOCK = 64, PD_MAX_SUBSET_CARDS = 16 };
 
 #define PD_MAX_CLASSES (UINT64_C(1) << 58)
 
@@ -61,6 +61,20 @@ size_t pd_index_hands(const pd_hand_index *h, const uint8_t *cards, size_t count
 
 /* The number of one hand, or -1 if it is illegal. */
 int64_t pd_index_hand(const pd_hand_index *h, const uint8_t *cards);
+
+/* For a table by subset, of up to PD_MAX_SUBSET_CARDS cards. Return the hand's number, or -1, and
+ * write for each card the bit that it has in the canonical hand's subsets. */
+int64_t pd_index_with_bits(const pd_hand_index *h, const uint8_t *cards, unsigned *bits);
+
+/* With those bits, write for each subset of the hand its place among all the table's values. */
+PD_INLINE void pd_place_subsets(const pd_hand_index *h, int64_t number, const unsigned *bits,
+                                int64_t *places)
+{
+    places[0] = number << h->cards;
+    for (size_t card = 0, known = 1; card < h->cards; card++, known *= 2)
+        for (size_t subset = 0; subset < known; subset++)
+            places[known + subset] = places[subset] + bits[card];
+}
 
 PD_INLINE size_t pd_guess_place(uint64_t key)
 {

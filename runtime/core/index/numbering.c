@@ -2,6 +2,8 @@
  * between hands, so that the processor can overlap them. */
 #include "hand_index.h"
 
+#include <string.h>
+
 /* A suit's *word* has its pattern from this bit up, and under it the number of its holding. So
  * words sort by pattern first. */
 enum { PATTERN_SHIFT = 40 };
@@ -121,15 +123,20 @@ PD_INLINE int add_rounds(const pd_hand_index *h, dealing dealt, tally *t, const 
     return last == 0 || add_round(h, t, cards, dealt.sizes[last]);
 }
 
-/* Find a hand's holdings, in order, and its configuration's key. Return 0 if it is illegal. */
-PD_INLINE int sort_suits(const pd_hand_index *h, dealing dealt, const uint8_t *cards,
-                         uint64_t *holdings, uint64_t *key)
+PD_INLINE tally empty_tally(const pd_hand_index *h)
 {
-    tally t = {
+    return (tally){
         .pattern_unit = UINT64_C(1) << PATTERN_SHIFT,
         .units = {1, 1, 1, 1},
         .left = {h->ranks, h->ranks, h->ranks, h->ranks},
     };
+}
+
+/* Find a hand's holdings, in order, and its configuration's key. Return 0 if it is illegal. */
+PD_INLINE int sort_suits(const pd_hand_index *h, dealing dealt, const uint8_t *cards,
+                         uint64_t *holdings, uint64_t *key)
+{
+    tally t = empty_tally(h);
     if (!add_rounds(h, dealt, &t, cards))
         return 0;
     sort_descending(t.words);
@@ -214,4 +221,30 @@ size_t pd_index_hands(const pd_hand_index *h, const uint8_t *cards, size_t count
 int64_t pd_index_hand(const pd_hand_index *h, const uint8_t *cards)
 {
     RETURN_BY_STREET(index_hand, h, cards)
+}
+
+/* Whether one card comes before another of its round in the canonical hand. Of two suits that hold
+ * the same ranks, the higher goes first. */
+static int comes_before(const tally *t, uint8_t one, uint8_t other)
+{
+    const uint64_t own = t->words[one % 4], others = t->words[other % 4];
+    if (own != others)
+        return own > others;
+    return one % 4 != other % 4 ? one % 4 > other % 4 : one > other;
+}
+
+int64_t pd_index_with_bits(const pd_hand_index *h, const uint8_t *given, unsigned *bits)
+{
+    uint8_t cards[PD_MAX_SUBSET_CARDS];
+    memcpy(cards, given, h->cards);
+    tally t = empty_tally(h);
+    if (!add_rounds(h, (dealing){h->rounds, h->sizes}, &t, cards))
+        return -1;
+    for (size_t round = 0, first = 0; round < h->rounds; first += h->sizes[round++])
+        for (size_t i = first; i < first + h->sizes[round]; i++) {
+            bits[i] = 1u << first;
+            for (size_t j = first; j < first + h->sizes[round]; j++)
+                bits[i] <<= comes_before(&t, cards[j], cards[i]);
+        }
+    return pd_index_hand(h, cards);
 }

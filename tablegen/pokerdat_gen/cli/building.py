@@ -20,6 +20,7 @@ from pokerdat_io.text import printable
 
 from .display import print_summary, progress_bar, summarise
 from .options import (
+    ArraysFiles,
     BuiltFolder,
     LockPath,
     MachineFiles,
@@ -78,6 +79,7 @@ def build(
     rules: RulesFiles = None,
     values: ValuesFiles = None,
     machine: MachineFiles = None,
+    arrays: ArraysFiles = None,
     workers: Annotated[
         int | None, typer.Option(min=1, help="Cores to use.", show_default="all")
     ] = None,
@@ -106,7 +108,9 @@ def build(
       tablegen build --rules teen_patti.py --update-lock
     """
     settings = settings_for(project, lock).overridden(out=out)
-    settings, given = with_definitions(settings, rules=rules, values=values, machine=machine)
+    settings, given = with_definitions(
+        settings, rules=rules, values=values, machine=machine, arrays=arrays
+    )
     with progress_bar() as progress:
         run = Build(settings, force, update_lock, locked, workers, scheduler, progress)
         built = run.run(settings.choose([*(tables or ()), *given], every))

@@ -132,7 +132,9 @@ def _compare(first: tuple[Table, int], second: tuple[Table, int], as_json: bool)
                     change = f": other {example['change']}" if "change" in example else ""
                     lines.append(f"  {example['at']}{change}")
                     lines += [f"    A: {example['a']}", f"    B: {example['b']}"]
-        if found.is_alike:
+        if found.is_alike and first[0].description.kind == "arrays":
+            lines.append("A and B hold the same arrays.")
+        elif found.is_alike:
             lines.append(f"A and B score every hand{' that both take' * bool(found.notes)} alike.")
         else:
             lines.append(f"A and B differ{' only in their numbers' * (not found.differences)}.")

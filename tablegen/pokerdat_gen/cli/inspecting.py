@@ -62,7 +62,7 @@ def inspect(
 
 
 def _print_counts(summary: dict[str, Any]) -> None:
-    if "mean" not in summary:
+    if "without_value" not in summary:
         by_size = summary["counts_by_size"]
         names = dict.fromkeys(name for size in reversed(by_size) for name in by_size[size])
         rows = [
@@ -70,15 +70,23 @@ def _print_counts(summary: dict[str, Any]) -> None:
         ]
         rows.append(["all", *(sum(one.values()) for one in by_size.values())])
         print_columns(["hands by cards", *by_size], rows)
+        if "mean" in summary:
+            _print_shares("points", summary["counts_by_points"])
+            print()
+            for size, mean in summary["mean_by_size"].items():
+                print(f"hands of {size} cards have a mean of {mean:.6g} points")
         return
+    _print_shares("score", summary["counts"])
     total = sum(summary["counts"].values())
-    rows = [
-        [str(score), hands, f"{hands / total:.4%}"] for score, hands in summary["counts"].items()
-    ]
-    print_columns(["score", "hands", "share"], rows)
     print(f"\n{total:,} hands, with a mean of {summary['mean']:.6g}")
     if summary["without_value"]:
         print(f"{summary['without_value']:,} more have no value")
+
+
+def _print_shares(heading: str, counts: dict[int, int]) -> None:
+    total = sum(counts.values())
+    rows = [[str(number), hands, f"{hands / total:.4%}"] for number, hands in counts.items()]
+    print_columns([heading, "hands", "share"], rows)
 
 
 def read_table(path: Path) -> tuple[Table, int]:

@@ -46,6 +46,14 @@ MachineFiles = Annotated[
         help="A Python file whose TABLE is a Machine, if no project lists it.",
     ),
 ]
+ArraysFiles = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--arrays",
+        metavar="FILE",
+        help="A Python file whose TABLE is Arrays, if no project lists it.",
+    ),
+]
 BuiltFolder = Annotated[
     Path | None, typer.Option("--from", help="The built tables.", show_default="the project's out")
 ]

@@ -14,6 +14,7 @@ from pokerdat_io.text import printable
 
 from .display import print_columns, progress_bar
 from .options import (
+    ArraysFiles,
     BuiltFolder,
     LockPath,
     MachineFiles,
@@ -85,6 +86,7 @@ def publish(
     rules: RulesFiles = None,
     values: ValuesFiles = None,
     machine: MachineFiles = None,
+    arrays: ArraysFiles = None,
     lock: LockPath = None,
     project: ProjectPath = None,
     allow_unconditional_writes: AllowUnconditionalWrites = False,
@@ -102,7 +104,7 @@ def publish(
     from pokerdat_gen.project import publish as publishing
 
     settings, given = with_definitions(
-        settings_for(project, lock), rules=rules, values=values, machine=machine
+        settings_for(project, lock), rules=rules, values=values, machine=machine, arrays=arrays
     )
     store = store_at(dest, timeout, retries, allow_unconditional_writes)
     # Before the progress bar, which would draw over the question for a password.

@@ -23,6 +23,7 @@ from pokerdat_io.text import printable
 from .display import progress_bar
 from .inspecting import read_table
 from .options import (
+    ArraysFiles,
     LockPath,
     MachineFiles,
     ProjectPath,
@@ -64,6 +65,7 @@ def verify(
     rules: RulesFiles = None,
     values: ValuesFiles = None,
     machine: MachineFiles = None,
+    arrays: ArraysFiles = None,
     lock: LockPath = None,
     project: ProjectPath = None,
     timeout: Timeout = TIMEOUT_SECONDS,
@@ -83,7 +85,7 @@ def verify(
     from pokerdat_gen.release.versions import LATEST
 
     settings, given = with_definitions(
-        settings_for(project, lock), rules=rules, values=values, machine=machine
+        settings_for(project, lock), rules=rules, values=values, machine=machine, arrays=arrays
     )
     address = path or str(settings.out)
     store, failures = store_at(address, timeout, retries), dict[str, TableError]()

@@ -47,12 +47,24 @@ def _different_items(a: Table, b: Table) -> Iterator[Difference]:
             yield Difference(f"the presence or shape of section {name}", None, [])
         elif (a.description.kind, name) == ("hand-values", "values"):
             yield from _different_values(a, b, both[0], both[1])
-        elif len(found := np.flatnonzero(both[0] != both[1])):
-            examples = [
-                {"at": f"{name}[{at}]", "a": str(both[0].flat[at]), "b": str(both[1].flat[at])}
-                for at in found[:EXAMPLES]
-            ]
-            yield Difference(f"items of section {name}", len(found), examples)
+        elif both[0].dtype != both[1].dtype:
+            types = {"at": name, "a": str(both[0].dtype), "b": str(both[1].dtype)}
+            yield Difference(f"the type of section {name}", None, [types])
+        else:
+            yield _different_bits(name, both[0], both[1])
+
+
+def _different_bits(name: str, old: np.ndarray, new: np.ndarray) -> Difference:
+    """By their bits, so that a NaN equals itself and -0.0 differs from 0.0, as in the digest."""
+    bits = f"u{old.itemsize}"
+    found = np.flatnonzero(old.view(bits) != new.view(bits))
+    places = np.transpose(np.unravel_index(found[:EXAMPLES], old.shape)).tolist()
+    examples = [{"at": f"{name}{at}", "a": str(old[*at]), "b": str(new[*at])} for at in places]
+    where = f"items of section {name}"
+    if old.dtype.kind == "f":
+        with np.errstate(all="ignore"):
+            where += f", by at most {np.abs(old.flat[found] - new.flat[found]).max():.3g}"
+    return Difference(where, len(found), examples)
 
 
 def _different_values(a: Table, b: Table, old: np.ndarray, new: np.ndarray) -> Iterator[Difference]:

@@ -150,13 +150,15 @@ def _parts(a: _Side, b: _Side, size: int, deck: list[int]) -> Iterator[_Part]:
 
 
 def _words_by_score(table: Table) -> dict[int, tuple[str, ...]]:
-    """The description, the category and the ranks that play, as far as the table has them."""
+    """The description, category, ranks that play and points, as far as the table has them."""
     sections, columns = table.description.sections, []
     for name in ("descriptions", "categories"):
         text = str(table.view(name), "utf-8", "replace") if name in sections else ""
         columns.append(text.split("\n")[:-1])
     rows = table.section("playing-ranks").tolist() if "playing-ranks" in sections else []
     columns.append(["".join((_RANKS + "X")[rank : rank + 1] for rank in row) for row in rows])
+    points = table.view("points") if "points" in sections else ()
+    columns.append([f"{number} points" for number in points])
     return dict(enumerate(zip_longest(*columns, fillvalue="")))
 
 
@@ -236,14 +238,15 @@ def _change(is_reworded: bool, has_moved: bool) -> str:
 
 
 def _example(a: _Side, b: _Side, part: _Part, hand: list[int], change: str) -> dict[str, str]:
-    """The category and the ranks that play are shown only where they differ."""
+    """The category, the ranks that play and the points are shown only where they differ."""
     scores = part.first.score(hand), part.second.score(hand)
     old, new = (
-        side.words.get(score, ("", "", "")) for side, score in zip((a, b), scores, strict=True)
+        side.words.get(score, ("",) * 4) for side, score in zip((a, b), scores, strict=True)
     )
-    shown = [0] if old[0] != new[0] else [0, *(at for at in (1, 2) if old[at] != new[at])]
+    optional = (3,) if old[0] != new[0] else (1, 2, 3)
+    shown = [0, *(at for at in optional if old[at] != new[at])]
     verdicts = [
-        f"{score} ({'; '.join(words[at] for at in shown)})"
+        f"{score} ({'; '.join(words[at] or 'none' for at in shown)})"
         for score, words in zip(scores, (old, new), strict=True)
     ]
     return {"at": format_cards(hand), "a": verdicts[0], "b": verdicts[1], "change": change}

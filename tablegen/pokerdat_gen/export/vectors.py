@@ -36,7 +36,7 @@ def vectors_file(table: Table) -> bytes:
     """JSON with one hand to a line, so that two such files can be compared."""
     lines = []
     for key, value in vectors_of(table).items():
-        if key in ("hands", "illegal"):
+        if key in ("hands", "illegal", "sections"):
             records = ",\n".join(map(json.dumps, value))
             lines.append(f'"{key}": [\n{records}\n]')
         else:
@@ -73,6 +73,8 @@ def _of_evaluator(table: Table, random: Generator) -> Record:
     for size in sorted(set(wrong_sizes)):
         if size <= len(first.deck):
             illegal.append({"cards": first.deck[:size], "cause": f"cards, not {size}"})
+    if "points" in table.description.sections:
+        hands = [hand | {"points": first.points(hand["score"])} for hand in hands]
     return {
         "layouts": {name: scorer.sizes for name, scorer in by_layout.items()},
         **_scale(first),
@@ -111,7 +113,10 @@ def _of_hand_values(table: Table, random: Generator) -> Record:
     drawn = _draw(deck, sum(index.rounds), _VALUE_HANDS, random).tolist()
     drawn += index.unindex([0, len(index) - 1]).tolist()
     numbers = index.index(drawn)
-    rows = rows_at(table, "values", numbers).reshape(len(drawn), -1)
+    if "by-subset" in table.description.facts:
+        rows = tablekit.values_by_subset(index, table.section("values"), drawn)
+    else:
+        rows = rows_at(table, "values", numbers).reshape(len(drawn), -1)
     hands = [
         {"cards": cards, "text": spelling.write(cards), "index": number, "values": values}
         for cards, number, values, spelling in zip(
@@ -155,11 +160,21 @@ def _of_machine(table: Table, random: Generator) -> Record:
     return {"pieces": pieces, "copies": copies, "parts": parts, "hands": hands, "illegal": illegal}
 
 
+def _of_arrays(table: Table, random: Generator) -> Record:
+    return {
+        "sections": [
+            {"name": name, "type": section.type, "shape": section.shape, "sha256": section.sha256}
+            for name, section in table.description.sections.items()
+        ]
+    }
+
+
 _BY_KIND = {
     "evaluator": _of_evaluator,
     "omaha": _of_omaha,
     "hand-values": _of_hand_values,
     "machine": _of_machine,
+    "arrays": _of_arrays,
 }
 
 

@@ -6,11 +6,12 @@ import struct
 from collections.abc import Sequence
 from typing import Any, BinaryIO
 
+import numpy as np
 import zstandard
 from numpy.typing import NDArray
 
 from pokerdat import Table, tablefile
-from pokerdat_gen.content import Content, raw_bytes
+from pokerdat_gen.content import Content, Streamed, raw_bytes
 from pokerdat_gen.errors import BuildError
 from pokerdat_gen.progress import Progress, quiet
 
@@ -25,6 +26,10 @@ _PREFIX = struct.Struct("<4sI8sIIQ32x32s")
 _LARGE_SECTION_BYTES, _LARGE_SECTION_LEVEL = 5 << 20, 9
 _TRIAL_LEVEL = 6
 _CHUNK_BYTES = 1 << 20
+
+# A reader refuses a file that unpacks to over 64 MiB plus 256 times its length.
+_ALWAYS_ALLOWED_BYTES, _MOST_GROWTH = 32 << 20, 256
+_EMPTY_BLOCK = bytes(3)
 
 
 def pack(content: Content, level: int = SMALL, progress: Progress = quiet) -> bytes:
@@ -42,8 +47,9 @@ def pack_into(
     threads: int = 1,
 ) -> None:
     """Write the same bytes to an empty file that can also be read."""
-    total = sum(array.nbytes for array in content.sections.values())
-    total += sum(section.nbytes for section in content.streamed.values())
+    sections: list[NDArray[Any] | Streamed] = [*content.sections.values()]
+    sections += content.streamed.values()
+    total = sum(section.nbytes for section in sections)
     done = 0
 
     def advance(count: int) -> None:
@@ -54,20 +60,20 @@ def pack_into(
     progress("packing", 0)
     description = content.description()
     # The header has the frames' lengths, so it is written last.
-    section_count = len(content.sections) + len(content.streamed)
-    file.write(_header(description, [(0, 0)] * section_count, content.format_version))
-    packings = []
-    for array in content.sections.values():
-        packing, frame = _pack_section(array, level)
-        packings.append((packing, file.write(frame)))
-        advance(array.nbytes)
-    for section in content.streamed.values():
+    file.write(_header(description, [(0, 0)] * len(sections), content.format_version))
+    packings, raw_so_far = [], 0
+    for section in sections:
         start = file.tell()
-        if section.nbytes > _LARGE_SECTION_BYTES:
-            packing = write_frame(file, section, min(level, _LARGE_SECTION_LEVEL), threads, advance)
-        else:
-            packing, frame = _pack_section(section.read(slice(0, section.shape[0])), level)
+        if isinstance(section, np.ndarray) or section.nbytes <= _LARGE_SECTION_BYTES:
+            rows = slice(0, section.shape[0])
+            array = section if isinstance(section, np.ndarray) else section.read(rows)
+            packing, frame = _pack_section(array, level)
             file.write(frame)
+            advance(array.nbytes)
+        else:
+            packing = write_frame(file, section, min(level, _LARGE_SECTION_LEVEL), threads, advance)
+        raw_so_far += section.nbytes
+        _pad(file, start, (raw_so_far - _ALWAYS_ALLOWED_BYTES) // _MOST_GROWTH - file.tell())
         packings.append((packing, file.tell() - start))
     if file.tell() > tablefile.MAX_FILE_BYTES:
         cause = f"it packs to {file.tell():,} bytes, past a file's limit of 4 GiB"
@@ -116,6 +122,18 @@ def _seal(file: BinaryIO, header: bytes) -> None:
         checksum.update(chunk)
     file.seek(32)
     file.write(checksum.digest())
+
+
+def _pad(file: BinaryIO, start: int, missing: int) -> None:
+    """Lengthen the last frame, which packs too well to be read, with blocks that hold nothing."""
+    if missing <= 0:
+        return
+    file.seek(start)
+    frame = file.read()
+    header_bytes = zstandard.frame_header_size(frame)
+    file.seek(start + header_bytes)
+    file.write(_EMPTY_BLOCK * -(-missing // len(_EMPTY_BLOCK)))
+    file.write(frame[header_bytes:])
 
 
 def _pack_section(array: NDArray[Any], level: int) -> tuple[int, bytes]:

@@ -18,10 +18,6 @@ _TRIAL_LEVEL = 3
 # Shorter runs miss the distant repeats that decide it.
 _TRIAL_RUNS, _TRIAL_ITEMS = 3, 1 << 20
 
-# A reader refuses a file that unpacks to over 64 MiB plus 256 times its length.
-_ALWAYS_ALLOWED_BYTES, _MOST_GROWTH = 32 << 20, 256
-_EMPTY_BLOCK = bytes(3)
-
 
 def write_frame(
     file: BinaryIO, section: Streamed, level: int, threads: int, advance: Callable[[int], None]
@@ -37,12 +33,10 @@ def write_frame(
         overlap_log=_FULL_OVERLAP,
     )
     packer = zstandard.ZstdCompressor(compression_params=parameters).compressobj(section.nbytes)
-    start = file.tell()
     for chunk in _planes(section) if in_planes else _plain(section):
         file.write(packer.compress(chunk))
         advance(len(chunk))
     file.write(packer.flush())
-    _pad(file, start, (section.nbytes - _ALWAYS_ALLOWED_BYTES) // _MOST_GROWTH)
     return int(in_planes)
 
 
@@ -70,16 +64,3 @@ def _planes_help(section: Streamed) -> bool:
         plain += len(packer.compress(raw.tobytes()))
         planes += len(packer.compress(raw.reshape(-1, section.dtype.itemsize).T.tobytes()))
     return planes < plain
-
-
-def _pad(file: BinaryIO, start: int, least_bytes: int) -> None:
-    """Lengthen a frame that packs too well to be read, with blocks that hold nothing."""
-    missing = least_bytes - (file.tell() - start)
-    if missing <= 0:
-        return
-    file.seek(start)
-    frame = file.read()
-    header_bytes = zstandard.frame_header_size(frame)
-    file.seek(start + header_bytes)
-    file.write(_EMPTY_BLOCK * -(-missing // len(_EMPTY_BLOCK)))
-    file.write(frame[header_bytes:])

@@ -1,5 +1,6 @@
 """Find and read a project's file. Every mistake is named with its place."""
 
+import json
 import os
 import re
 import tomllib
@@ -11,7 +12,7 @@ from typing import Any
 
 from pokerdat import tablefile
 from pokerdat_gen.bench.limits import DEFAULTS, Limits
-from pokerdat_gen.errors import ProjectError
+from pokerdat_gen.errors import NAME_RULE, ProjectError
 from pokerdat_gen.inputs import matching_files
 from pokerdat_gen.recipe import Recipe
 from pokerdat_gen.tables import BUILT_IN, DEFINITION_KINDS
@@ -31,7 +32,7 @@ _TRUST_LINE = re.compile(r"^[ \t]*trusted[-_]keys?[ \t]*=", re.MULTILINE)
 _ENDLESS_KEY = re.compile(r"(?:\.[^.,=#\n]++){64}")
 _SOURCE_KEYS = (*DEFINITION_KINDS, bucket_keys.KEY)
 _SETTINGS_KEYS = ("embed", "on-request", "max-bytes")
-_CONTENT_KEYS = ("version", "layouts", "sizes", "inputs", "needs")
+_CONTENT_KEYS = ("version", "layouts", "sizes", "params", "inputs", "needs")
 
 
 def find_file(folder: Path, upward: bool = True) -> Path | None:
@@ -221,7 +222,7 @@ def _in_order(sections: Mapping[str, Section], listed: Section) -> Iterator[str]
 
 def _recipe(name: str, section: Section, earlier: Mapping[str, Recipe], out: Path) -> Recipe:
     if not tablefile.is_name(name):
-        raise section.fault("a table's name is up to 64 of a-z, 0-9, '.', '-', '_'")
+        raise section.fault(f"a table's name must be {NAME_RULE}")
     section.allow(*_SOURCE_KEYS, *_CONTENT_KEYS, *_SETTINGS_KEYS)
     sources = [key for key in _SOURCE_KEYS if key in section.values]
     if len(sources) > 1:
@@ -278,6 +279,11 @@ def _with_content_keys(recipe: Recipe, section: Section, out: Path) -> Recipe:
         options["layouts"] = _layouts(section)
     if "sizes" in section.values:
         options["sizes"] = section.numbers("sizes", tablefile.MAX_CARDS)
+    if "params" in section.values:
+        params = _params(section, recipe)
+        options["params"] = {**recipe.params, **params.values}
+        places = {key: params.place(key) for key in params.values}
+        recipe = replace(recipe, param_places={**recipe.param_places, **places})
 
     inputs, needs = section.texts("inputs"), section.texts("needs")
     for pattern in inputs:
@@ -292,6 +298,19 @@ def _with_content_keys(recipe: Recipe, section: Section, out: Path) -> Recipe:
         inputs=(*recipe.inputs, *inputs),
         needs=tuple(dict.fromkeys([*recipe.needs, *needs])),
     )
+
+
+def _params(section: Section, recipe: Recipe) -> Section:
+    params = section.section("params")
+    if recipe.definition is None:
+        raise params.fault("only a table that a Python file defines has parameters")
+    for key, value in params.values.items():
+        try:
+            json.dumps(value, allow_nan=False)
+        except (TypeError, ValueError):
+            cause = "a release's manifest cannot hold a date, a time, inf or nan. Put it in quotes"
+            raise params.fault(cause, key) from None
+    return params
 
 
 def _layouts(section: Section) -> dict[str, list[int] | None]:

@@ -9,7 +9,7 @@ from math import inf
 from pathlib import Path
 
 from pokerdat import Table, tablefile
-from pokerdat_gen.errors import BuildError
+from pokerdat_gen.errors import FLOATS_MAY_DIFFER, BuildError
 from pokerdat_gen.files import atomic
 from pokerdat_gen.files.names import PACKAGED_LOCK, file_name, packaged_pins, usual_name
 from pokerdat_gen.recipe import Recipe
@@ -93,7 +93,7 @@ class Lock:
         step = "raise the table's version and " if _reuses_version(locked, content) else ""
         return (
             f"{name} differs from {self.place_of(name)}:{''.join(changes)}\n"
-            f"If the change is meant, {step}run `{command} --update-lock`."
+            f"If the change is meant, {step}run `{command} --update-lock`.{_on_floats(content)}"
         )
 
     def excess(self, name: str, file_bytes: int, recipe: Recipe | None) -> str | None:
@@ -120,11 +120,11 @@ class Lock:
         locked = self.pin(recipe.name)
         if locked and _reuses_version(locked, content):
             where = recipe.definition or recipe.place or "its rules or recipe"
-            if recipe.version and recipe.place:
+            if (recipe.version or recipe.params) and recipe.place:
                 where = recipe.place
             raise BuildError(
                 f"The content of {recipe.name} changed, so it needs a new table version. "
-                f"Set `version` above {locked['version']}, in {where}."
+                f"Set `version` above {locked['version']}, in {where}.{_on_floats(content)}"
             )
         self.entries[recipe.name] = self.entry_for(
             recipe.name, content, recipe.embedded, recipe.file
@@ -152,13 +152,18 @@ class Lock:
 
 def content_of(table: Table) -> Entry:
     """The fields of a lock's entry that say what is in the table."""
-    facts = table.description.facts
+    facts, sections = table.description.facts, table.description.sections.values()
     return {
         "version": str(table.info.table_version),
         "digest": table.info.digest,
         "raw-bytes": str(table.description.raw_bytes),
         **{key: " ".join(map(str, facts[key])) for key in facts if "states." in key},
+        **({"floats": "yes"} if any(one.type.startswith("f") for one in sections) else {}),
     }
+
+
+def _on_floats(content: Entry) -> str:
+    return f"\n{FLOATS_MAY_DIFFER}." if "floats" in content else ""
 
 
 def _reuses_version(locked: Entry, built: Entry) -> bool:

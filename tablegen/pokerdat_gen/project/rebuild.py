@@ -32,7 +32,7 @@ def rebuilt(
     known = {**BUILT_IN, **settings.recipes}
     if unknown := [name for name in digests if name not in known]:
         lacks = f"{settings.file} does not list it" if settings.file else "there is no project here"
-        way_out = "Give --project, or its definition with --rules, --values or --machine"
+        way_out = "Give --project, or its definition with --rules, --values, --machine or --arrays"
         raise BuildError(f"Cannot rebuild {', '.join(unknown)}: {lacks}. {way_out}.")
 
     with tempfile.TemporaryDirectory() as folder:

@@ -66,7 +66,7 @@ def _build(name: str, package: str | None) -> bytes:
     path, text = _read_beside(package, shipped["definition"])
     if text is None:
         raise _not_shipped(name, package)
-    job.definition = Definition(path, text, shipped["package"])
+    job.definition = Definition(path, text, shipped["package"], recipe)
     return in_fresh_process(path, make_bytes, job)
 
 

@@ -85,7 +85,7 @@ class Settings:
 
         if recipe.definition is None:
             return None
-        return Definition.read(recipe.definition, self.root, self.out, self.declared_inputs(recipe))
+        return Definition.read(recipe, self.root, self.out, self.declared_inputs(recipe))
 
     def require_locked(self, lock: Lock, recipes: Sequence[Recipe]) -> None:
         if unlocked := [recipe for recipe in recipes if recipe.name not in lock.entries]:

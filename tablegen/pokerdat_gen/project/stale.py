@@ -76,7 +76,8 @@ class Records:
         return {
             **{key: self._observer.state(key) for key in self._settings.declared_inputs(recipe)},
             **{f"table {name}": digests.get(name, "built in") for name in recipe.needs},
-            _OPTIONS: json.dumps(options, sort_keys=True),
+            # Not sorted, since a definition sees the order of the keys within its parameters.
+            _OPTIONS: json.dumps(options),
             _VERSION: str(recipe.version),
             _GENERATOR: generator,
         }

@@ -60,7 +60,8 @@ class Checker:
             if self.exhaustive and not earlier:
                 if self.settings.file and Path(table.origin).parent == self.settings.out:
                     self.require_known(table)
-                way_out = "Give them with --rules, --values or --machine, or leave out --exhaustive"
+                way_out = "Give them with --rules, --values, --machine or --arrays, "
+                way_out += "or leave out --exhaustive"
                 cause = f"{doubt}, so its hands cannot be checked"
                 raise TableError(f"{table.origin}: {cause}. {way_out}.")
             for line in _check_bounds(table):

@@ -47,6 +47,8 @@ class Rules(Generic[Value]):
     """The value in full. By default, its category."""
     playing_ranks: Callable[[Value], Sequence[int]] | None = None
     """The ranks of the cards that play, in the order in which players show them."""
+    points: Callable[[Value], int] | None = None
+    """The game's own whole number for a value, such as its payout. No hand gets 0."""
     no_hand: str = "no qualifying hand"
     """The words for None."""
     has_classic_ranks: bool = False

@@ -36,6 +36,11 @@ class HandValues:
     They are in the order of `Range.weights`. What is given for a combo that cannot be dealt is
     ignored. The first round must be the two hole cards, and a board is all the others.
     """
+    by_subset: bool = False
+    """If so, `values` gives (n, 2**cards): column m is for the cards at the set bits of m.
+
+    `HandTable.lookup` then gives the columns for the order of its caller's cards.
+    """
     dtype: DTypeLike = "uint16"
     """The integer type that is stored."""
     scale: int = 1

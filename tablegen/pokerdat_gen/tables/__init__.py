@@ -11,6 +11,7 @@ from pokerdat_gen.bucket_recipes import bucket_recipe
 from pokerdat_gen.errors import BuildError
 from pokerdat_gen.recipe import Recipe
 from pokerdat_gen.rules import Rules
+from pokerdat_gen.rules.arrays import Arrays
 from pokerdat_gen.rules.hand_values import HandValues
 from pokerdat_gen.rules.machine import Machine
 
@@ -84,6 +85,7 @@ DEFINITION_KINDS = {
         Recipe("", "hand_values", uses=_ODDS, is_sharded=True), "TABLE", HandValues
     ),
     "machine": DefinitionKind(Recipe("", "machine", is_sharded=True), "TABLE", Machine),
+    "arrays": DefinitionKind(Recipe("", "arrays"), "TABLE", Arrays),
 }
 """By the key of the project's file, which is also the option of the commands."""
 

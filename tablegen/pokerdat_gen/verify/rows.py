@@ -13,8 +13,7 @@ _BLOCK_ITEMS = 1 << 18
 
 
 def dtype_of(table: Table, name: str) -> np.dtype[Any]:
-    section = table.description.sections[name]
-    return np.dtype(f"<{section.type[0]}{section.item_bytes}")
+    return np.dtype(table.description.sections[name].type_code)
 
 
 def row_blocks(table: Table, name: str) -> Iterator[tuple[slice, NDArray[Any]]]:

@@ -11,7 +11,7 @@ from pokerdat_gen.files.atomic import put_in_place, staged, write_durably, writi
 from .code import Code
 from .machines import add_machine
 from .naming import check_prefix
-from .scorers import add_evaluator, add_omaha
+from .scorers import add_evaluator, add_omaha, add_points
 from .words import add_words
 
 _KINDS = ("evaluator", "omaha", "hand-values", "machine")
@@ -85,6 +85,8 @@ def _add_table(
     scorer = (
         add_omaha(code, table) if kind == "omaha" else add_evaluator(code, table, layout, sizes)
     )
+    if "points" in table.description.sections:
+        add_points(code, scorer)
     if words:
         add_words(code, table, scorer)
 

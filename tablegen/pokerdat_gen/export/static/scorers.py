@@ -50,6 +50,14 @@ def add_omaha(code: Code, table: Table) -> Omaha:
     return scorer
 
 
+def add_points(code: Code, scorer: Evaluator | Omaha) -> None:
+    points = scorer.points(range(scorer.top_score + 1))
+    narrowest = next(t for t in ("i1", "i2", "i4", "i8") if (points.astype(t) == points).all())
+    code.array("points_by_score", points, narrowest)
+    code.declare("points")
+    code.define("points")
+
+
 def _add_scale(code: Code, scorer: Evaluator | Omaha) -> None:
     code.declare("scale", top_score=scorer.top_score)
     code.define("scale")

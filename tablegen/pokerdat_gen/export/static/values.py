@@ -40,6 +40,9 @@ def add_values(code: Code, table: Table) -> None:
     code.define(
         "values", ranks=bit_mask(index.ranks), pattern_bits=_PATTERN_BITS, type=c_type(values)
     )
+    if "by-subset" in table.description.facts:
+        code.declare("subsets", type=c_type(values))
+        code.define("subsets", type=c_type(values))
     # With any other values, -1 could be one of them, or an int32_t could not hold them all.
     if columns == 1 and c_type(values) in ("uint8_t", "uint16_t"):
         code.declare("value")

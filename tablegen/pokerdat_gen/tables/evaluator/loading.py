@@ -3,13 +3,16 @@
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, SupportsAbs
 
 from pokerdat import format_cards
 from pokerdat_gen.definition import Definition
 from pokerdat_gen.errors import BuildError
 from pokerdat_gen.rules import Rules
 from pokerdat_gen.rules.definition import JOKER_RANK
+
+# JavaScript holds no larger integer exactly.
+_MAX_POINTS = 2**53
 
 
 def load_rules(definition: Definition) -> Rules[Any]:
@@ -36,6 +39,7 @@ def load_rules(definition: Definition) -> Rules[Any]:
         category=guarded("category", repr, _one_line),
         describe=guarded("describe", repr, _one_line),
         playing_ranks=guarded("playing_ranks", repr, _ranks),
+        points=guarded("points", repr, _points),
     )
 
 
@@ -56,6 +60,14 @@ def _ranks(ranks: Any) -> list[int]:
     if not all(0 <= rank <= JOKER_RANK for rank in listed):
         raise ValueError(f"ranks run from 0 to 12, and 13 is a joker, unlike {listed}")
     return listed
+
+
+def _points(points: Any) -> int:
+    is_number = isinstance(points, SupportsAbs)
+    if not (is_number and abs(points) < _MAX_POINTS and points == int(points)):
+        way_out = "For fractions, count in a smaller unit"
+        raise ValueError(f"it must give a whole number within ±2**53, not {points!r}. {way_out}")
+    return int(points)
 
 
 def _one_line(words: Any) -> str:

@@ -43,15 +43,21 @@ def make(job: Job) -> Content:
         check_values(job, shards, values, _unrepeatable, CHECK_SECONDS)
     version = job.recipe.version or table.version
     facts = index_facts(index) | {"scale": (table.scale,)}
-    return Content("hand-values", job.name, version, facts, streamed={"values": values})
+    content = Content("hand-values", job.name, version, facts, streamed={"values": values})
+    if table.by_subset:
+        # An older reader would give the columns in the canonical hand's order.
+        content.facts["by-subset"], content.format_version = (), 4
+    return content
 
 
 def check(job: Job, table: Table, exhaustive: bool) -> Iterator[str]:
     shards = _checked_shards(job)
     index, scale = tablekit.read_index(table)
     is_same_index = index_facts(index) == index_facts(shards.index)
-    if not is_same_index or scale != shards.table.scale:
-        raise wrong_table(table.origin, f"its rounds, deck or scale are not those of {shards.path}")
+    storage = scale, "by-subset" in table.description.facts
+    if not is_same_index or storage != (shards.table.scale, bool(shards.table.by_subset)):
+        cause = f"its rounds, deck, scale or by_subset are not those of {shards.path}"
+        raise wrong_table(table.origin, cause)
     # A board's hands lie all over the table, so that is first unpacked into a scratch file.
     values = Spool(table.description.sections["values"].shape, dtype_of(table, "values"), None)
     for run, rows in row_blocks(table, "values"):

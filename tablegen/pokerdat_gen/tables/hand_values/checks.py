@@ -55,9 +55,10 @@ def probe_symmetry(shards: OwnShards, some: Hands) -> None:
     renamings = np.random.default_rng(0).integers(len(_RENAMINGS), size=len(some))
     hands, rows = shards.computed_with(some)
     renamed = _RENAMINGS[renamings[rows, None], hands]
-    alike = np.take_along_axis(renamed, _orders(shards, [0])[rows], axis=1)
-    for row in _differing(shards.scaled(alike), shards.rounded(shards.scaled(hands)))[:1]:
-        _refuse_asymmetry(shards, hands[row], alike[row])
+    order = _orders(shards, [0])[rows]
+    scaled = shards.scaled_alike(renamed, _RENAMINGS[0], order)
+    for row in _differing(scaled, shards.rounded(shards.scaled(hands)))[:1]:
+        _refuse_asymmetry(shards, hands[row], renamed[row, order[row]])
 
 
 def check_values(
@@ -133,10 +134,13 @@ def _board_number(hands: Hands, row: int) -> int:
 
 
 def _refuse_asymmetry(shards: OwnShards, hand: Hands, alike: Hands) -> NoReturn:
-    raise BuildError(
+    message = (
         f"{shards.path}: {format_cards(hand)} and {format_cards(alike)} differ. Values may not "
         "depend on the names of suits, the order in a round, or chance."
     )
+    if shards.table.by_subset:
+        message += " Column m must be for the cards at the set bits of m, in the order given."
+    raise BuildError(message)
 
 
 def _differing(scaled: NDArray[Any], stored: NDArray[Any]) -> NDArray[np.intp]:
@@ -147,7 +151,9 @@ def _differing(scaled: NDArray[Any], stored: NDArray[Any]) -> NDArray[np.intp]:
     if scaled.shape != stored.shape:
         return np.arange(len(scaled))
     if scaled.dtype.kind == "f":
-        is_off = np.abs(scaled - stored) > 0.5 + np.minimum(_NOISE * np.abs(scaled), _MOST_NOISE)
+        gaps = np.abs(scaled - stored)
+        is_off = gaps > 0.5
+        is_off[is_off] = gaps[is_off] > 0.5 + np.minimum(_NOISE * abs(scaled[is_off]), _MOST_NOISE)
     else:
         is_off = scaled != stored
     return np.flatnonzero(is_off.reshape(len(scaled), -1).any(axis=1))

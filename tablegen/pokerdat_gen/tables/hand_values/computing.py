@@ -48,7 +48,7 @@ class OwnShards(ABC):
     def identity(self) -> str:
         """What the file declares. It may have worked that out from an unrecorded input."""
         table = self.table
-        storage = np.dtype(table.dtype), table.scale, table.shard_size
+        storage = np.dtype(table.dtype), table.scale, table.shard_size, table.by_subset
         return repr((type(self).__name__, self.index, storage, table.options))
 
     @property
@@ -72,6 +72,17 @@ class OwnShards(ABC):
     @abstractmethod
     def renamed(self, shard: int, renaming: Hands, order: Order) -> NDArray[Any]:
         """A shard's scaled values when each card becomes `renaming[card]`, shuffled by `order`."""
+
+    def scaled_alike(self, hands: Hands, renaming: Hands, order: Order) -> NDArray[Any]:
+        """Those of `alike_hands`, with any subsets' columns put back in the order of `hands`."""
+        scaled = self.scaled(alike_hands(hands, renaming, order))
+        if not self.table.by_subset:
+            return scaled
+        columns = np.zeros((len(order), 1), np.intp)
+        for new_places in np.argsort(order, axis=1).T:
+            columns = np.hstack([columns, columns | 1 << new_places[:, None]])
+        rows = np.arange(0, scaled.size, scaled.shape[1])[:, None]
+        return scaled.take(rows + np.resize(columns, scaled.shape))
 
     def rounded(self, scaled: NDArray[Any]) -> NDArray[Any]:
         """The integers that are stored."""
@@ -104,10 +115,10 @@ class OwnShards(ABC):
         """Refuse a value that would be wrapped or cut when stored, and name its hand."""
         table, limits = self.table, np.iinfo(self.table.dtype)
         given = given.view(np.uint8) if given.dtype == bool else given
-        scaled = given if table.scale == 1 else given.astype(np.float64) * table.scale
+        scaled = given if table.scale == 1 else np.multiply(given, table.scale, dtype=np.float64)
         nearest = scaled if table.scale == 1 else np.rint(scaled)
         fits = (nearest >= limits.min) & (nearest < limits.max + 1)
-        if nearest.dtype.kind == "f":
+        if table.scale == 1 and nearest.dtype.kind == "f":
             fits &= nearest == np.rint(nearest)
         if not fits.all():
             row = np.argwhere(~fits)[0, 0]
@@ -138,10 +149,15 @@ class HandShards(OwnShards):
 
     def scaled(self, hands: Hands) -> NDArray[Any]:
         given = self._call("values", hands, (len(hands),), "hands")
+        if self.table.by_subset and given.shape[1:] != (subsets := 2 ** hands.shape[1],):
+            raise BuildError(
+                f"{self.path}: values gave the shape {given.shape}, and by_subset needs "
+                f"{(len(hands), subsets)}: a column for each subset of the cards."
+            )
         return self._scale(given, lambda: hands)
 
     def renamed(self, shard: int, renaming: Hands, order: Order) -> NDArray[Any]:
-        return self.scaled(alike_hands(self.hands(shard), renaming, order))
+        return self.scaled_alike(self.hands(shard), renaming, order)
 
 
 class BoardShards(OwnShards):

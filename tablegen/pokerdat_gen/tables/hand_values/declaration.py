@@ -9,6 +9,7 @@ from numpy.typing import DTypeLike
 from pokerdat_gen.errors import BuildError
 from pokerdat_gen.rules.hand_values import HandValues
 from pokerdat_odds import HandIndex
+from pokerdat_odds.tablekit import MAX_SUBSET_CARDS
 
 MAX_SHARDS = 1_000_000
 
@@ -31,6 +32,8 @@ def check_fields(table: HandValues, path: Path) -> None:
 def _check_function(table: HandValues, index: HandIndex) -> None:
     if (table.values is None) == (table.board_values is None):
         raise ValueError("give just one of values, which takes hands, and board_values")
+    if table.by_subset and (table.values is None or sum(index.rounds) > MAX_SUBSET_CARDS):
+        raise ValueError(f"by_subset needs values, for hands of up to {MAX_SUBSET_CARDS} cards")
     if table.board_values is not None and (index.rounds[0] != 2 or len(index.rounds) < 2):
         raise ValueError(
             "board_values needs rounds of two hole cards and then a board, such as (2, 3), "

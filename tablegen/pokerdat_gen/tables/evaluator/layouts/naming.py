@@ -20,6 +20,9 @@ def add_naming(content: Content, census: Census) -> None:
         ranks = [[*rules.playing_ranks(value), *padding][: rules.hand_size] for value in values]
         content.sections["playing-ranks"] = np.array([padding, *ranks], dtype=np.uint8)
 
+    if rules.points:
+        content.sections["points"] = np.array([0, *map(rules.points, values)], dtype=np.int64)
+
     if rules.has_classic_ranks:
         best_first = np.unique(census.scores(rules.hand_size))[::-1]
         classic = np.zeros(len(values) + 1, dtype=np.uint16)
