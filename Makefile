@@ -28,7 +28,7 @@ C_WARNINGS := -std=c11 -pedantic-errors -O2 -Wall -Wextra -Wshadow -Wconversion 
 # Last, so that the Python there is used only by name.
 export PATH := $(PATH):$(TOOLS)/bin
 
-.PHONY: help tables embed lock verify publish clib clib-install js js-user conformance-cases tools clean
+.PHONY: help tables embed lock verify publish clib clib-install wasm js js-user conformance-cases tools clean
 .PHONY: lint lint-js test test-slow test-all test-c test-js fuzz dist-check release-check cross lowest
 .PHONY: bench bench-accept bench-report
 .NOTPARALLEL:
@@ -52,13 +52,16 @@ publish: $(if $(filter s3:% oci%,$(firstword $(DEST)))$(SIGN),$(EXTRAS_INSTALLED
 	@test -n "$$DEST" && test -n "$$VERSION" || { echo "Give DEST=... and VERSION=..." >&2; exit 2; }
 	$(BIN)/tablegen publish "$$DEST" --version "$$VERSION" $(if $(SIGN),--sign "$$SIGN") $(if $(DRY_RUN),--dry-run)
 
-clib: ## Build libpokerdat, its header and its pkg-config file into build/
+clib: ## Build libpokerdat, its header and its pkg-config and CMake files into build/
 	$(MAKE) -C runtime/c
 
 clib-install: ## Install those: [PREFIX=/usr/local] [DESTDIR=...]
 	@absolute() { case $$1 in "" | /*) printf %s "$$1";; "~"*) printf %s "$$HOME$${1#?}";; *) printf %s "$$PWD/$$1";; esac; }; \
 	FOLDER="$$(absolute "$$DESTDIR")$$(absolute "$${PREFIX:-/usr/local}")" \
 	$(MAKE) -C runtime/c install DESTDIR= PREFIX='$$$$FOLDER'
+
+wasm: ## Build libpokerdat as build/pokerdat.wasm, a module with no imports
+	$(MAKE) -j2 -C runtime/wasm PYTHON="$(PYTHON)"
 
 fuzz: $(DEV_INSTALLED) ## Drive the loaders and kernels under sanitizers: [FUZZ_SECONDS=60] [SEED=n]
 	PYTHONPATH=tests $(BIN)/python -m fuzz.run --seconds "$$FUZZ_SECONDS" $(if $(SEED),--seed "$$SEED")
@@ -72,7 +75,7 @@ test-slow: $(DEV_INSTALLED) ## Run the exhaustive and long tests
 test-all: $(DEV_INSTALLED) ## Run both in one session, which builds their fixtures once
 	$(PYTEST) -m "not clib" --ignore tests/cross
 
-test-c: $(DEV_INSTALLED) clib ## Test libpokerdat, from C, C++ and the conformance cases
+test-c: $(DEV_INSTALLED) clib wasm ## Test libpokerdat from C, C++ and wasmtime, and on the conformance cases
 	$(BIN)/pytest -p no:benchmark -m clib tests/clib
 
 bench: $(DEV_INSTALLED) tables ## Gate sizes, results and instruction counts; or times in turns, with AGAINST=<git ref>
@@ -109,24 +112,21 @@ lint: $(DEV_INSTALLED) ## Check style, types, imports, the workflow, and the C w
 conformance-cases: $(DEV_INSTALLED) ## Write the cases that every reader must pass into build/conformance
 	PYTHONPATH=tests $(BIN)/python -m conformance.cases build/conformance
 
-js: build/pokerdat.tgz ## Pack the JavaScript reader as build/pokerdat.tgz, for npm install
+js: wasm build/pokerdat.tgz ## Pack the npm package as build/pokerdat.tgz, for npm install
 
-lint-js: js ## Check the style and types of the JavaScript reader, its tests and its example
+lint-js: js ## Check the style and types of the npm package, its tests and its example
 	cd $(JS) && npm run --silent lint
 
-test-js: js-user conformance-cases ## Test the packed reader in Node, through Vite and in Chromium
+test-js: js-user conformance-cases ## Test the packed package in Node, through Vite and in Chromium
 	PYTHONPATH=tests $(BIN)/python -m conformance.javascript $(JS_USER)/python.json
 	cd $(JS_USER) && node --test --test-concurrency 2 --test-reporter spec test/*.test.js
 
-js-user: js $(INSTALLED)
+js-user: js
 	rm -rf $(JS_USER) && mkdir $(JS_USER)
 	cp -R $(JS)/example $(JS)/test $(JS)/tsconfig.json $(JS_USER)
-	rm -rf $(JS_USER)/example/public
 	echo '{ "type": "module" }' > $(JS_USER)/package.json
 	cd $(JS_USER) && npm install --offline --no-audit --no-fund "$(CURDIR)/build/pokerdat.tgz"
 	cd $(JS_USER) && ../node_modules/.bin/tsc --noEmit false
-	cd $(JS_USER)/example && "$(abspath $(BIN))/tablegen" build && \
-	  "$(abspath $(BIN))/tablegen" publish public/tables --version 1.0.0
 
 dist-check: $(DEV_INSTALLED) ## Install from a wheel and without a compiler, and use each: [INSTALLS=...]
 	$(CHECK_INSTALLS) $$INSTALLS
@@ -171,8 +171,7 @@ $(PEERS_INSTALLED): $(DEV_INSTALLED)
 $(JS_INSTALLED): $(JS)/package-lock.json
 	cd $(JS) && npm ci --prefer-offline --no-audit --no-fund
 
-build/pokerdat.tgz: $(JS_INSTALLED) runtime/pokerdat/data/tables.lock LICENSE \
-    $(JS)/package.json $(JS)/README.md $(JS)/scripts/prepare.js $(JS)/rolldown.config.js \
-    $(shell find $(JS)/src -type f)
+build/pokerdat.tgz: $(JS_INSTALLED) build/pokerdat.wasm $(JS)/tables/poker-holdem.dat \
+    $(JS)/package.json $(JS)/README.md $(JS)/rolldown.config.js $(wildcard $(JS)/scripts/* $(JS)/src/*.*)
 	mkdir -p build
 	cd $(JS) && packed=$$(npm pack --loglevel error --foreground-scripts=false) && mv "$$packed" "$(CURDIR)/$@"

@@ -70,10 +70,10 @@ def packages() -> list[Path]:
 
 def sources(package: Path) -> list[Path]:
     """Its own, and its part of the core."""
-    index = set(CORE.glob("index/*.c"))
+    of_odds = {*CORE.glob("index/*.c"), *CORE.glob("equity/*.c")}
     parts = {
-        "pokerdat": set(CORE.rglob("*.c")) - index,
-        "pokerdat_odds": {*index, *CORE.glob("text.c")},
+        "pokerdat": set(CORE.rglob("*.c")) - of_odds,
+        "pokerdat_odds": {*of_odds, *CORE.glob("text.c")},
     }
     return sorted([*package.glob("native/**/*.c"), *parts.get(package.name, ())])
 

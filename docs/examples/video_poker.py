@@ -1,4 +1,4 @@
-"""Video poker: what each of the 32 ways to hold a deal pays on average, for any paytable."""
+"""Video poker: what each of the 32 ways to hold a deal pays on average, with a deck of 52."""
 
 from math import comb, lcm
 
@@ -16,7 +16,9 @@ DRAWS = np.array([comb(47, 5 - held) for held in HELD])
 
 
 def payouts(hands, rules, pays):
-    """Each hand gets the best line of the paytable that it fits."""
+    """A hand fits its category and perhaps a special line, and gets the better payout."""
+    if rules not in ("standard", "deuces-wild"):
+        raise ValueError(f"rules must be standard or deuces-wild, not {rules!r}")
     poker = pokerdat.load(rules=rules)
     scores, deuces = poker.score_many(hands), (hands < 4).sum(axis=1, dtype=np.uint8)
     categories, royal = poker.category_index(scores), scores == poker.score("As Ks Qs Js Ts")

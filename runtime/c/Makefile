@@ -33,17 +33,19 @@ SCRATCH := $(BUILD)/objects
 SOURCES := $(wildcard ../c/*.c ../core/*.c ../core/*/*.c)
 HEADERS := $(wildcard ../c/*.h ../core/*.h ../core/*/*.h)
 OBJECTS := $(SOURCES:../%.c=$(SCRATCH)/%.o)
+CMAKE_FILES := $(addprefix $(BUILD)/lib/cmake/pokerdat/pokerdat-,config.cmake config-version.cmake)
 ALL_FLAGS = -std=c11 -I../core -I$(SCRATCH) $(TARGET_FLAGS) $(ZSTD_CFLAGS) $(CPPFLAGS) $(CFLAGS)
 
 .PHONY: all static objects install always
 .DELETE_ON_ERROR:
 
 all: static $(BUILD)/lib/$(SHARED)
-static: $(BUILD)/include/pokerdat.h $(BUILD)/lib/libpokerdat.a $(BUILD)/lib/pkgconfig/pokerdat.pc
+static: $(BUILD)/include/pokerdat.h $(BUILD)/lib/libpokerdat.a $(BUILD)/lib/pkgconfig/pokerdat.pc $(CMAKE_FILES)
 objects: $(OBJECTS)
 
 install: all
-	mkdir -p "$(DESTDIR)$(PREFIX)/include" "$(DESTDIR)$(PREFIX)/lib/pkgconfig"
+	mkdir -p "$(DESTDIR)$(PREFIX)/include" "$(DESTDIR)$(PREFIX)/lib/pkgconfig" "$(DESTDIR)$(PREFIX)/lib/cmake/pokerdat"
+	cp $(CMAKE_FILES) "$(DESTDIR)$(PREFIX)/lib/cmake/pokerdat"
 	cp $(BUILD)/include/pokerdat.h "$(DESTDIR)$(PREFIX)/include"
 	cp $(BUILD)/lib/pkgconfig/pokerdat.pc "$(DESTDIR)$(PREFIX)/lib/pkgconfig"
 	@# New files, not new content: a running process may have the old library mapped.
@@ -78,6 +80,10 @@ $(BUILD)/lib/pkgconfig/pokerdat.pc: pokerdat.pc.in ../pokerdat/__init__.py
 	@mkdir -p $(@D)
 	sed 's/@VERSION@/$(VERSION)/' $< > $@
 
+$(BUILD)/lib/cmake/pokerdat/%: %.in ../pokerdat/__init__.py $(SCRATCH)/flags
+	@mkdir -p $(@D)
+	sed 's/@VERSION@/$(VERSION)/; s/@SHARED@/$(SHARED)/' $< > $@
+
 $(BUILD)/lib/libpokerdat.a: $(OBJECTS)
 	@mkdir -p $(@D)
 	@rm -f $@
@@ -85,5 +91,5 @@ $(BUILD)/lib/libpokerdat.a: $(OBJECTS)
 
 $(BUILD)/lib/$(SHARED): $(OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LINK_FLAGS) $(LDFLAGS) $^ $(ZSTD_LIBS) -o $@
+	$(CC) $(CFLAGS) $(LINK_FLAGS) $(LDFLAGS) $^ $(ZSTD_LIBS) -lm -o $@
 	$(if $(LINK_NAME),ln -sf $(SHARED) $(@D)/$(LINK_NAME))

@@ -44,7 +44,7 @@ int pd_explain_size(const pokerdat_table *table, int count, pokerdat_error *erro
 int pd_check_cards(const pokerdat_table *table, const uint8_t *cards, int count, uint64_t *held,
                    pokerdat_error *error)
 {
-    if (!cards)
+    if (!cards && count)
         return pd_fail(error, POKERDAT_ARGUMENT_ERROR, "the cards are NULL");
     for (int i = 0; i < count; i++) {
         const uint8_t card = cards[i];

@@ -19,4 +19,11 @@ int pd_explain_hand(const pokerdat_table *table, const uint8_t *cards, int count
 int pd_check_cards(const pokerdat_table *table, const uint8_t *cards, int count, uint64_t *held,
                    pokerdat_error *error);
 
+/* score.c. Whether an evaluator or an Omaha table scores such a hand on such a board. */
+int pd_check_sizes(const pokerdat_table *table, int held, int shown, pokerdat_error *error);
+
+/* score.c. The score of a hand on a board, by either kind of table. An empty one may be NULL. */
+int pd_score_on_board(const pokerdat_table *table, const uint8_t *hand, int held,
+                      const uint8_t *board, int shown, pokerdat_error *error);
+
 #endif

@@ -5,6 +5,8 @@
 
 const char pd_kind_names[PD_KINDS][12] = {"evaluator", "omaha", "hand-values", "machine", "arrays"};
 
+static const char AS_ARRAYS[] = "To read its sections, open it with the option kind set to \"arrays\"";
+
 static int refuse_kind(pd_reporter to, const char *found, const char *wanted)
 {
     char quoted[PD_QUOTED_BYTES];
@@ -16,7 +18,13 @@ int pd_refuse_kind(const pokerdat_table *table, pd_kind wanted, pokerdat_error *
 {
     if (!table)
         return pd_fail(error, POKERDAT_ARGUMENT_ERROR, "the table is NULL");
-    refuse_kind((pd_reporter){error, table->name}, pd_kind_names[table->kind], pd_kind_names[wanted]);
+    const pd_reporter to = {error, table->name};
+    if (wanted == PD_KIND_ARRAYS)
+        pd_fault_with_way_out(to, AS_ARRAYS, "it was opened for its look-ups");
+    else if (strcmp(table->info.kind, pd_kind_names[wanted]) == 0)
+        pd_fault_with_way_out(to, "Open it with no such option", "it was opened as arrays");
+    else
+        refuse_kind(to, table->info.kind, pd_kind_names[wanted]);
     return POKERDAT_TABLE_ERROR;
 }
 
@@ -47,7 +55,7 @@ int pd_read_kind(pokerdat_table *table, const pd_container *container,
     if (options->layout && kind != PD_KIND_EVALUATOR)
         return refuse_kind(container->to, found, pd_kind_names[PD_KIND_EVALUATOR]);
     if (kind == PD_KINDS)
-        return pd_fault_with_way_out(container->to, "To read its sections, set the option kind to \"arrays\"",
+        return pd_fault_with_way_out(container->to, AS_ARRAYS,
                                      "it is a table of kind '%s', which has no look-ups here", found);
     table->kind = (pd_kind)kind;
     return 1;

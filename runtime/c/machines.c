@@ -108,6 +108,8 @@ int pd_load_pieces(pokerdat_table *table, const pd_container *container)
     if (!form.kinds || !read_form(&container->description, &form))
         return pd_malformed(container->to, "its pieces, copies or parts are out of range");
     table->info.pieces = form.kinds;
+    table->info.piece_names = table->piece_names.lines;
+    table->info.copies = form.copies;
     for (int size = 0; size < 64; size++)
         table->info.sizes |= (uint64_t)form.is_size[size] << size;
     return open_sections(table, container, &form);

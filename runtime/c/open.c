@@ -83,6 +83,8 @@ static void describe(pokerdat_table *table, const pd_container *container)
     table->info.digest = table->digest;
     table->info.table_version = container->description.version;
     table->info.format_version = container->format_version;
+    for (size_t i = 0; i < sizeof pins / sizeof *pins; i++)
+        table->is_built_in |= strcmp(pins[i].digest, container->digest) == 0;
 }
 
 static const pd_kernel *choose_kernel(unsigned features, const char *name, pokerdat_error *error)
@@ -165,6 +167,8 @@ void pokerdat_close(pokerdat_table *table)
     release_words(&table->piece_names);
     pd_release_sections(table);
     free(table->points);
+    free(table->classic_ranks);
+    free(table->playing_ranks);
     free(table->index);
     free(table->values);
     free(table);
@@ -173,4 +177,9 @@ void pokerdat_close(pokerdat_table *table)
 const pokerdat_info *pokerdat_get_info(const pokerdat_table *table)
 {
     return table ? &table->info : NULL;
+}
+
+const char *pokerdat_version(void)
+{
+    return POKERDAT_VERSION;
 }

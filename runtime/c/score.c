@@ -3,6 +3,7 @@
 
 #include "batch.h"
 #include "cards.h"
+#include "layouts/multiset.h"
 #include "omaha.h"
 
 PD_INLINE int score_copy(int count, const pd_scorer *scorer, const uint8_t *cards)
@@ -11,12 +12,25 @@ PD_INLINE int score_copy(int count, const pd_scorer *scorer, const uint8_t *card
     uint8_t own[PD_MOST_CARDS];
     PD_UNROLLED for (int i = 0; i < count; i++)
         own[i] = cards[i];
-    return pd_score_hand(scorer, own, count);
+    return pd_score(&scorer->tables, own, count);
+}
+
+PD_INLINE uint64_t legal_mask(const pd_scorer *scorer, const uint8_t *cards, int count)
+{
+    PD_RETURN_BY_ANY_SIZE(count, pd_legal_mask, scorer, cards)
 }
 
 PD_INLINE int score_legal_size(const pd_scorer *scorer, const uint8_t *cards, int count)
 {
-    PD_RETURN_BY_ANY_SIZE(count, score_copy, scorer, cards)
+    if (!scorer->score_mask)
+        PD_RETURN_BY_SIZE(count, score_copy, scorer, cards)
+    const uint64_t mask = legal_mask(scorer, cards, count);
+    if (!mask)
+        return -1;
+    /* In line, since a call through a pointer is slow in WebAssembly. */
+    if (scorer->tables.layout == PD_MULTISET)
+        return pd_multiset_score(&scorer->multiset, mask, count);
+    return scorer->score_mask(scorer, mask, count);
 }
 
 int pokerdat_score(const pokerdat_table *table, const uint8_t *cards, int count,
@@ -66,6 +80,33 @@ int pokerdat_score_omaha(const pokerdat_table *table, const uint8_t *hole, int h
         return score;
     uint64_t held = 0;
     return pd_check_cards(table, own, hole_count + board_count, &held, error);
+}
+
+int pd_check_sizes(const pokerdat_table *table, int held, int shown, pokerdat_error *error)
+{
+    if (pd_is_kind(table, PD_KIND_OMAHA))
+        return check_omaha_sizes(table, held, shown, error);
+    if (!pd_is_kind(table, PD_KIND_EVALUATOR))
+        return pd_refuse_kind(table, PD_KIND_EVALUATOR, error);
+    if (held < 0 || shown < 0 || held > PD_WHOLE_DECK || shown > PD_WHOLE_DECK)
+        return pd_fail(error, POKERDAT_ARGUMENT_ERROR, "a number of cards is out of range");
+    return pd_takes(table->scorer, held + shown) ? POKERDAT_OK : pd_explain_size(table, held + shown, error);
+}
+
+int pd_score_on_board(const pokerdat_table *table, const uint8_t *hand, int held,
+                      const uint8_t *board, int shown, pokerdat_error *error)
+{
+    if (pd_is_kind(table, PD_KIND_OMAHA))
+        return pokerdat_score_omaha(table, hand, held, board, shown, error);
+    const int code = pd_check_sizes(table, held, shown, error);
+    if (code)
+        return code;
+    if ((held && !hand) || (shown && !board))
+        return pd_fail(error, POKERDAT_ARGUMENT_ERROR, "the cards are NULL");
+    uint8_t cards[PD_MOST_CARDS] = {0};
+    for (int i = 0; i < held + shown; i++)
+        cards[i] = i < held ? hand[i] : board[i - held];
+    return pokerdat_score(table, cards, held + shown, error);
 }
 
 /* Rows of cards that lie end to end. */

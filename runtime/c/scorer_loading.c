@@ -27,6 +27,7 @@ typedef struct {
     const pd_container *container;
     const layout_rules *layout;
     uint64_t jokers;
+    int hand_size;
     void *unpacked; /* the section most recently lent to the core */
     int has_failed; /* an error has already been reported */
 } loading;
@@ -134,9 +135,8 @@ static int read_facts(loading *l, pd_source *source)
         return pd_malformed(to, "it unpacks to more than the limit of 256 MiB");
     const int most_cards = l->layout->takes_any_deck ? PD_MOST_CARDS : PD_MAX_CARDS;
     uint64_t sizes = 0;
-    int hand_size;
     const int is_read = read_set(l, l->layout->sizes_fact, 1, most_cards, &sizes) &&
-                        read_one(l, "hand-size", 1, most_cards, &hand_size) &&
+                        read_one(l, "hand-size", 1, most_cards, &l->hand_size) &&
                         read_one(l, "top-score", 1, UINT16_MAX, &source->top_score) &&
                         read_flush_size(l, &source->flush_size) && read_deck(l, source);
     if (!is_read)
@@ -205,6 +205,10 @@ int pd_load_scorer(pokerdat_table *table, const pd_container *container, const c
     /* Prepare for batches now, since nothing may change once threads can share the table. */
     pd_prepare_batches(table->scorer);
 
+    table->hand_size = l.hand_size;
+    for (int card = 0; card < PD_WHOLE_DECK; card++)
+        if (card >= PD_DECK || source.wild_ranks >> card / 4 & 1)
+            table->wild_cards |= UINT64_C(1) << card;
     table->info.deck = source.deck;
     table->info.sizes = source.sizes;
     table->info.layout = source.layout;

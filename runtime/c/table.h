@@ -28,7 +28,13 @@ struct pokerdat_table {
     /* Of an evaluator or an Omaha table. */
     pd_scorer *scorer;
     pd_words categories, descriptions;
-    int64_t *points; /* by score, or NULL */
+    /* By score, or NULL. */
+    int64_t *points;
+    uint16_t *classic_ranks;
+    uint8_t *playing_ranks; /* `hand_size` for each */
+    int hand_size;
+    uint64_t wild_cards; /* a mask, with the jokers */
+    int is_built_in;
     /* Of the hash layout, by the size of a hand and then its cards so far. The scorer owns them. */
     const uint16_t *rank_layers[PD_MAX_CARDS + 1][PD_MAX_CARDS];
 
@@ -36,7 +42,6 @@ struct pokerdat_table {
     pd_hand_index *index;
     uint8_t *values;
     size_t value_bytes;
-    int has_signed_values;
 
     /* Of a machine. */
     pd_machine *machine;

@@ -76,7 +76,7 @@ static void describe(pokerdat_table *table, const pd_entry *section)
 {
     const pd_hand_index *index = table->index;
     table->value_bytes = section->item_bytes;
-    table->has_signed_values = section->type[0] == 'i';
+    table->info.value_type = section->type;
     table->info.classes = index->length;
     table->info.columns = (size_t)(section->raw_bytes / section->item_bytes / index->length);
     table->info.sizes = UINT64_C(1) << index->cards;
@@ -137,7 +137,7 @@ static int64_t read_value(const pokerdat_table *table, const uint8_t *stored)
     uint64_t bits = 0;
     for (size_t i = 0; i < table->value_bytes; i++)
         bits |= (uint64_t)stored[i] << 8 * i;
-    const uint64_t sign = table->has_signed_values ? UINT64_C(1) << (8 * table->value_bytes - 1) : 0;
+    const uint64_t sign = (uint64_t)(table->info.value_type[0] == 'i') << (8 * table->value_bytes - 1);
     return (int64_t)((bits ^ sign) - sign);
 }
 

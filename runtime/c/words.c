@@ -1,4 +1,4 @@
-/* What scores mean: their descriptions, categories and points. */
+/* What scores mean: their words, ranks and points. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,23 +38,34 @@ static int load_lines(pd_words *words, const pd_container *container, const char
     return 1;
 }
 
-static int load_points(pokerdat_table *table, const pd_container *container, size_t count)
+/* An optional section with an item for each score or, unless `width` is 0, a row. It gives NULL if
+ * there is none, and also clears `is_sound` after an error. */
+static void *load_by_score(const pokerdat_table *table, const pd_container *container,
+                           const char *name, const char *type, int width, int *is_sound)
 {
-    const pd_entry *section = pd_find_section(&container->description, "points");
-    if (!section)
-        return 1;
-    if (!pd_has_type(section, "i64") || section->dimensions != 1 || section->shape[0] != count)
-        return pd_malformed(container->to, "section points has the wrong type or shape");
-    table->points = pd_unpack(container, section);
-    return table->points != NULL;
+    const pd_entry *section = pd_find_section(&container->description, name);
+    if (!section || !*is_sound)
+        return NULL;
+    const int fits = pd_has_type(section, type) && section->dimensions == (width ? 2u : 1u) &&
+                     section->shape[0] == (uint64_t)table->info.top_score + 1 &&
+                     section->shape[1] == (uint64_t)width;
+    if (!fits)
+        pd_malformed(container->to, "section %s has the wrong type or shape", name);
+    void *items = fits ? pd_unpack(container, section) : NULL;
+    *is_sound = items != NULL;
+    return items;
 }
 
 int pd_load_words(pokerdat_table *table, const pd_container *container)
 {
     const size_t count = (size_t)table->info.top_score + 1;
-    return load_lines(&table->categories, container, "categories", count) &&
-           load_lines(&table->descriptions, container, "descriptions", count) &&
-           load_points(table, container, count);
+    int is_sound = load_lines(&table->categories, container, "categories", count) &&
+                   load_lines(&table->descriptions, container, "descriptions", count);
+    table->points = load_by_score(table, container, "points", "i64", 0, &is_sound);
+    table->classic_ranks = load_by_score(table, container, "classic-ranks", "u16", 0, &is_sound);
+    table->playing_ranks =
+        load_by_score(table, container, "playing-ranks", "u8", table->hand_size, &is_sound);
+    return is_sound;
 }
 
 static int has_score(const pokerdat_table *table, int score, pokerdat_error *error)
@@ -79,6 +90,21 @@ const char *pokerdat_describe(const pokerdat_table *table, int score, pokerdat_e
 const char *pokerdat_category(const pokerdat_table *table, int score, pokerdat_error *error)
 {
     return has_score(table, score, error) ? table->categories.lines[score] : NULL;
+}
+
+int pokerdat_classic_rank(const pokerdat_table *table, int score, pokerdat_error *error)
+{
+    if (!table || !table->scorer)
+        return pd_refuse_kind(table, PD_KIND_EVALUATOR, error);
+    if (!table->classic_ranks)
+        return pd_fail(error, POKERDAT_ARGUMENT_ERROR,
+                       "%s has no classic ranks: they are for standard poker", table->name);
+    if (!has_score(table, score, error))
+        return POKERDAT_ARGUMENT_ERROR;
+    if (table->classic_ranks[score])
+        return table->classic_ranks[score];
+    return pd_fail(error, POKERDAT_ARGUMENT_ERROR,
+                   "score %d has no classic rank: it belongs to fewer than five cards", score);
 }
 
 int pokerdat_points(const pokerdat_table *table, int score, int64_t *points, pokerdat_error *error)

@@ -2,7 +2,24 @@
 #ifndef POKERDAT_COMPILER_H
 #define POKERDAT_COMPILER_H
 
+/* A seed gives one result only if every operation rounds to a double. So no multiply-add may be
+ * fused, for which GCC needs -ffp-contract=off, and 32-bit x86 must not use its 80-bit registers.
+ * This comes before any function, so that it covers them all. */
+#if defined(__clang__)
+#pragma STDC FP_CONTRACT OFF
+#elif defined(_MSC_VER)
+#pragma fp_contract(off)
+#elif defined(__GNUC__) && defined(__i386__)
+#pragma GCC target("sse2", "fpmath=sse")
+#endif
+
 #include "pokerdat.h"
+
+#ifdef _MSC_VER
+#define PD_RESTRICT __restrict
+#else
+#define PD_RESTRICT restrict
+#endif
 
 #if (defined(__x86_64__) || defined(_M_X64)) && !defined(_M_ARM64EC) && \
     (defined(__GNUC__) || defined(__clang__) || defined(_MSC_VER))
@@ -15,7 +32,11 @@
 #if defined(__GNUC__) || defined(__clang__)
 /* Lets one function use instructions that the rest of the program may not. */
 #define PD_TARGET(features) __attribute__((target(features)))
+#ifdef __OPTIMIZE_SIZE__
+#define PD_UNROLLED
+#else
 #define PD_UNROLLED _Pragma("GCC unroll 16")
+#endif
 /* For a short loop that should become vector instructions, which unrolling it can prevent. */
 #define PD_NOT_UNROLLED _Pragma("GCC unroll 1")
 /* A prefetch never faults, so it may point past an array. A pointer may not, hence the integer. */

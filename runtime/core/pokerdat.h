@@ -14,7 +14,7 @@
 #include <intrin.h>
 #endif
 
-#ifdef __GNUC__
+#if defined(__GNUC__) && !defined(__OPTIMIZE_SIZE__)
 #define PD_INLINE static inline __attribute__((always_inline))
 #elif defined(_MSC_VER)
 #define PD_INLINE static __forceinline
@@ -27,6 +27,9 @@
 #else
 #define POKERDAT_API
 #endif
+
+#define POKERDAT_VERSION "0.2.0"
+#define POKERDAT_VERSION_NUMBER 200 /* 10000 * major + 100 * minor + patch */
 
 #ifdef __cplusplus
 extern "C" {
@@ -42,6 +45,9 @@ extern "C" {
  *
  * There is no global state. An open table never changes, so any number of threads may share it.
  */
+
+/* The POKERDAT_VERSION of the library that is running. */
+POKERDAT_API const char *pokerdat_version(void);
 
 enum {
     POKERDAT_OK = 0,
@@ -67,7 +73,7 @@ typedef struct {
     const char *kind;   /* accept only "evaluator", "omaha", "hand-values" or "machine"; or with
                          * "arrays", open any table for its sections alone */
     const char *layout; /* of an evaluator; by default the first that it has */
-    const char *kernel; /* "avx2", "sse4", "neon" or "portable"; by default the fastest here */
+    const char *kernel; /* "avx2", "sse4", "neon", "simd128" or "portable"; by default the fastest here */
     const void *reserved[5];
 } pokerdat_options;
 
@@ -112,6 +118,11 @@ typedef struct {
     /* Of arrays; otherwise NULL and 0. */
     const pokerdat_section *sections;
     size_t section_count;
+    /* Of a machine. */
+    const char *const *piece_names;
+    int copies; /* of each kind; 0 for no limit */
+    /* Of hand values: the stored type, such as "u16". */
+    const char *value_type;
 } pokerdat_info;
 
 /* What the table is; NULL for NULL. */
@@ -163,6 +174,53 @@ POKERDAT_API const char *pokerdat_describe(const pokerdat_table *table, int scor
                                            pokerdat_error *error);
 POKERDAT_API const char *pokerdat_category(const pokerdat_table *table, int score,
                                            pokerdat_error *error);
+
+/* The rank among five-card hands as treys and phe give it: 1 (best) to 7462. */
+POKERDAT_API int pokerdat_classic_rank(const pokerdat_table *table, int score, pokerdat_error *error);
+
+/* Write the cards that play, the most significant first, and return their number: 0 if no hand
+ * qualifies. `best` needs room for POKERDAT_MOST_PLAYED. An evaluator scores the hand and the board
+ * together, and its board may be NULL. */
+enum { POKERDAT_MOST_PLAYED = 9 };
+POKERDAT_API int pokerdat_best_hand(const pokerdat_table *table, const uint8_t *hand, int hand_count,
+                                    const uint8_t *board, int board_count, uint8_t *best,
+                                    pokerdat_error *error);
+
+/* Write the jokers and wild cards of an evaluator's best hand, and the card that each stands for.
+ * Return their number. Both arrays need room for POKERDAT_MOST_PLAYED. */
+POKERDAT_API int pokerdat_stands_for(const pokerdat_table *table, const uint8_t *cards, int count,
+                                     uint8_t *wilds, uint8_t *stand_ins, pokerdat_error *error);
+
+/* What is known of a deal. Zero it, and then set the fields that you want. */
+enum { POKERDAT_UNKNOWN_CARD = 255, POKERDAT_MOST_PLAYERS = 10 };
+enum { POKERDAT_EXACT_IF_QUICK, POKERDAT_EXACT, POKERDAT_SAMPLED };
+typedef struct {
+    const uint8_t *hands; /* `hand_count` cards for each player, end to end */
+    const uint8_t *board, *dead;
+    int players, hand_count, board_count, dead_count;
+    /* The rest is for pokerdat_equity, whose hands may also hold POKERDAT_UNKNOWN_CARD. */
+    int board_size; /* once it is complete; by default 5 in hold'em, short deck and Omaha */
+    int method;
+    int64_t trials; /* by default a million. Setting it asks for a sample. */
+    int64_t seed;   /* Python's `equity` draws the same sample from the same seed. */
+} pokerdat_spot;
+
+/* Write the players with the best hand, counting from 0, and return their number. The board is
+ * scored as it stands, and if no hand qualifies, all tie. `winners` needs room for every player. */
+POKERDAT_API int pokerdat_winners(const pokerdat_table *table, const pokerdat_spot *spot,
+                                  uint8_t *winners, pokerdat_error *error);
+
+typedef struct {
+    /* By player: the mean share of the pot, and how often that is all of it, or a part. */
+    double equity[POKERDAT_MOST_PLAYERS], win[POKERDAT_MOST_PLAYERS], tie[POKERDAT_MOST_PLAYERS];
+    double standard_error[POKERDAT_MOST_PLAYERS]; /* of `equity`; 0 if it is exact */
+    int64_t deals;                                /* that were counted or sampled */
+    int is_exact;
+} pokerdat_odds;
+
+/* The equity of 2 to 10 players. Return POKERDAT_OK. It may allocate 500 KB while it runs. */
+POKERDAT_API int pokerdat_equity(const pokerdat_table *table, const pokerdat_spot *spot,
+                                 pokerdat_odds *odds, pokerdat_error *error);
 
 /* The game's own number for a score, such as its payout, if the table's rules have `points`. It is
  * 0 for the score 0. Return POKERDAT_OK. */

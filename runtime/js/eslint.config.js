@@ -3,7 +3,7 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["build", "**/dist", "src/built-in-pins.ts"]),
+  globalIgnores(["build", "**/dist", "src/generated"]),
   js.configs.recommended,
   {
     files: ["**/*.ts"],

@@ -248,11 +248,7 @@ class Evaluator(Scorer):
         score, best = self._best_subset(self._kernel.check(cards))
         if not (score and self._facts.has("playing-ranks")):
             return tuple(sorted(best, reverse=True))
-        if self._facts.wild_cards.intersection(best):
-            return tuple(played.card for played in self._line_up(score, best))
-        # Where only some of the cards play, as in badugi, they are of different suits.
-        choices = combinations(best, len(self._playing_ranks(score)))
-        return max(self._playing(score, choices), key=lambda cards: len({c % 4 for c in cards}))
+        return tuple(played.card for played in self._line_up(score, best))
 
     def stands_for(self, cards: Cards) -> dict[int, int]:
         """For each joker or wild card of `best_hand`, in that order, the card that it stands for.

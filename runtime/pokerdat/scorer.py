@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, SupportsIndex, overload
 
 from .caching import cached_property
@@ -110,7 +110,7 @@ class Scorer:
     @overload
     def classic_rank(self, score: int | np.integer[Any]) -> int: ...
     @overload
-    def classic_rank(self, score: NDArray[Any] | Iterable[int]) -> NDArray[np.intp]: ...
+    def classic_rank(self, score: NDArray[Any] | Sequence[int]) -> NDArray[np.intp]: ...
     def classic_rank(self, score: Any) -> Any:
         """The rank among five-card hands as treys and phevaluator give it: 1 (best) to 7462.
 
@@ -134,7 +134,7 @@ class Scorer:
     @overload
     def points(self, score: int | np.integer[Any]) -> int: ...
     @overload
-    def points(self, score: NDArray[Any] | Iterable[int]) -> NDArray[np.int64]: ...
+    def points(self, score: NDArray[Any] | Sequence[int]) -> NDArray[np.int64]: ...
     def points(self, score: Any) -> Any:
         """The game's own number for a score, such as its payout. It is 0 for no hand.
 

@@ -116,7 +116,7 @@ class Definition:
                 place = f"line {frame.lineno}: "
             elif os.path.isabs(frame.filename) and not self._recorder.is_library(frame.filename):
                 place = f"in {os.path.basename(frame.filename)}, line {frame.lineno}: "
-        return f"{place}{type(error).__name__}: {error}"
+        return f"{place}{type(error).__name__}: {error}".removesuffix(": ")
 
     def _call_with_params(self, variable: str, function: Callable[..., object]) -> object:
         params, taken = self.recipe.params, inspect.signature(function).parameters.values()
@@ -127,6 +127,10 @@ class Definition:
             for key in (key for key in params if key not in names):
                 hint = "".join(f"Did you mean {n}? " for n in get_close_matches(key[:99], names, 1))
                 raise self._param_fault(f"unknown parameter {key}. {hint}{takes}", key)
+        for one in named:
+            # The text "false" would count as true.
+            if isinstance(one.default, bool) and isinstance(params.get(one.name), str):
+                raise self._param_fault(f"{one.name} must be true or false, unquoted", one.name)
         for one in named:
             if one.default is one.empty and one.name not in params:
                 way_out = f"Set params = {{ {one.name} = ... }} for the table in the project's file"

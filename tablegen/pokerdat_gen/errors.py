@@ -4,8 +4,8 @@ from pokerdat import TableError
 
 NAME_RULE = "1 to 64 of a-z, 0-9, '.', '-' and '_', starting with a letter or digit"
 FLOATS_MAY_DIFFER = (
-    "It holds floats, whose last bits may differ between machines and versions of NumPy. For the "
-    "same table everywhere, round them, or store scaled integers"
+    "If you changed nothing, the cause may be its floats, whose last bits differ between machines "
+    "and versions of NumPy. For the same table everywhere, round them, or store scaled integers"
 )
 
 

@@ -258,7 +258,7 @@ def test_sections(library, cases):
         table.section("ev")
     with pytest.raises(TableError, match="of kind 'arrays'"):
         library.open(cases / "arrays.dat").score("As Ks")
-    with pytest.raises(TableError, match="of kind 'arrays'"):
+    with pytest.raises(TableError, match="it was opened as arrays"):
         library.open(cases / "poker.dat", "arrays").score([0, 1])
 
 

@@ -56,6 +56,25 @@ def test_the_manuals_program_beside_a_static_export(build, tmp_path):
     assert output_of(showdown, cwd=tmp_path) == printed
 
 
+@pytest.mark.parametrize("target", ["pokerdat", "static"])
+def test_the_manuals_odds_through_cmake(prefix, tmp_path, target):
+    page = (ROOT / "docs/c.md").read_text(encoding="utf-8")
+    pattern = r"```c\n(/\* odds.c.*?)```.*?```cmake\n(.*?)```.*?```text\n(.*?)```"
+    source, listing, printed = re.search(pattern, page, re.DOTALL).groups()
+    major, minor, patch = map(int, pokerdat.__version__.split("."))
+    number = 10000 * major + 100 * minor + patch
+    source += f'_Static_assert(POKERDAT_VERSION_NUMBER == {number}, "the version");\n'
+    (tmp_path / "odds.c").write_text(source)
+    (tmp_path / "CMakeLists.txt").write_text(listing.replace("::pokerdat", f"::{target}"))
+    shutil.copy(EMBEDDED, tmp_path)
+    output_of(program("cmake"), "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path)
+    output_of("cmake", "--build", "build", cwd=tmp_path)
+    assert output_of(tmp_path / "build/odds", cwd=tmp_path) == printed
+    assert (
+        f'POKERDAT_VERSION "{pokerdat.__version__}"' in (prefix / "include/pokerdat.h").read_text()
+    )
+
+
 def symbols(*arguments):
     lines = output_of(program("nm"), "--defined-only", *arguments).splitlines()
     return [line.split()[1:] for line in lines if len(line.split()) == 3]
@@ -66,7 +85,7 @@ def test_it_exports_just_its_header_and_needs_just_zstd(prefix):
     declared = set(re.findall(r"^POKERDAT_API [^(]*?(\w+)\(", header, re.MULTILINE))
     assert {name for _, name in symbols("-D", prefix / "lib/libpokerdat.so")} == declared
     listing = output_of(program("readelf"), "-d", prefix / "lib/libpokerdat.so")
-    assert set(re.findall(r"NEEDED.*\[lib(\w+)", listing)) == {"zstd", "c"}
+    assert set(re.findall(r"NEEDED.*\[lib(\w+)", listing)) - {"m"} == {"zstd", "c"}
     names = [name for _, name in symbols("-g", prefix / "lib/libpokerdat.a")]
     assert [name for name in names if not name.startswith(("pd_", "pokerdat_"))] == []
 

@@ -1,14 +1,12 @@
-"""Write Python's answers to seeded random input, for the JavaScript reader's tests to match."""
+"""Write Python's answers to seeded random input, for the npm package's tests to match."""
 
-import base64
 import json
 import random
 import sys
 from pathlib import Path
 
-import zstandard
-
 import pokerdat
+import pokerdat_odds
 
 CARDS = ["As", "kD", "10h", "Tc", "2♣", "7♡", "9S", "qc", "3d", "Jh", "4♠\ufe0f", "8c", "6h", "5s"]
 JOKERS = ["X", "Xx", "XX", "xx", "jk", "🃏"]
@@ -39,48 +37,52 @@ def typed_hands(rng):
             yield {"table": name, "cards": cards, "answer": answer}
 
 
-def random_content(rng, size):
-    """Stretches of noise, of few letters, of one byte and of repeats, for every kind of block."""
-    content = bytearray()
-    while len(content) < size:
-        length = rng.randrange(1, 2 + size // rng.choice([2, 50]))
-        letters = rng.choice([range(256), range(5), b"aaaaaaabbbc~", b"z"])
-        if content and rng.random() < 0.5:
-            content += content[rng.randrange(len(content)) :][:length]
-        else:
-            content += bytes(rng.choices(letters, k=length))
-    return bytes(content[:size])
+def best_hands(rng):
+    """Half come from a few ranks and the wild cards, so that ties among the choices turn up."""
+    for path in sorted(Path(pokerdat.tablefile.DATA_FOLDER).glob("poker*.dat")):
+        is_omaha = "omaha" in path.name
+        poker = (pokerdat.load_omaha if is_omaha else pokerdat.load)(path)
+        dense = [card for card in poker.deck if not 4 <= card < 32]
+        for deck in [poker.deck, dense] * 400:
+            size, shown = rng.choice(poker.sizes), rng.randint(3, 5) * is_omaha
+            cards = rng.sample(deck, size + shown)
+            parts = [cards[:size], cards[size:]][: 1 + is_omaha]
+            stands_for = None if is_omaha else list(poker.stands_for(cards).items())
+            found = {"best": poker.best_hand(*parts), "standsFor": stands_for}
+            yield {"table": poker.info.name, "parts": parts, **found}
 
 
-def frames(rng):
-    """Sound and spoiled frames, each with what libzstd makes of it."""
-    for size in [*range(1, 70), *range(70, 3000, 40), 70_000, 300_000, 400_000]:
-        parameters = zstandard.ZstdCompressionParameters.from_level(
-            rng.choice([-5, 1, 3, 9, 19]),
-            source_size=size,
-            window_log=rng.choice([10, 17, 23]),
-            write_checksum=size % 3 == 0,
-        )
-        packer = zstandard.ZstdCompressor(compression_params=parameters)
-        frame = packer.compress(random_content(rng, size))
-        yield frame_case(frame, size, is_sound=True)
-        for _ in range(30 if size < 3000 else 0):
-            spoiled = bytearray(frame)
-            reach = min(len(frame), rng.choice([40, 3000]))
-            spoiled[rng.randrange(reach)] ^= 1 << rng.randrange(8)
-            yield frame_case(bytes(spoiled), size, is_sound=False)
-
-
-def frame_case(frame, size, is_sound):
-    content = None
-    try:
-        if zstandard.frame_content_size(frame) == size:
-            unpacked = zstandard.ZstdDecompressor().decompress(frame, allow_extra_data=False)
-            content = base64.b64encode(unpacked).decode()
-    except zstandard.ZstdError:
-        assert not is_sound
-    packed = base64.b64encode(frame).decode()
-    return {"frame": packed, "size": size, "content": content, "isSound": is_sound}
+def spots(rng):
+    """Each names the tables that must give its answers."""
+    for game, tables, size, board_size in [
+        ("holdem", ["holdem", "standard", "standard-nine"], 2, 5),
+        ("short-deck", ["short-deck"], 2, 5),
+        ("short-deck-trips", ["short-deck-trips"], 2, 5),
+        ("omaha", ["omaha"], 4, 5),
+        ("omaha", ["omaha"], 6, 5),
+        ("badugi", ["badugi"], 4, 0),
+        (pokerdat.load(rules="two-jokers"), ["two-jokers"], 2, 5),
+    ]:
+        deck = range(16 * str(game).startswith("short"), 52)
+        for turn in range(24):
+            players, shown = rng.randint(2, 5), min(board_size, (0, 3, 4, 5)[turn % 4])
+            cards = iter(pokerdat.format_cards(rng.sample(deck, len(deck))).split())
+            hands = [[next(cards) for _ in range(size)] for _ in range(players)]
+            board, dead = ([next(cards) for _ in range(n)] for n in (shown, turn % 3))
+            is_whole = shown == board_size
+            winners = pokerdat_odds.winners(hands, board, game) if is_whole else None
+            options = {"board": board, "dead": dead}
+            if turn >= 16:
+                hands[0][0] = hands[1][0] = hands[1][1] = "*"
+                options |= {"trials": rng.choice([1, 5000, 70_000]), "seed": rng.getrandbits(48)}
+            elif turn >= 8 and shown:
+                hands[-1][0] = "*"
+            odds = pokerdat_odds.equity(hands, game=game, **options)
+            fields = "equity", "win", "tie", "stderr", "exact", "deals", "seed"
+            answer = {field: getattr(odds, field) for field in fields}
+            is_known = not any("*" in hand for hand in hands)
+            spot = {"tables": tables, "hands": hands, "options": options}
+            yield spot | {"odds": answer, "winners": winners if is_known else None}
 
 
 if __name__ == "__main__":
@@ -88,6 +90,7 @@ if __name__ == "__main__":
     answers = {
         "version": pokerdat.__version__,
         "hands": list(typed_hands(seeded)),
-        "frames": list(frames(seeded)),
+        "best": list(best_hands(seeded)),
+        "spots": list(spots(seeded)),
     }
     Path(sys.argv[1]).write_text(json.dumps(answers), encoding="ascii")

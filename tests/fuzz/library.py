@@ -30,7 +30,7 @@ MOST_ALLOCATIONS = 120
 def build(folder, sanitizers):
     settings = [f"BUILD={folder}", f"CFLAGS={' '.join(sanitizers)}"]
     subprocess.run(["make", "-s", "-C", ROOT / "runtime/c", "static", *settings], check=True)
-    inputs = [Path(__file__).with_name("loader.c"), folder / "lib/libpokerdat.a", "-lzstd"]
+    inputs = [Path(__file__).with_name("loader.c"), folder / "lib/libpokerdat.a", "-lzstd", "-lm"]
     flags = [*sanitizers, f"-I{folder}/include", "-Wl,--wrap=malloc,--wrap=calloc"]
     subprocess.run([*COMPILER, *flags, *inputs, "-o", folder / "loader"], check=True)
     return folder / "loader"
@@ -53,6 +53,10 @@ def python_verdict(data):
             assert scorer._descriptions
             if "points" in table.description.sections:
                 scorer.points(0)
+            if "classic-ranks" in table.description.sections:
+                assert scorer._classic_ranks is not None
+            if "playing-ranks" in table.description.sections:
+                assert scorer._ranks_by_score is not None
     except TableError as error:
         return TABLE_ERROR, str(error)
     return OK, ""

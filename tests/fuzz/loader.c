@@ -72,6 +72,11 @@ static void use_evaluator(const pokerdat_table *table, uint8_t *hands, int size)
         require(pokerdat_score(table, hands + row * size, size, &error) >= 0);
         pokerdat_describe(table, scores[row], &error);
         pokerdat_points(table, scores[row], &(int64_t){0}, &error);
+        pokerdat_classic_rank(table, scores[row], &error);
+        uint8_t played[POKERDAT_MOST_PLAYED], stand_ins[POKERDAT_MOST_PLAYED];
+        pokerdat_best_hand(table, hands + row * size, size, NULL, 0, played, &error);
+        if (row < 4)
+            pokerdat_stands_for(table, hands + row * size, size, played, stand_ins, &error);
     }
     hands[draw(ROWS * (uint32_t)size)] = (uint8_t)(MOST_CARDS + draw(256 - MOST_CARDS));
     require(pokerdat_score_many(table, hands, size, ROWS, scores, &error) == POKERDAT_CARD_ERROR);
@@ -86,8 +91,30 @@ static void use_omaha(const pokerdat_table *table, int held)
         const int score = pokerdat_score_omaha(table, hole, held, hole + held, shown, NULL);
         require(score >= 0);
         pokerdat_category(table, score, NULL);
+        pokerdat_best_hand(table, hole, held, hole + held, shown, (uint8_t[POKERDAT_MOST_PLAYED]){0}, NULL);
     }
     free(hands);
+}
+
+/* Spots of any sizes, of which many are refused. */
+static void use_odds(const pokerdat_table *table)
+{
+    for (int round = 0; round < 8; round++) {
+        pokerdat_spot spot = {.players = 2 + (int)draw(2), .hand_count = round % 2 ? 2 : 1 + (int)draw(6),
+                              .board_count = (int)draw(6), .board_size = draw(3) ? 0 : (int)draw(7)};
+        uint8_t *cards = deal(pokerdat_get_info(table)->deck, spot.players * spot.hand_count + spot.board_count);
+        if (!cards)
+            continue;
+        spot.board = cards;
+        spot.hands = cards + spot.board_count;
+        pokerdat_winners(table, &spot, (uint8_t[3]){0}, NULL);
+        if (spot.board_count < 2 || draw(2))
+            spot.trials = 1 + draw(200);
+        if (spot.trials)
+            cards[spot.board_count] = POKERDAT_UNKNOWN_CARD;
+        pokerdat_equity(table, &spot, &(pokerdat_odds){.deals = 0}, NULL);
+        free(cards);
+    }
 }
 
 static void use_values(const pokerdat_table *table, const uint8_t *hands, int size)
@@ -137,6 +164,8 @@ static void use(const pokerdat_table *table)
     const pokerdat_info *info = pokerdat_get_info(table);
     if (info->pieces)
         use_machine(table);
+    if (info->top_score)
+        use_odds(table);
     for (size_t i = 0; i < info->section_count; i++)
         require(pokerdat_get_section(table, info->sections[i].name, NULL, NULL) == &info->sections[i]);
     for (int size = 1; size < MOST_CARDS; size++) {

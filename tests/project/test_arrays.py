@@ -18,7 +18,7 @@ TABLE = Arrays(name="mine", build=lambda: {arrays}, check={check})
 WITH_PARAMS = """
 from pokerdat_gen import Arrays
 
-def TABLE(decks, pays={}):
+def TABLE(decks, pays={}, soft=False):
     return Arrays(name="any", build=lambda: {"numbers": [decks, *pays.values()]})
 """
 
@@ -70,6 +70,7 @@ def test_integers_need_no_newer_reader_and_zeros_stay_readable(team):
         ("{'EV': [1]}", None, "the array name 'EV' must be 1 to 64 of a-z"),
         ("{'a': np.broadcast_to(1.0, 2**29 + 1)}", None, "past the limit of 4 GiB"),
         ("{'a': np.ones((2, 0))}", None, "at least one item"),
+        ("{'a': [2**63 + 1, 1]}", None, "would round the integers in a"),
         ("{'a': 5}", None, "a is a single number"),
         ("{'a': np.ma.masked_equal([1, 2], 1)}", None, "masked"),
         ("np.ones(3)", None, "build must return a dict"),
@@ -90,7 +91,7 @@ def test_the_lock_and_diff_report_a_changed_last_bit(team):
     define(team, "{'ev': [[np.nan, 0.3]]}")
     team.build(update_lock=True)
     define(team, "{'ev': [[np.nan, 0.1 + 0.2]]}")
-    with pytest.raises(TableError, match=r"(?s)differs from.*floats, whose last bits may differ"):
+    with pytest.raises(TableError, match=r"(?s)differs from.*floats, whose last bits differ"):
         team.build()
     team.ok("build", "--out", "new", "--lock", "new/tables.lock", "--update-lock")
     result = team.run("diff", "artifacts", "new")
@@ -120,6 +121,7 @@ def test_parameters_count_toward_staleness_provenance_and_regenerating(team):
     team.list(listing % "a = 2, b = 3")
     assert team.build() == ["one", "six"]
     team.list(listing % "b = 3, a = 2")
+    assert team.project.status() == {"six": ["its parameter pays changed"]}
     assert team.build(update_lock=True) == ["six"]
     assert opened(team, "six").section("numbers").tolist() == [6, 3, 2]
 
@@ -141,6 +143,7 @@ def test_parameters_count_toward_staleness_provenance_and_regenerating(team):
         ('arrays = "any.py"', "decks = 1\npayz = 2", "line 5: unknown parameter payz. Did you"),
         ('arrays = "any.py"', "pays = {}", "line 1: TABLE in .* needs the parameter decks"),
         ('arrays = "any.py"', "decks = 2026-01-01", "line 4: .*cannot hold a date"),
+        ('arrays = "any.py"', 'soft = "false"', "line 4: soft must be true or false"),
         ('rules = "plain.py"', "decks = 1", "line 4: unknown parameter decks: RULES in .* none"),
         ('rules = "standard"', "decks = 1", "line 3: .*only a table that a Python file defines"),
         ('machine = "any.py"', "decks = 1", "TABLE must return pokerdat_gen.Machine"),

@@ -111,14 +111,14 @@ PyObject *bind_enumerate(PyObject *module, FIELD_PARAMETERS)
     class_scratch *scratch = NULL;
     if (read_flag(&f, "by_classes")) {
         require_fit(&f, f.failed || has_classes(&s.g), "high");
-        scratch = new_class_scratch(PyModule_GetState(module));
+        scratch = pd_new_class_scratch(PyModule_GetState(module));
         require_memory(&f, scratch != NULL);
     }
     if (all_fields_read(&f)) {
         deal d = {{{0}}};
         memcpy(d.cards[BOARD], s.board, sizeof s.board);
         Py_BEGIN_ALLOW_THREADS
-        enumerate_deals(&s.g, &d, lists, scratch, s.sums, s.more);
+        pd_enumerate_deals(&s.g, &d, lists, scratch, s.sums, s.more);
         Py_END_ALLOW_THREADS
     }
     free(scratch);
@@ -222,7 +222,7 @@ PyObject *bind_sample(PyObject *Py_UNUSED(module), FIELD_PARAMETERS)
     job.attempts = (int64_t)read_whole(&f, "attempts", 0, INT64_MAX);
     if (all_fields_read(&f)) {
         Py_BEGIN_ALLOW_THREADS
-        sample_deals(&s.g, &job, s.sums, s.more);
+        pd_sample_deals(&s.g, &job, s.sums, s.more);
         Py_END_ALLOW_THREADS
     }
     return close_spot(&f, &s);

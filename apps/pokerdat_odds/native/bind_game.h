@@ -3,7 +3,7 @@
 #define ODDS_BIND_GAME_H
 
 #include "bindings.h"
-#include "equity.h"
+#include "equity/equity.h"
 
 static inline int table_fits(const pd_tables *t, const game *g)
 {

@@ -145,14 +145,14 @@ PyObject *bind_known_spot(PyObject *module, FIELD_PARAMETERS)
 
     class_scratch *scratch = NULL;
     if (is_quicker_by_classes(&s.g)) {
-        scratch = new_class_scratch(PyModule_GetState(module));
+        scratch = pd_new_class_scratch(PyModule_GetState(module));
         if (!require_memory(&f, scratch != NULL))
             return close_with_none(&f);
     }
     totals found;
     double boards;
     Py_BEGIN_ALLOW_THREADS
-    boards = count_boards(&s.g, &s.d, deck, scratch, &found);
+    boards = pd_count_boards(&s.g, &s.d, deck, scratch, &found);
     Py_END_ALLOW_THREADS
     free(scratch);
     close_fields(&f);
@@ -206,7 +206,7 @@ static size_t settle_rows(known_spot *s, const spot_rows *rows, class_scratch *s
             return row;
         totals found;
         class_scratch *chosen = is_quicker_by_classes(g) ? scratch : NULL;
-        const double boards = count_boards(g, &s->d, deck, chosen, &found);
+        const double boards = pd_count_boards(g, &s->d, deck, chosen, &found);
         for (size_t p = 0; p < players; p++)
             rows->equities[row * players + p] = equity_of(&found.players[p], boards);
     }
@@ -226,7 +226,7 @@ PyObject *bind_known_spots(PyObject *module, FIELD_PARAMETERS)
     rows.boards = read_padded(&f, "boards", "board_width", rows.count, s.g.board_size);
     rows.dead = read_padded(&f, "dead", "dead_width", rows.count, CARDS_AND_JOKERS);
     rows.equities = writable_array(&f, "equities", ITEM_DOUBLE, rows.count, players);
-    class_scratch *scratch = new_class_scratch(PyModule_GetState(module));
+    class_scratch *scratch = pd_new_class_scratch(PyModule_GetState(module));
     require_memory(&f, scratch != NULL);
     size_t done = 0;
     if (all_fields_read(&f)) {

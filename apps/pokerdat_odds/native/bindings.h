@@ -6,7 +6,7 @@
 
 #include "fields.h"
 
-#include "cards.h"
+#include "equity/sets.h"
 
 PyObject *bind_enumerate(PyObject *module, FIELD_PARAMETERS);
 PyObject *bind_sample(PyObject *module, FIELD_PARAMETERS);

@@ -2,7 +2,7 @@
 #ifndef ODDS_BOARDS_H
 #define ODDS_BOARDS_H
 
-#include "cards.h"
+#include "equity/sets.h"
 
 /* The score of a hand that shares a card with the board. */
 enum { BLOCKED = INT16_MAX };
@@ -23,8 +23,8 @@ void score_boards(const pd_tables *t, combo_list combos, const uint8_t *boards, 
                   int board_size, int16_t *rows);
 
 /* pairwise.c. Add, for each hero and villain, the boards that the hero wins and ties. */
-void compare_pairwise(score_rows heroes, score_rows villains, uint16_t *RESTRICT wins,
-                 uint16_t *RESTRICT ties);
+void compare_pairwise(score_rows heroes, score_rows villains, uint16_t *PD_RESTRICT wins,
+                 uint16_t *PD_RESTRICT ties);
 /* For one hero on each board: `points` is twice the weight beaten plus the weight tied, and `met`
  * is the weight of all the villains that the board does not block. */
 void weigh_boards(const int16_t *hero, score_rows villains, const double *weights, double *points,

@@ -2,7 +2,7 @@
 #ifndef ODDS_CLUSTERS_H
 #define ODDS_CLUSTERS_H
 
-#include "cards.h"
+#include "equity/sets.h"
 
 enum { BINS = 50, GROUPS = 8, FULL_SHARE = 255, MAX_STEPS = 52 };
 

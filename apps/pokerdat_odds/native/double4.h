@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#include "cards.h"
+#include "equity/sets.h"
 
 #ifdef __GNUC__
 typedef double double2 __attribute__((vector_size(16)));

@@ -54,7 +54,7 @@ static void count_hands(tally *counts, const hand *hands, size_t count, const ui
 
 /* For each group, add to `sums` the counted hands that share no card with `own`. If `own` is among
  * them it is subtracted once for each card, so the caller must add 1 to its group. */
-PD_INLINE void add_unblocked(uint16_t *RESTRICT sums, const tally *RESTRICT counts, hand own)
+PD_INLINE void add_unblocked(uint16_t *PD_RESTRICT sums, const tally *PD_RESTRICT counts, hand own)
 {
     const uint16_t *with_high = counts->holding[own.high], *with_low = counts->holding[own.low];
     for (int group = 0; group < GROUPS; group++) {

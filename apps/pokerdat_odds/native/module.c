@@ -1,6 +1,6 @@
 /* The module. Its state is the numbering of multisets, which only the import writes to. */
 #include "bindings.h"
-#include "multisets.h"
+#include "equity/multisets.h"
 #include "read_hand.h"
 
 static PyMethodDef functions[] = {
@@ -44,6 +44,6 @@ PyMODINIT_FUNC PyInit__native(void)
 {
     PyObject *module = prepare_read_hand() ? create_module_without_gil(&definition) : NULL;
     if (module)
-        number_multisets(PyModule_GetState(module));
+        pd_number_multisets(PyModule_GetState(module));
     return module;
 }

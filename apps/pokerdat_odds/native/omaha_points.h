@@ -4,7 +4,7 @@
 #ifndef ODDS_OMAHA_POINTS_H
 #define ODDS_OMAHA_POINTS_H
 
-#include "cards.h"
+#include "equity/sets.h"
 
 enum { MAX_KINDS = 26, MOST_OF_A_KIND = 4, OMAHA_SCORES = 1 << 14 };
 

@@ -10,8 +10,8 @@ enum { STRETCH = 64, FEW = 4 };
 enum { ABSENT = -1 };
 
 PD_INLINE void compare_on_few_boards(score_rows heroes, size_t hero, score_rows villains,
-                                     size_t first_board, uint16_t *RESTRICT wins,
-                                     uint16_t *RESTRICT ties)
+                                     size_t first_board, uint16_t *PD_RESTRICT wins,
+                                     uint16_t *PD_RESTRICT ties)
 {
     int16_t scores[FEW];
     const int16_t *rows[FEW];
@@ -33,8 +33,8 @@ PD_INLINE void compare_on_few_boards(score_rows heroes, size_t hero, score_rows 
     }
 }
 
-void compare_pairwise(score_rows heroes, score_rows villains, uint16_t *RESTRICT wins,
-                 uint16_t *RESTRICT ties)
+void compare_pairwise(score_rows heroes, score_rows villains, uint16_t *PD_RESTRICT wins,
+                 uint16_t *PD_RESTRICT ties)
 {
     for (size_t start = 0; start < heroes.boards; start += STRETCH) {
         const size_t end = start + STRETCH < heroes.boards ? start + STRETCH : heroes.boards;

@@ -17,7 +17,7 @@
 #ifndef ODDS_RANKING_H
 #define ODDS_RANKING_H
 
-#include "cards.h"
+#include "equity/sets.h"
 
 enum { RANK_COUNT = 13, MAX_BLOCKS = 13 * 12 / 2 };
 

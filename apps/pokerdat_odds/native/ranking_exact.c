@@ -23,7 +23,7 @@ PD_INLINE int are_plain(const double *numbers, uint64_t sign)
 {
     const uint64_t exponent_unit = UINT64_C(1) << (DBL_MANT_DIG - 1);
     uint64_t seen = 0;
-    UNROLL_SUITS
+    PD_UNROLLED
     for (size_t combo = 0; combo < COMBOS; combo++) {
         uint64_t bits;
         memcpy(&bits, &numbers[combo], sizeof bits);
@@ -59,7 +59,7 @@ static double greatest_size(const double *numbers)
 
 /* Move the top SLICE_BITS of each number in `left` into `slice`, as an integer multiple of the
  * returned unit. The remainders are at most half a unit, and may be negative. */
-static double cut_slice(double *RESTRICT left, double heaviest, double *RESTRICT slice)
+static double cut_slice(double *PD_RESTRICT left, double heaviest, double *PD_RESTRICT slice)
 {
     int exponent;
     frexp(heaviest, &exponent);

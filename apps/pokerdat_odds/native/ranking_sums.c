@@ -47,7 +47,7 @@ PD_INLINE void tally_block(const combo_block *block, const double *weights, tall
     add_to_group(t, block->high_group, (double4){sums_of(clubs, diamonds), sums_of(hearts, spades)});
 }
 
-static void tally_cells(const board_ranking *r, const double *RESTRICT weights, tallies *RESTRICT t)
+static void tally_cells(const board_ranking *r, const double *PD_RESTRICT weights, tallies *PD_RESTRICT t)
 {
     memset(t->cells, 0, 4 * r->first_groups[RANK_COUNT] * sizeof(double));
     for (size_t i = 0; i < r->block_count; i++)
@@ -111,13 +111,13 @@ static void share_margins(const board_ranking *r, tallies *t)
 }
 
 /* A block writes all 16 combos. The results of non-members are overwritten afterwards. */
-static void write_margins(const board_ranking *r, const tallies *RESTRICT t, double *RESTRICT results)
+static void write_margins(const board_ranking *r, const tallies *PD_RESTRICT t, double *PD_RESTRICT results)
 {
     for (size_t i = 0; i < r->block_count; i++) {
         const combo_block *block = &r->blocks[i];
         const double *high_cells = t->cells + 4 * block->high_group;
         const double4 low_cells = load4(t->cells + 4 * block->low_group);
-        UNROLL_SUITS
+        PD_UNROLLED
         for (int high = 0; high < 4; high++) {
             const double4 margins = plus(splat4(high_cells[high]), low_cells);
             store4(results + block->first_combos[high], margins);
@@ -130,8 +130,8 @@ static void write_margins(const board_ranking *r, const tallies *RESTRICT t, dou
 }
 
 /* A combo's own weight is subtracted with both of its cards, so it is added back once. */
-static void write_unblocked(const tallies *RESTRICT t, const double *RESTRICT weights,
-                            double *RESTRICT results)
+static void write_unblocked(const tallies *PD_RESTRICT t, const double *PD_RESTRICT weights,
+                            double *PD_RESTRICT results)
 {
     size_t first = 0;
     for (size_t high = 1; high < CARDS; high++) {
@@ -168,7 +168,7 @@ int sum_by_ranking(const board_ranking *r, ranking_sum sum, const double *weight
     } else {
         write_unblocked(&t, weights, results);
     }
-    UNROLL_SUITS
+    PD_UNROLLED
     for (size_t i = 0; i < r->blocked_count; i++)
         results[r->blocked[i]] = 0;
 

@@ -33,13 +33,13 @@ PD_INLINE uint64_t rank_set(const pd_hand_index *h, unsigned size, uint32_t numb
 }
 
 PD_INLINE void write_cards(const pd_hand_index *h, const pd_configuration *c,
-                           const uint64_t *holdings, uint8_t *RESTRICT cards)
+                           const uint64_t *holdings, uint8_t *PD_RESTRICT cards)
 {
     /* Each round's cards, as a mask over the ranks that earlier rounds left. A holding's index is a
      * mixed-radix number with a digit for each round, the first round lowest. */
     uint64_t places[PD_MAX_ROUNDS] = {0};
     const size_t last = h->rounds - 1;
-    UNROLL_SUITS
+    PD_UNROLLED
     for (int suit = 0; suit < 4; suit++) {
         const uint8_t *sizes = c->suits[suit].sizes;
         const int lane = 16 * (3 - suit);

@@ -1,7 +1,7 @@
 #ifndef ODDS_UNINDEX_H
 #define ODDS_UNINDEX_H
 
-#include "cards.h"
+#include "equity/sets.h"
 #include "index/hand_index.h"
 
 #define INDEX_CAPSULE "pokerdat_odds.hand_index"

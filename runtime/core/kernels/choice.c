@@ -8,7 +8,11 @@ static const pd_kernel *const fastest_first[] = {
 #ifdef PD_ARM
     &pd_neon_kernel,
 #endif
+#ifdef __wasm_simd128__
+    &pd_simd128_kernel,
+#else
     &pd_portable_kernel,
+#endif
 };
 
 const pd_kernel *pd_usable_kernel(unsigned features, int place)

@@ -29,7 +29,8 @@ struct pd_kernel {
     void (*narrow)(const char *items, int item_bytes, int count, uint8_t *cards);
 };
 
-extern const pd_kernel pd_avx2_kernel, pd_sse4_kernel, pd_neon_kernel, pd_portable_kernel;
+extern const pd_kernel pd_avx2_kernel, pd_sse4_kernel, pd_neon_kernel, pd_simd128_kernel;
+extern const pd_kernel pd_portable_kernel;
 
 /* The kernels that can run with these features, the fastest first; NULL past the last. */
 const pd_kernel *pd_usable_kernel(unsigned features, int place);

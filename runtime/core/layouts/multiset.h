@@ -2,7 +2,7 @@
 #ifndef POKERDAT_MULTISET_H
 #define POKERDAT_MULTISET_H
 
-#include "scorer.h"
+#include "../scorer.h"
 
 /* A 1 in each half of a byte. In a mask, each such half is one rank's cards. */
 #define PD_EACH_RANK UINT64_C(0x1111111111111111)
@@ -23,9 +23,9 @@ PD_INLINE uint64_t pd_count_by_rank(uint64_t mask)
 /* Write a hand as stars and bars: its cards in order of rank, with a bar between ranks. The format
  * indexes it by the colex rank of the stars' positions. That of the bars' positions is the same
  * index counted from the other end, and needs no sorting. */
-PD_INLINE uint16_t pd_multiset_rank_score(const pd_multiset *m, uint64_t mask, int size)
+PD_INLINE uint16_t pd_multiset_rank_score(const pd_multiset *m, uint64_t by_rank, int size)
 {
-    const uint64_t cards_up_to_rank = pd_count_by_rank(mask) * PD_EACH_RANK;
+    const uint64_t cards_up_to_rank = by_rank * PD_EACH_RANK;
     uint32_t number = m->sizes[size].last_number;
     PD_UNROLLED for (int place = 0; place < PD_MASK_BYTES; place++)
         number -= m->bar_terms[place][cards_up_to_rank >> 8 * place & 0xFF];
@@ -59,7 +59,8 @@ PD_INLINE uint16_t pd_multiset_with_flushes(const pd_multiset *m, uint64_t mask,
 
 PD_INLINE uint16_t pd_multiset_score(const pd_multiset *m, uint64_t mask, int size)
 {
-    return pd_multiset_with_flushes(m, mask, size, pd_multiset_rank_score(m, mask, size));
+    const uint16_t by_ranks = pd_multiset_rank_score(m, pd_count_by_rank(mask), size);
+    return pd_multiset_with_flushes(m, mask, size, by_ranks);
 }
 
 #endif

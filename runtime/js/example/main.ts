@@ -1,52 +1,77 @@
-/** Fetch a release's hold'em table, and name the winner of the showdown on the page. */
+/** An odds calculator. The worker has one spot at a time, and then gets the latest. */
 
-import { CardError, type Evaluator, TableError, load, parseCards } from "pokerdat";
+import type { Answer, Spot } from "./worker.js";
 
-// As in artifacts/tables.lock. No other content is accepted, whoever serves it.
-const DIGEST = "f07b022eccfdaa5c2b6e9d360e1e8d9ab02485aea14531975c614523b382054a";
-const ADDRESS = `tables/1.0.0/poker-holdem-${DIGEST}.dat`;
-const PLAYERS = [1, 2];
+const MOST_PLAYERS = 10;
 
-function field(id: string): HTMLInputElement | HTMLOutputElement {
-  return document.getElementById(id) as HTMLInputElement | HTMLOutputElement;
+const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+const rows: HTMLElement[] = [];
+let asked: string | undefined;
+
+function find(selector: string, within: ParentNode = document): HTMLInputElement {
+  return within.querySelector(selector) as HTMLInputElement;
 }
 
-function announce(text: string, isFault = false): void {
-  field("result").value = text;
-  field("result").classList.toggle("fault", isFault);
+function addPlayer(hand: string): void {
+  const template = document.querySelector("template") as HTMLTemplateElement;
+  const row = find(".player", template.content).cloneNode(true) as HTMLElement;
+  find("span", row).textContent = `Player ${rows.push(row)}`;
+  find("input", row).value = hand;
+  find("#players").append(row);
+  find("#add").disabled = rows.length === MOST_PLAYERS;
 }
 
-function scoreShowdown(poker: Evaluator): number[] {
-  const board = parseCards(field("board").value);
-  const holes = PLAYERS.map((player) => parseCards(field(`hole-${player}`).value));
-  if (board.length < 3 || board.length > 5) throw new CardError("a board has three to five cards");
-  if (holes.some((hole) => hole.length !== 2)) throw new CardError("each player has two cards");
-  parseCards([...board, ...holes.flat()]); // Refuses a card that is dealt twice.
-  return holes.map((hole) => poker.score([...hole, ...board]));
+function readSpot(): { spot: Spot; seated: HTMLElement[] } {
+  const seated = rows.filter((row) => find("input", row).value.trim());
+  const hands = seated.map((row) => find("input", row).value);
+  return { spot: { hands, board: find("#board").value, dead: find("#dead").value }, seated };
 }
 
-function update(poker: Evaluator): void {
-  for (const player of PLAYERS) field(`hand-${player}`).value = "";
-  try {
-    const scores = scoreShowdown(poker);
-    for (const [seat, player] of PLAYERS.entries()) {
-      field(`hand-${player}`).value = poker.describe(scores[seat]);
-    }
-    const best = Math.max(...scores);
-    const winners = PLAYERS.filter((_, seat) => scores[seat] === best);
-    const outcome = winners.length === 1 ? `Player ${winners[0]} wins` : "The pot is split";
-    announce(`${outcome}: ${poker.describe(best)}`);
-  } catch (error) {
-    if (!(error instanceof CardError)) throw error;
-    announce(error.message, true);
+function ask(): void {
+  if (asked) return;
+  const { spot } = readSpot();
+  asked = JSON.stringify(spot);
+  worker.postMessage(spot);
+}
+
+function percent(share: number): string {
+  return `${(100 * share).toFixed(2)}%`;
+}
+
+function show(answer: Answer, seated: HTMLElement[]): void {
+  for (const row of rows) find("strong", row).textContent = "";
+  find("#result").classList.toggle("fault", "fault" in answer);
+  if ("fault" in answer) {
+    const nameOf = (_: string, seat: string) => find("span", seated[Number(seat)]).textContent;
+    find("#result").value = answer.fault.replace(/hands\[(\d+)\]/g, nameOf);
+    return;
   }
+  const { odds, madeHands } = answer;
+  seated.forEach((row, seat) => {
+    const details = [`wins ${percent(odds.win[seat])}`, `ties ${percent(odds.tie[seat])}`];
+    find("strong", row).textContent = percent(odds.equity[seat]);
+    find("meter", row).value = String(odds.equity[seat]);
+    find("small", row).textContent = [...details, madeHands[seat]].filter(Boolean).join(" · ");
+  });
+  const deals = `${odds.deals.toLocaleString("en")} ${odds.deals === 1 ? "deal" : "deals"}`;
+  const error = `a standard error of at most ${percent(Math.max(...odds.stderr))}`;
+  find("#result").value = odds.exact
+    ? `Exact, over ${deals}`
+    : `Sampled from ${deals}, with ${error}`;
 }
 
-try {
-  const poker = await load(fetch(ADDRESS), { digest: DIGEST });
-  document.addEventListener("input", () => update(poker));
-  update(poker);
-} catch (error) {
-  if (!(error instanceof TableError)) throw error;
-  announce(error.message, true);
-}
+worker.addEventListener("message", (event: MessageEvent<Answer>) => {
+  const { spot, seated } = readSpot();
+  const isCurrent = asked === JSON.stringify(spot);
+  asked = undefined;
+  if (isCurrent) show(event.data, seated);
+  else ask();
+});
+document.addEventListener("input", ask);
+find("#add").addEventListener("click", () => {
+  addPlayer("* *");
+  ask();
+});
+
+["Ah Kh", "Qs Qd"].forEach(addPlayer);
+ask();

@@ -1,22 +1,22 @@
-// Before compiling: take the built-in tables' pins, and the licence, from the repository.
+// Before compiling: take the WebAssembly module, the tables and the licences from the repository.
+//
+// The module and hold'em's table become JavaScript, which every bundler, worker and test runner can
+// load with no setting.
 
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 
-const lock = readFileSync("../pokerdat/data/tables.lock", "utf8");
-const entries = [...lock.matchAll(/^(\S+) version (\d+)\n\1 digest ([0-9a-f]{64})$/gm)];
-if (entries.length === 0 || entries.length !== lock.match(/^\S+ digest /gm)?.length) {
-  throw new Error("tables.lock does not give each table's version and then its digest");
+function embed(name, bytes) {
+  const text = `export default "${bytes.toString("base64")}" as string;\n`;
+  writeFileSync(`src/generated/${name}.ts`, `// Written by scripts/prepare.js.\n${text}`);
 }
-const pins = entries.map(([, name, version, digest]) => ({
-  name,
-  version: Number(version),
-  digest,
-}));
 
-writeFileSync(
-  "src/built-in-pins.ts",
-  "// Written by scripts/prepare.js from tables.lock.\n" +
-    `export const BUILT_IN_PINS = ${JSON.stringify(pins, null, 2)};\n`,
-);
-copyFileSync("../../LICENSE", "LICENSE");
 rmSync("dist", { recursive: true, force: true });
+mkdirSync("src/generated", { recursive: true });
+// A server's gzip does poorly on base64, so the module is packed first.
+embed("wasm", gzipSync(readFileSync("../../build/pokerdat.wasm"), { level: 9 }));
+embed("holdem", readFileSync("tables/poker-holdem.dat"));
+copyFileSync("../../build/pokerdat.wasm.LICENSE", "LICENSE");
+for (const file of readdirSync("../pokerdat/data").filter((name) => /^poker.*\.dat$/.test(name))) {
+  copyFileSync(`../pokerdat/data/${file}`, `tables/${file}`);
+}

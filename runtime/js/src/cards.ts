@@ -4,17 +4,21 @@
  * A deck's jokers are 52 and 53.
  */
 
-import { CardError, isRecord, shown, tooManyArguments, typeName } from "./errors.js";
+import {
+  CardError,
+  checkOptions,
+  shown,
+  tooManyArguments,
+  typeName,
+  wholeNumber,
+} from "./errors.js";
 
 /** Text such as "As Kd", or a sequence of numbers or names. */
 export type Cards = string | Iterable<number | string>;
 
-export const RANKS = "23456789TJQKA";
-export const SUITS = "cdhs";
+const RANKS = "23456789TJQKA";
+const SUITS = "cdhs";
 export const FIRST_JOKER = 52;
-export const JOKER_RANK = 13;
-/** A byte that is in no deck. */
-export const NO_CARD = 255;
 
 const MAX_JOKERS = 2;
 const SUIT_SIGNS = "cdhsCDHS♣♦♥♠♧♢♡♤";
@@ -44,16 +48,26 @@ type Token = [whole: string, rank?: string, suit?: string, joker?: string];
  * @example
  * parseCards("As 10♥"); // [51, 34]
  */
-export function parseCards(cards: Cards, options: { jokers?: number } = {}): number[] {
-  if (arguments.length > 2) throw tooManyArguments("parseCards(cards), with the cards together");
-  if (!isRecord(options) || Object.keys(options).some((key) => key !== "jokers")) {
-    throw new TypeError("the second argument of parseCards can only be { jokers }");
-  }
-  const { jokers = 0 } = options;
+export function parseCards(cards: Cards, options?: { jokers?: number }): number[];
+/** As the callback of `map`. */
+export function parseCards(cards: Cards, index: number, all: readonly unknown[]): number[];
+export function parseCards(cards: Cards, ...rest: unknown[]): number[] {
+  const [options = {}] = ownArguments(rest, "parseCards(cards), with the cards together");
+  checkOptions(options, { jokers: "number" });
+  const { jokers = 0 } = options as { jokers?: number };
   if (wholeNumber(jokers, "jokers") < 0 || jokers > MAX_JOKERS) {
     throw new RangeError(`jokers must be 0, 1 or 2, not ${jokers}`);
   }
-  const held: number[] = [];
+  return readCards(cards, jokers);
+}
+
+/**
+ * Read more cards of a deal, and add them to those that are `held`.
+ *
+ * @internal
+ */
+export function readCards(cards: Cards, jokers: number, held: number[] = []): number[] {
+  const first = held.length;
   // The 55th card must repeat one, so even an endless iterator ends here.
   for (const read of typeof cards === "string"
     ? readText(cards, jokers)
@@ -62,7 +76,7 @@ export function parseCards(cards: Cards, options: { jokers?: number } = {}): num
     if (held.includes(card)) throw new CardError(`repeated card ${cardName(card)} (${card})`);
     held.push(card);
   }
-  return held;
+  return held.slice(first);
 }
 
 /**
@@ -74,8 +88,11 @@ export function parseCards(cards: Cards, options: { jokers?: number } = {}): num
  * @example
  * formatCards([51, 45]); // "As Kd"
  */
-export function formatCards(cards: Cards, separator = " "): string {
-  if (arguments.length > 2) throw tooManyArguments("formatCards(cards), with the cards together");
+export function formatCards(cards: Cards, separator?: string): string;
+/** As the callback of `map`. */
+export function formatCards(cards: Cards, index: number, all: readonly unknown[]): string;
+export function formatCards(cards: Cards, ...rest: unknown[]): string {
+  const [separator = " "] = ownArguments(rest, "formatCards(cards), with the cards together");
   if (typeof separator !== "string") {
     throw new TypeError(`the separator must be text, not ${typeName(separator)}`);
   }
@@ -86,10 +103,11 @@ export function cardName(card: number): string {
   return card < FIRST_JOKER ? RANKS[card >> 2] + SUITS[card & 3] : "Xx";
 }
 
-/** For arguments that are no cards, such as a size or a score. */
-export function wholeNumber(value: unknown, what: string): number {
-  if (typeof value === "number" && Number.isInteger(value)) return value;
-  throw new TypeError(`${what} must be an integer, not ${shown(value)}`);
+/** Without the index and the array that `map` adds. */
+function ownArguments(rest: unknown[], usage: string): unknown[] {
+  if (rest.length === 2 && typeof rest[0] === "number" && Array.isArray(rest[1])) return [];
+  if (rest.length > 1) throw tooManyArguments(usage);
+  return rest;
 }
 
 function freeJoker(held: readonly number[], jokers: number): number {

@@ -1,10 +1,11 @@
 /** Read the body of a response, and stop as soon as it is plain that it is no table. */
 
-import { MAX_FILE_BYTES, PREFIX_BYTES, Table, declaredSize } from "./container.js";
-import { TableError, tableFault, withCommas } from "./errors.js";
+import { TableError, tableFault } from "./errors.js";
 
+const PREFIX_BYTES = 96;
 /** Up to this far past its declared end, a file is read on so that its length can be told. */
 const SPARE_BYTES = 1 << 20;
+const MAX_FILE_BYTES = 2 ** 31;
 
 /** By its shape, since a frame or a library may have a Response class of its own. */
 export function isResponse(given: unknown): given is Response {
@@ -12,7 +13,7 @@ export function isResponse(given: unknown): given is Response {
   return typeof response?.ok === "boolean" && typeof response.arrayBuffer === "function";
 }
 
-export async function download(response: Response): Promise<Table> {
+export async function download(response: Response): Promise<[bytes: Uint8Array, origin: string]> {
   // A query may hold a token, which does not belong in a message.
   const origin = response.url ? response.url.replace(/[?#].*/, "") : "the given response";
   if (!response.ok) {
@@ -31,7 +32,7 @@ export async function download(response: Response): Promise<Table> {
   } catch (error) {
     throw unreadable(origin, error);
   }
-  return new Table(bytes, origin);
+  return [bytes, origin];
 }
 
 /** What to throw for a failed transfer. The caller's own abort or time-out stays as it is. */
@@ -42,31 +43,33 @@ export function unreadable(origin: string, error: unknown): unknown {
   return tableFault(origin, cause, "Check its address and retry", { cause: error });
 }
 
+/** What has come so far is enough for the library to say what is wrong with it. */
 async function readStream(
   reader: ReadableStreamDefaultReader<Uint8Array>,
   origin: string,
 ): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   let length = 0;
-  let declared: number | undefined;
+  let most: number | undefined;
   try {
     for (let next = await reader.read(); !next.done; next = await reader.read()) {
       chunks.push(next.value);
       length += next.value.length;
-      if (length < PREFIX_BYTES) continue;
-      declared ??= Number(declaredSize(joined(chunks, length), origin));
-      if (length > MAX_FILE_BYTES) throw tableFault(origin, "it is past the limit of 4 GiB");
-      if (length > declared + SPARE_BYTES) {
-        const sizes = `${withCommas(length)} bytes or more where ${withCommas(declared)} are declared`;
-        throw tableFault(origin, `it is padded with extra bytes: ${sizes}`);
+      if (length >= PREFIX_BYTES && length > (most ??= mostBytes(joined(chunks, length)))) break;
+      if (length > MAX_FILE_BYTES) {
+        throw tableFault(origin, "it is past the limit of 2 GiB", "Use a smaller table");
       }
     }
-  } catch (error) {
+  } finally {
     // Not awaited: for a cloned response, that would wait on the other copy.
     reader.cancel().catch(() => undefined);
-    throw error;
   }
   return joined(chunks, length);
+}
+
+function mostBytes(start: Uint8Array): number {
+  if (String.fromCharCode(...start.subarray(8, 16)) !== "POKERDAT") return 0;
+  return Number(new DataView(start.buffer).getBigUint64(24, true)) + SPARE_BYTES;
 }
 
 function joined(chunks: readonly Uint8Array[], length: number): Uint8Array {

@@ -14,7 +14,7 @@ export class TableError extends Error {
 export function tableFault(
   origin: string,
   cause: string,
-  wayOut = "Get a fresh copy, or rebuild it with `tablegen build`",
+  wayOut: string,
   options?: ErrorOptions,
 ): TableError {
   return new TableError(`${origin}: ${cause}. ${wayOut}.`, options);
@@ -25,10 +25,6 @@ export function tooManyArguments(usage: string): TypeError {
   return new TypeError(`too many arguments: call ${usage}`);
 }
 
-export function withCommas(count: number | bigint): string {
-  return count.toLocaleString("en-US");
-}
-
 /** Such as "null", "number" or "Map". */
 export function typeName(value: unknown): string {
   if (typeof value !== "object") return typeof value;
@@ -37,10 +33,36 @@ export function typeName(value: unknown): string {
   return constructor?.name ?? "Object";
 }
 
-/** Whether it can be options: not a list, nor a promise that someone forgot to await. */
-export function isRecord(value: unknown): value is object {
-  if (typeof value !== "object" || value === null) return false;
-  return !(Symbol.iterator in value) && !("then" in value);
+/**
+ * A misspelt or misplaced option, such as a digest, must not be dropped.
+ *
+ * @param types For each known option, its `typeof`, or "any".
+ */
+export function checkOptions(options: unknown, types: Record<string, string>): void {
+  const known = Object.keys(types).join(", ");
+  // Nor is it a list, or a promise that someone forgot to await.
+  const isObject = typeof options === "object" && options !== null;
+  if (!isObject || Symbol.iterator in options || "then" in options) {
+    throw new TypeError(`options must be an object such as { ${known} }, not ${typeName(options)}`);
+  }
+  for (const [key, value] of Object.entries(options)) {
+    if (!Object.hasOwn(types, key)) {
+      throw new TypeError(`unknown option ${shown(key)}: choose from ${known}`);
+    }
+    if (value !== undefined && ![typeof value, "any"].includes(types[key])) {
+      throw new TypeError(`${key} must be a ${types[key]}, not ${typeName(value)}`);
+    }
+  }
+}
+
+/** For arguments that are no cards, such as a size or a score. */
+export function wholeNumber(value: unknown, what: string, most = 2 ** 31 - 1): number {
+  if (typeof value !== "number" || !Number.isInteger(value)) {
+    throw new TypeError(`${what} must be an integer, not ${shown(value)}`);
+  }
+  // WebAssembly would wrap it round.
+  if (Math.abs(value) > most) throw new RangeError(`${value} is too large for ${what}`);
+  return value;
 }
 
 /** Any value, short and with nothing invisible in it. */
@@ -66,7 +88,7 @@ function shortened(text: string): string {
   return [...ends.slice(0, HEAD), "...", ...ends.slice(-TAIL)].join("");
 }
 
-export function quoted(text: string): string {
+function quoted(text: string): string {
   const mark = text.includes("'") && !text.includes('"') ? '"' : "'";
   const escaped = text.replace(/[\\'\p{C}\p{Z}]/gu, (character) => {
     if (character === "\\" || character === mark) return `\\${character}`;

@@ -1,9 +1,8 @@
-/** Read a table from whatever holds it, and make sure that it is the one asked for. */
+/** Read a table from whatever holds it. */
 
-import { BUILT_IN_PINS } from "./built-in-pins.js";
-import { Table } from "./container.js";
+import { Core } from "./core.js";
 import { download, isResponse, unreadable } from "./download.js";
-import { TableError, isRecord, quoted, shown, typeName } from "./errors.js";
+import { TableError, checkOptions, shown, typeName } from "./errors.js";
 
 type Held = ArrayBufferLike | ArrayBufferView | Response;
 
@@ -14,75 +13,91 @@ export type Source = Held | PromiseLike<Held>;
 export interface TableOptions {
   /** Accept only the table with this digest: 64 hex digits, as `tablegen` prints them. */
   digest?: string | undefined;
-  /** Accept only a table of this name, such as "standard". */
+  /** Accept only a table of this name. With no source, it names a table of the package. */
   rules?: string | undefined;
 }
 
-const GIVEN_DATA = "the given data";
+interface NodeProcess {
+  getBuiltinModule?: (name: string) => { readFileSync(file: URL): Uint8Array };
+}
+
 const WAYS_TO_BYTES: Partial<Record<string, string>> = {
   string: ": pass fetch(url), or readFile(path) with no encoding",
   URL: ": pass fetch(url), or readFile(path)",
   Blob: ": pass its arrayBuffer()",
   File: ": pass its arrayBuffer()",
 };
-const OPENERS = new Map([
-  ["evaluator", "load"],
-  ["omaha", "loadOmaha"],
-]);
 
-/** If an option is refused, a promise is never awaited, and its failure must not end the process. */
-export function markHandled(source: Source): void {
-  if (source instanceof Promise) source.catch(() => undefined);
-}
-
-/** A misspelt or misplaced `digest` must not leave a table unpinned. */
-export function checkOptions(options: unknown, known: readonly string[]): void {
-  if (!isRecord(options)) {
-    throw new TypeError(`options must be an object such as { digest }, not ${typeName(options)}`);
-  }
-  for (const [key, value] of Object.entries(options)) {
-    if (!known.includes(key)) {
-      throw new TypeError(`unknown option ${shown(key)}: choose from ${known.join(", ")}`);
-    }
-    if (value !== undefined && typeof value !== "string") {
-      throw new TypeError(`${key} must be text, not ${typeName(value)}`);
-    }
-  }
-}
-
-export async function openTable(
-  source: Source,
+/**
+ * `packaged` reads a table by its name, for a caller that may leave the source out.
+ *
+ * @internal
+ */
+export async function open(
   kind: string,
-  { rules, digest }: TableOptions,
-): Promise<Table> {
-  const table = await read(source);
-  const { name, kind: found } = table.description;
-  if (rules !== undefined && rules !== name) {
-    const cause = `it holds the table ${quoted(name)}, not ${shown(rules)}`;
-    throw table.fault(cause, "Ask for that table, or open the right file");
+  source: unknown,
+  given: unknown,
+  packaged?: (name: string | undefined) => Promise<Uint8Array> | Uint8Array,
+): Promise<Core> {
+  if (packaged && given === undefined && isOptions(source)) {
+    return open(kind, undefined, source, packaged);
   }
-  checkDigest(table, digest);
-  if (found !== kind) {
-    const opener = OPENERS.get(found);
-    const wayOut = opener
-      ? `Open it with ${opener}`
-      : "JavaScript reads only evaluators and Omaha tables: open it in Python";
-    throw table.fault(`it is a table of kind ${quoted(found)}, not ${quoted(kind)}`, wayOut);
+  // If an option is refused, a promise is never awaited, and its failure must not end the process.
+  if (source instanceof Promise) source.catch(() => undefined);
+  const options = (given === undefined ? {} : given) as TableOptions & { layout?: string };
+  const ofEvaluators: Record<string, string> = kind === "evaluator" ? { layout: "string" } : {};
+  checkOptions(options, { digest: "string", rules: "string", ...ofEvaluators });
+  const { digest, layout, rules } = options;
+  const [bytes, origin] =
+    packaged && source === undefined
+      ? [await packaged(rules), "the package's table"]
+      : await read(source);
+  // The standard rules have their prime layout in a table of its own.
+  const name = rules === "standard" && layout === "prime" ? "prime" : rules;
+  return Core.open(bytes, origin, { digest, name, kind, layout });
+}
+
+/**
+ * A file of the package's folder `tables`. Only Node can find that by itself.
+ *
+ * @internal
+ */
+export function readPackaged(name: string): Uint8Array {
+  const file = `tables/${name === "standard" ? "poker" : `poker-${encodeURIComponent(name)}`}.dat`;
+  const files = (globalThis as { process?: NodeProcess }).process?.getBuiltinModule?.("node:fs");
+  if (!files) {
+    throw new TableError(
+      `Only Node 20.16 or later finds the table ${shown(name)} by itself. Pass the bytes of ` +
+        `pokerdat/${file}, or in Vite: import url from "pokerdat/${file}?url", and pass fetch(url).`,
+    );
   }
-  return table;
+  // In a variable, so that no bundler takes this for an asset.
+  const here = import.meta.url;
+  try {
+    return files.readFileSync(new URL(`../../${file}`, here));
+  } catch (cause) {
+    const wayOut = "The files in pokerdat/tables show the names. For your own, pass its bytes";
+    throw new TableError(`The package has no table ${shown(name)}. ${wayOut}.`, { cause });
+  }
+}
+
+function isOptions(given: unknown): boolean {
+  return typeName(given) === "Object" && !isResponse(given) && !isPromise(given);
+}
+
+function isPromise(given: unknown): boolean {
+  return typeof (given as Partial<Promise<unknown>> | undefined)?.then === "function";
 }
 
 /** Bytes are copied before anything is awaited, so the caller may go on to change them. */
-async function read(source: unknown): Promise<Table> {
+async function read(source: unknown): Promise<[bytes: Uint8Array, origin: string]> {
   let given = source;
-  if (typeof (source as Partial<Promise<unknown>> | undefined)?.then === "function") {
-    try {
-      given = await source;
-    } catch (error) {
-      throw unreadable("the promised table", error);
-    }
+  try {
+    if (isPromise(source)) given = await source;
+  } catch (error) {
+    throw unreadable("the promised table", error);
   }
-  return isResponse(given) ? download(given) : new Table(bytesOf(given).slice(), GIVEN_DATA);
+  return isResponse(given) ? download(given) : [bytesOf(given).slice(), "the given data"];
 }
 
 function bytesOf(given: unknown): Uint8Array {
@@ -97,25 +112,4 @@ function bytesOf(given: unknown): Uint8Array {
   throw new TypeError(
     `a table must be bytes or a Response, not ${kind}${WAYS_TO_BYTES[kind] ?? ""}`,
   );
-}
-
-function checkDigest(table: Table, digest: string | undefined): void {
-  const typed = digest?.trim().toLowerCase();
-  const wanted = typed?.replace(/^sha256:/, "");
-  // A caller's digest overrules our pins.
-  if (wanted === table.digest) return;
-
-  // A file may hold another version of one of our tables, but no version has two contents.
-  const { name, version } = table.description;
-  const pin = BUILT_IN_PINS.find((pin) => pin.name === name && pin.version === version);
-  if (pin && pin.digest !== table.digest) {
-    const pinned = `this release pins ${name} to ${pin.digest}`;
-    throw table.fault(`its digest is ${table.digest}, but ${pinned}`);
-  }
-  if (wanted !== undefined) {
-    throw new TableError(
-      `${table.origin} has the digest ${table.digest}, not the pinned ${wanted}. Get the pinned ` +
-        "table or, if the change is meant, pin all 64 digits of the new digest.",
-    );
-  }
 }

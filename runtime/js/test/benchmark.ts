@@ -11,14 +11,15 @@ import phe from "phe";
 import evaluateSeven from "phe/lib/evaluator7.js";
 import { type Cards, type Evaluator, formatCards, load } from "pokerdat";
 
-import { builtIn, holdemTable, randomHands } from "./helpers.js";
+import { randomHands } from "./helpers.js";
 
 const HANDS = 50_000;
 const ROUNDS = 40;
 
-const TABLES = { hash: () => builtIn("standard"), multiset: holdemTable };
 const FORMS = {
   numbers: "`score([51, 47, …])`",
+  spread: "`score([...typedArray])`",
+  typed: "`score(Uint8Array)`",
   text: '`score("As Ks …")`',
   names: '`score(["As", "Ks", …])`',
   batch: "`scoreMany`",
@@ -28,14 +29,19 @@ type Work = () => Uint16Array;
 
 /** Ours, and then each way that phe has to score the same form. */
 function rivals(poker: Evaluator, form: Form): Work[] {
-  const hands = randomHands(HANDS, 7);
+  const dealt = randomHands(HANDS, 7);
+  const typed = dealt.map((hand) => Uint8Array.from(hand));
+  const hands =
+    { spread: typed.map((hand) => [...hand]), typed: typed as unknown as number[][] }[
+      form as string
+    ] ?? dealt;
   const texts = hands.map((hand) => formatCards(hand));
   const names = texts.map((text) => text.split(" "));
-  const flat = Uint8Array.from(hands.flat());
+  const flat = Uint8Array.from(dealt.flat());
   const out = new Uint16Array(HANDS);
 
   // Each loop is written out, so that an engine compiles each for its own call.
-  const given: Cards[] = { numbers: hands, batch: hands, text: texts, names }[form];
+  const given: Cards[] = { text: texts, names }[form as string] ?? hands;
   const ours = () => {
     for (let i = 0; i < HANDS; i++) out[i] = poker.score(given[i]);
     return out;
@@ -62,6 +68,8 @@ function rivals(poker: Evaluator, form: Form): Work[] {
   };
   return {
     numbers: [ours, onArrays, onArguments],
+    spread: [ours, onArrays, onArguments],
+    typed: [ours, onArrays, onArguments],
     text: [ours, onTexts],
     names: [ours, onNames],
     batch: [() => poker.scoreMany(flat, 7), onArrays, onArguments],
@@ -69,8 +77,8 @@ function rivals(poker: Evaluator, form: Form): Work[] {
 }
 
 /** The least time for a hand in nanoseconds, of rounds taken in turns: ours, and phe's best. */
-async function race(layout: keyof typeof TABLES, form: Form): Promise<number[]> {
-  const poker = await load(TABLES[layout](), { layout });
+async function race(form: Form): Promise<number[]> {
+  const poker = await load();
   const works = rivals(poker, form);
   const ranks = works[0]().map((score) => poker.classicRank(score));
   for (const work of works.slice(1)) assert.deepEqual(work(), ranks);
@@ -86,29 +94,39 @@ async function race(layout: keyof typeof TABLES, form: Form): Promise<number[]> 
   return [least[0], Math.min(...least.slice(1))].map((time) => (time * 1e6) / HANDS);
 }
 
-async function report(): Promise<void> {
-  console.log(
-    "| Seven cards | Layout | pokerdat, checked | `phe` | Ratio |\n|---|---|---|---|---|",
-  );
-  for (const [form, call] of Object.entries(FORMS)) {
-    for (const layout of Object.keys(TABLES)) {
-      const printed = execFileSync(process.execPath, [process.argv[1], layout, form]);
-      const [ours, theirs] = JSON.parse(printed.toString()) as number[];
-      const times = `${ours.toFixed(1)} ns | ${theirs.toFixed(1)} ns`;
-      console.log(`| ${call} | ${layout} | ${times} | ${(theirs / ours).toFixed(1)}× |`);
+async function printOdds(): Promise<void> {
+  const poker = await load();
+  console.log("\n| Equity | Time |\n|---|---|");
+  for (const hands of [
+    ["AhKh", "QsQd"],
+    ["AhKh", "random"],
+    ["AhKh", "random", "random"],
+  ]) {
+    let least = Infinity;
+    let isExact = true;
+    for (let round = 0; round < 5; round++) {
+      const start = performance.now();
+      isExact = poker.equity(hands).exact;
+      least = Math.min(least, performance.now() - start);
     }
+    const method = isExact ? "exact" : "a million trials";
+    console.log(`| ${hands.join(" / ")} before the flop, ${method} | ${least.toPrecision(3)} ms |`);
   }
+}
 
+async function report(): Promise<void> {
+  console.log("| Seven cards | pokerdat, checked | `phe` | Ratio |\n|---|---|---|---|");
+  for (const [form, call] of Object.entries(FORMS)) {
+    const printed = execFileSync(process.execPath, [process.argv[1], form]);
+    const [ours, theirs] = JSON.parse(printed.toString()) as number[];
+    const times = `${ours.toFixed(1)} ns | ${theirs.toFixed(1)} ns`;
+    console.log(`| ${call} | ${times} | ${(theirs / ours).toFixed(1)}× |`);
+  }
+  await printOdds();
   const { buildExample } = await import("./bundle.js");
-  const { code, table } = await buildExample();
-  const sizes = [code, table, code + table].map((bytes) => `${(bytes / 1000).toFixed(1)} KB`);
-  console.log("\n| Download | Page and code | Table | In all |\n|---|---|---|---|");
-  console.log(`| The hold'em example | ${sizes.join(" | ")} |`);
+  const kilobytes = ((await buildExample()) / 1000).toFixed(0);
+  console.log(`\nThe example page downloads ${kilobytes} KB with gzip, code and table together.`);
 }
 
-if (process.argv.length > 2) {
-  const [layout, form] = process.argv.slice(2) as Parameters<typeof race>;
-  console.log(JSON.stringify(await race(layout, form)));
-} else {
-  await report();
-}
+if (process.argv.length > 2) console.log(JSON.stringify(await race(process.argv[2] as Form)));
+else await report();

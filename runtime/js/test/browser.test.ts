@@ -1,17 +1,18 @@
-/** The example page, through Vite and in headless Chromium, with its release on loopback. */
+/** The example page, through Vite and in headless Chromium, on loopback. */
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { type TestContext, after, test } from "node:test";
+import { fileURLToPath } from "node:url";
 
 import { type Page, chromium } from "playwright-core";
-import { type PreviewServer, type ViteDevServer, createServer, preview } from "vite";
+import { type PreviewServer, type ViteDevServer, build, createServer, preview } from "vite";
 
 import { VITE, buildExample } from "./bundle.js";
-import { builtIn } from "./helpers.js";
+import { PROJECT } from "./helpers.js";
 
-const FIRST_RESULT = "Player 2 wins: flush, ace-queen-seven-three-two";
+const FIRST_RESULT = "Exact, over 990 deals";
 
 function findChromium(): string | undefined {
   const folders = (process.env.PATH ?? "").split(delimiter);
@@ -33,7 +34,7 @@ async function newPage(context: TestContext, server: PreviewServer | ViteDevServ
   context.after(() => server.close());
   assert.ok(browser);
   const baseURL = server.resolvedUrls?.local[0];
-  const page = await browser.newPage({ baseURL, viewport: { width: 720, height: 560 } });
+  const page = await browser.newPage({ baseURL, viewport: { width: 720, height: 620 } });
   context.after(() => page.close());
   return page;
 }
@@ -42,34 +43,47 @@ async function result(page: Page): Promise<string> {
   return page.locator("#result", { hasNotText: "Loading" }).innerText();
 }
 
-test("the download for hold'em is within 150 KB", () => {
-  assert.ok(download.code + download.table <= 150_000, JSON.stringify(download));
+async function shows(page: Page, text: string): Promise<void> {
+  await page.locator("#result", { hasText: text }).waitFor();
+}
+
+async function withPolicy(page: Page, policy: string): Promise<void> {
+  await page.route("**/*", async (route) => {
+    const response = await route.fetch();
+    const headers = { ...response.headers(), "content-security-policy": policy };
+    await route.fulfill({ response, headers });
+  });
+}
+
+test("the download for hold'em is within 200 KB", () => {
+  assert.ok(download <= 200_000, String(download));
 });
 
-test("the built page names the winner", inBrowser, async (context) => {
+test("the built page works out odds in its worker", inBrowser, async (context) => {
   const page = await newPage(context, await preview(VITE));
-  const bodies: Promise<Buffer>[] = [];
-  page.on("response", (response) => bodies.push(response.body()));
-  // As on a page that is served over plain HTTP.
-  await page.addInitScript("delete Crypto.prototype.subtle");
+  await withPolicy(page, "default-src 'self' data: 'wasm-unsafe-eval'");
   await page.goto("/");
   assert.equal(await result(page), FIRST_RESULT);
-  assert.equal(Buffer.concat(await Promise.all(bodies)).length, download.code + download.table);
-  await page.screenshot({ path: "showdown.png" });
+  await page.getByRole("button").click();
+  await shows(page, "Exact, over 893,970 deals");
+  await page.screenshot({ path: "odds.png" });
 
-  await page.getByLabel("Board").fill("K♠ 7♥ 2♥ 7♣ 3♥");
-  assert.match(await result(page), /^Player 1 wins: full house, kings/);
-  await page.getByLabel("Board").fill("9s 10s Js Qs Ks");
-  assert.equal(await result(page), "The pot is split: straight flush, king high");
-  await page.getByLabel("Player 2").fill("Kd 2c");
-  assert.equal(await result(page), "repeated card Kd (45)");
+  await page.getByLabel("Board").fill("");
+  await page.getByLabel("Player 3").fill("");
+  await shows(page, "Exact, over 1,712,304 deals");
+  assert.deepEqual(await page.locator("strong").allTextContents(), ["46.21%", "53.79%", ""]);
+  await page.getByLabel("Player 1").fill("* *");
+  await page.getByLabel("Player 3").fill("* *");
+  await shows(page, "Sampled from 1,000,000 deals");
+  await page.getByLabel("Player 3").fill("Q♦ 2♣");
+  await shows(page, "Player 3: repeated card Qd");
 });
 
-test("the page refuses another table than it pins", inBrowser, async (context) => {
+test("a policy that forbids WebAssembly is named", inBrowser, async (context) => {
   const page = await newPage(context, await preview(VITE));
-  await page.route("**/*.dat", (route) => route.fulfill({ body: builtIn("short-deck") }));
+  await withPolicy(page, "default-src 'self' data:");
   await page.goto("/");
-  assert.match(await result(page), /\.dat has the digest \w+, not the pinned/);
+  assert.match(await result(page), /policy needs 'wasm-unsafe-eval'/);
 });
 
 test("the page works from Vite's development server", inBrowser, async (context) => {
@@ -78,3 +92,27 @@ test("the page works from Vite's development server", inBrowser, async (context)
   await page.goto("/");
   assert.equal(await result(page), FIRST_RESULT);
 });
+
+test(
+  "a page's own thread loads hold'em, and another table by its address",
+  inBrowser,
+  async (context) => {
+    const root = fileURLToPath(new URL("omaha-page/", PROJECT));
+    mkdirSync(root);
+    const html = `<p id="result">Loading</p><script type="module">
+    import { load, loadOmaha } from "pokerdat";
+    import url from "pokerdat/tables/poker-omaha.dat?url";
+    const [poker, omaha] = await Promise.all([load(), loadOmaha(fetch(url))]);
+    const refusal = await loadOmaha().catch(String);
+    result.textContent = [poker.score("AsKsQsJsTs"), omaha.score("AsKs2c2d", "QsJsTs"), refusal];
+  </script>`;
+    writeFileSync(join(root, "index.html"), html);
+    await build({ ...VITE, root });
+    const page = await newPage(context, await preview({ ...VITE, root }));
+    await page.goto("/");
+    assert.match(
+      await result(page),
+      /^9841,9841,TableError: .*"pokerdat.tables.poker-omaha.dat.url"/,
+    );
+  },
+);

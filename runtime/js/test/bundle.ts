@@ -1,12 +1,13 @@
 /** The example page, as Vite builds it. */
 
-import { readdirSync, statSync } from "node:fs";
+import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 
 import { type InlineConfig, build } from "vite";
 
-import { PROJECT, holdemTable } from "./helpers.js";
+import { PROJECT } from "./helpers.js";
 
 const LOOPBACK = { host: "127.0.0.1", port: 0 };
 const EXAMPLE = fileURLToPath(new URL("example", PROJECT));
@@ -18,10 +19,10 @@ export const VITE: InlineConfig = {
   preview: LOOPBACK,
 };
 
-/** Returns the bytes that a browser then downloads, from a server that compresses nothing. */
-export async function buildExample(): Promise<{ code: number; table: number }> {
+/** Returns the bytes that a browser then downloads, from a server that uses gzip. */
+export async function buildExample(): Promise<number> {
   await build(VITE);
   const assets = readdirSync(join(EXAMPLE, "dist/assets")).map((name) => `assets/${name}`);
-  const sizes = ["index.html", ...assets].map((file) => statSync(join(EXAMPLE, "dist", file)).size);
-  return { code: sizes.reduce((sum, size) => sum + size), table: holdemTable().length };
+  const files = ["index.html", ...assets].map((file) => readFileSync(join(EXAMPLE, "dist", file)));
+  return files.reduce((sum, file) => sum + gzipSync(file).length, 0);
 }

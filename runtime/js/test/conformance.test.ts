@@ -1,10 +1,19 @@
 /** The cases that every reader must pass. docs/conformance.md describes them. */
 
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { CardError, TableError, load, loadOmaha } from "pokerdat";
+import {
+  CardError,
+  TableError,
+  load,
+  loadHandTable,
+  loadMachine,
+  loadOmaha,
+  openTable,
+} from "pokerdat";
 import type { Evaluator, Layout, Omaha } from "pokerdat";
 
 import { ROOT, fault } from "./helpers.js";
@@ -17,6 +26,8 @@ interface Hand {
   score: number;
   category: string;
   description: string;
+  points?: number;
+  values: number[];
 }
 
 interface Vectors {
@@ -29,6 +40,10 @@ interface Vectors {
   top_score: number;
   categories: string[];
   non_scores: number[];
+  scale: number;
+  pieces: string[];
+  parts: number[][];
+  sections: { name: string; type: string; shape: number[]; sha256: string }[];
   hands: Hand[];
   illegal: (Partial<Hand> & { cause: string })[];
 }
@@ -60,6 +75,8 @@ function checkScale(scorer: Evaluator | Omaha, vectors: Vectors): void {
   for (const hand of vectors.hands) {
     assert.equal(scorer.category(hand.score), hand.category);
     assert.equal(scorer.describe(hand.score), hand.description);
+    if (hand.points !== undefined)
+      assert.deepEqual(scorer.points([hand.score, 0]), [hand.points, 0]);
   }
   for (const number of vectors.non_scores) {
     assert.throws(() => scorer.describe(number), fault(RangeError, "is not a score"));
@@ -110,12 +127,80 @@ async function checkOmaha(bytes: Buffer, vectors: Vectors): Promise<void> {
   }
 }
 
+async function checkMachine(bytes: Buffer, vectors: Vectors): Promise<void> {
+  const machine = await loadMachine(bytes, { digest: vectors.digest });
+  assert.deepEqual(machine.pieces, vectors.pieces);
+  const scores = Int32Array.from(vectors.hands, (hand) => hand.score);
+  for (const form of ["cards", "text"] as const) {
+    assert.deepEqual(
+      Int32Array.from(vectors.hands, (hand) => machine.score(hand[form])),
+      scores,
+    );
+  }
+  const padded = vectors.hands.flatMap(({ cards }) => [
+    ...cards,
+    ...Array<number>(40 - cards.length).fill(255),
+  ]);
+  assert.deepEqual(machine.scoreMany(padded, 40), scores);
+  const counts = vectors.hands.flatMap(({ cards }) =>
+    machine.pieces.map((_, kind) => cards.filter((piece) => piece === kind).length),
+  );
+  if (vectors.parts.length === 1) assert.deepEqual(machine.scoreCounts(counts), scores);
+  else assert.throws(() => machine.scoreCounts(counts), fault(RangeError, "parts of a hand"));
+  for (const { cards, text = "", cause } of vectors.illegal) {
+    assert.throws(() => machine.score(cards ?? text), fault(CardError, cause));
+    if (cards?.length)
+      assert.throws(() => machine.scoreMany(cards, cards.length), fault(CardError, cause));
+  }
+}
+
+async function checkValues(bytes: Buffer, vectors: Vectors): Promise<void> {
+  const table = await loadHandTable(bytes, { digest: vectors.digest });
+  for (const { cards, text, values } of vectors.hands) {
+    // JSON.parse has rounded the widest integers, just as Number does.
+    assert.deepEqual(table.stored(text).map(Number), values);
+    if (!values.every(Number.isSafeInteger)) assert.throws(() => table.lookup(cards), RangeError);
+    else
+      assert.deepEqual(
+        table.lookup(cards),
+        values.map((value) => value / vectors.scale),
+      );
+  }
+  for (const { cards, text = "", cause } of vectors.illegal) {
+    assert.throws(() => table.lookup(cards ?? text), fault(CardError, cause));
+  }
+}
+
+async function checkArrays(bytes: Buffer, vectors: Vectors): Promise<void> {
+  const table = await openTable(bytes, { digest: vectors.digest });
+  assert.deepEqual(
+    table.sections,
+    vectors.sections.map(({ name }) => name),
+  );
+  for (const { name, shape, sha256 } of vectors.sections) {
+    const section = table.section(name);
+    assert.deepEqual(
+      [section.shape, createHash("sha256").update(section).digest("hex")],
+      [shape, sha256],
+    );
+  }
+  assert.deepEqual(table.section("special"), Float64Array.of(NaN, -Infinity, -0, 5e-324, 0.1));
+  assert.deepEqual(Array.from(table.section("i8") as BigInt64Array, Number), [
+    ...table.section("f4"),
+  ]);
+  assert.throws(() => table.section("ev"), fault(TableError, "it has no section 'ev'"));
+}
+
+const CHECKS: Record<string, (bytes: Buffer, vectors: Vectors) => Promise<void>> = {
+  evaluator: checkEvaluator,
+  omaha: checkOmaha,
+  machine: checkMachine,
+  "hand-values": checkValues,
+  arrays: checkArrays,
+};
+
 for (const { file, vectors } of tables) {
-  test(`the vectors of ${file}`, async () => {
-    if (vectors.kind === "evaluator") await checkEvaluator(read(file), vectors);
-    else if (vectors.kind === "omaha") await checkOmaha(read(file), vectors);
-    else await assert.rejects(load(read(file)), fault(TableError, "reads only evaluators and"));
-  });
+  test(`the vectors of ${file}`, () => CHECKS[vectors.kind](read(file), vectors));
 }
 
 test("the vectors cover every layout", () => {
@@ -128,19 +213,14 @@ test("every damaged file is refused, as bytes and as a response", async () => {
   assert.ok(cases.damaged.length > 50);
   for (const { file, kind, layout, digest, cause } of cases.damaged) {
     const pin = { digest: digest ?? undefined };
-    // These are refused for what they are, whatever else is wrong with them.
-    const isOtherKind = kind === "hand-values" || kind === "machine";
-    const expected = fault(TableError, isOtherKind ? "is a table of kind" : cause);
+    const openers: Record<string, (source: Buffer | Response) => Promise<unknown>> = {
+      evaluator: (source) => load(source, { ...pin, layout: layout ?? undefined }),
+      omaha: (source) => loadOmaha(source, pin),
+      machine: (source) => loadMachine(source, pin),
+      "hand-values": (source) => loadHandTable(source, pin),
+    };
     for (const source of [read(file), new Response(read(file))]) {
-      const opening =
-        kind === "omaha" || (kind === "hand-values" && cause.includes("'evaluator'"))
-          ? loadOmaha(source, pin)
-          : load(source, { ...pin, layout: layout ?? undefined });
-      await assert.rejects(
-        opening.then((scorer) => scorer.describe(1)),
-        expected,
-        file,
-      );
+      await assert.rejects(openers[kind](source), fault(TableError, cause), file);
     }
   }
 });

@@ -3,6 +3,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 
+import type { Equity, EquityOptions } from "pokerdat";
+
 export const PROJECT = new URL("../", import.meta.url);
 export const ROOT = new URL("../../../", PROJECT);
 
@@ -10,7 +12,14 @@ export const ROOT = new URL("../../../", PROJECT);
 interface PythonAnswers {
   version: string;
   hands: { table: string; cards: string | (string | number)[]; answer: number | string }[];
-  frames: { frame: string; size: number; content: string | null; isSound: boolean }[];
+  best: { table: string; parts: number[][]; best: number[]; standsFor: number[][] | null }[];
+  spots: {
+    tables: string[];
+    hands: string[][];
+    options: EquityOptions;
+    odds: Equity;
+    winners: number[] | null;
+  }[];
 }
 
 export function pythonAnswers(): PythonAnswers {
@@ -20,10 +29,6 @@ export function pythonAnswers(): PythonAnswers {
 export function builtIn(name: string): Buffer<ArrayBuffer> {
   const file = name === "standard" ? "poker.dat" : `poker-${name}.dat`;
   return readFileSync(new URL(`runtime/pokerdat/data/${file}`, ROOT));
-}
-
-export function holdemTable(): Buffer {
-  return readFileSync(new URL("example/artifacts/poker-holdem.dat", PROJECT));
 }
 
 /** For `assert.throws` and `assert.rejects`. */

@@ -1,18 +1,19 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { test } from "node:test";
 import { runInNewContext } from "node:vm";
 
-import { TableError, load, loadOmaha } from "pokerdat";
+import { type LoadOptions, type Source, TableError, load, loadOmaha } from "pokerdat";
 
-import { builtIn, fault } from "./helpers.js";
+import { PROJECT, builtIn, fault } from "./helpers.js";
 
 const TABLE = builtIn("three-card");
 const { digest } = (await load(TABLE)).info;
 
-async function assertLoads(...[source, options]: Parameters<typeof load>): Promise<void> {
+async function assertLoads(source: Source, options?: LoadOptions): Promise<void> {
   const poker = await load(source, options);
   assert.equal(poker.describe(poker.score("As Ks Qs")), "straight flush, ace high");
 }
@@ -106,4 +107,24 @@ test("another table than the one asked for is refused", async () => {
   await assert.rejects(load(TABLE, { rules: "standard" }), fault(TableError, "holds the table"));
   await assert.rejects(load(builtIn("omaha-low")), fault(TableError, "Open it with loadOmaha."));
   await assert.rejects(loadOmaha(TABLE), fault(TableError, "Open it with load."));
+});
+
+test("the package's tables load by name, and are checked like any other", async () => {
+  assert.equal((await load({ rules: "three-card", digest })).info.name, "three-card");
+  await assert.rejects(load({ digest }), fault(TableError, "not the pinned"));
+  await assert.rejects(load({ rules: "../razz" }), fault(TableError, "has no table '../razz'"));
+  await assert.rejects(load({ sha256: digest } as never), fault(TypeError, "unknown option"));
+  await assert.rejects(load(Promise.resolve(undefined) as never), TypeError);
+});
+
+test("a dropped table's memory is freed", () => {
+  // Each of these holds over 5 MB, so keeping them would take 1 GB.
+  const script = `
+    import { loadOmaha } from "pokerdat";
+    for (let turn = 0; turn < 200; turn++) await loadOmaha();
+    console.log(process.resourceUsage().maxRSS);`;
+  const printed = execFileSync(process.execPath, ["--input-type=module", "-e", script], {
+    cwd: PROJECT,
+  });
+  assert.ok(Number(printed) < 500_000, `${String(printed)} KB`);
 });

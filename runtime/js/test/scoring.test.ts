@@ -4,10 +4,10 @@ import { test } from "node:test";
 import phe from "phe";
 import { CardError, formatCards, load, loadOmaha, parseCards } from "pokerdat";
 
-import { builtIn, fault, holdemTable, pythonAnswers, randomHands } from "./helpers.js";
+import { builtIn, fault, pythonAnswers, randomHands } from "./helpers.js";
 
 const poker = await load(builtIn("standard"));
-const holdem = await load(holdemTable());
+const holdem = await load();
 const omaha = await loadOmaha(builtIn("omaha"));
 
 test("random text and items get Python's scores and messages", async () => {
@@ -148,7 +148,19 @@ test("a batch has whole rows, and names the first that is illegal", () => {
   assert.throws(() => omaha.scoreMany([0, 1, 2, 3], 4, [], 3), fault(CardError, "but 0 boards"));
 });
 
+test("a long batch keeps its rows' numbers", () => {
+  const hands = randomHands(30_001, 7);
+  const cards = Uint8Array.from(hands.flat());
+  assert.deepEqual(
+    holdem.scoreMany(cards, 7),
+    Uint16Array.from(hands, (hand) => poker.score(hand)),
+  );
+  cards[7 * 29_000] = 99;
+  assert.throws(() => holdem.scoreMany(cards, 7), fault(CardError, "row 29000: unknown card 99"));
+});
+
 test("only a score has words", () => {
+  assert.throws(() => poker.describe(2 ** 32 + 1), RangeError);
   for (const given of [1.5, NaN, "1", "length", true, undefined]) {
     assert.throws(() => poker.describe(given as never), fault(TypeError, "must be an integer"));
   }
@@ -159,6 +171,7 @@ test("cards are read and written without a table", () => {
   assert.deepEqual(parseCards("[AS, 10♥]"), [51, 34]);
   assert.deepEqual(parseCards("X Jk", { jokers: 2 }), [52, 53]);
   assert.equal(formatCards([51, 34, 53], ","), "As,Th,Xx");
+  assert.deepEqual(["as kd", "10♥"].map(parseCards).map(formatCards), ["As Kd", "Th"]);
   assert.throws(() => parseCards("X", { jokers: 3 }), fault(RangeError, "0, 1 or 2"));
 });
 
@@ -182,7 +195,7 @@ test("no argument is dropped", () => {
 
 test("options that are refused leave no promise unhandled, and no table unpinned", async () => {
   const failing = Promise.reject(new Error("no such file"));
-  await assert.rejects(load(failing, { layout: "fast" as never }), RangeError);
+  await assert.rejects(load(failing, { layout: 1 as never }), TypeError);
   const unawaited = Promise.resolve({ digest: "0" });
   await assert.rejects(load(builtIn("three-card"), unawaited as never), TypeError);
 });

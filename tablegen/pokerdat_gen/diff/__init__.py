@@ -63,7 +63,9 @@ def _different_bits(name: str, old: np.ndarray, new: np.ndarray) -> Difference:
     where = f"items of section {name}"
     if old.dtype.kind == "f":
         with np.errstate(all="ignore"):
-            where += f", by at most {np.abs(old.flat[found] - new.flat[found]).max():.3g}"
+            gaps = np.abs(old.flat[found] - new.flat[found])
+        if len(gaps := gaps[~np.isnan(gaps)]):
+            where += f", by at most {gaps.max():.3g}{' apart from NaN' * (len(gaps) < len(found))}"
     return Difference(where, len(found), examples)
 
 

@@ -72,12 +72,13 @@ class Records:
             pinned = [pin["digest"] for pin in packaged_pins().values()]
             generator = fingerprints.sha256(" ".join([generator, *pinned]))
         definition = recipe.definition and relative_name(recipe.definition, self._root)
-        options = [recipe.name, recipe.kind, recipe.options, definition]
+        options = [recipe.name, recipe.kind, {**recipe.options, "params": None}, definition]
         return {
             **{key: self._observer.state(key) for key in self._settings.declared_inputs(recipe)},
             **{f"table {name}": digests.get(name, "built in") for name in recipe.needs},
-            # Not sorted, since a definition sees the order of the keys within its parameters.
-            _OPTIONS: json.dumps(options),
+            # Not sorted, since a definition sees the order of the keys within a parameter.
+            **{f"setting its parameter {key}": json.dumps(v) for key, v in recipe.params.items()},
+            _OPTIONS: json.dumps(options, sort_keys=True),
             _VERSION: str(recipe.version),
             _GENERATOR: generator,
         }
@@ -87,7 +88,8 @@ class Records:
         record, path = self.of(recipe), self._settings.path_of(recipe)
         if record is None:
             return ["there is no record of its build" if path.exists() else "it is not built"]
-        observed = (key for key in record.inputs.keys() - known if not key.startswith("table "))
+        gone = ("table ", "setting ")
+        observed = (key for key in record.inputs.keys() - known if not key.startswith(gone))
         now = known | {key: self._observer.state(key) for key in observed}
         reasons = list(changes(record.inputs, now))
         if (found := self._observer.file_hash(path)) != record.file_sha256:

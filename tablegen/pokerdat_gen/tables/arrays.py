@@ -1,6 +1,7 @@
 """A table of a user's own arrays."""
 
 from collections.abc import Callable, Iterator, Mapping
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -92,6 +93,10 @@ def _section(name: str, given: Any) -> NDArray[Any]:
         array = np.asarray(given)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} is no array: {str(error).rstrip('.')}") from None
+    if array.dtype.kind == "f" and isinstance(given, (list, tuple)):
+        items = np.array(given, dtype=object).flat
+        if any(isinstance(item, Integral) and abs(int(item)) > 2**53 for item in items):
+            raise ValueError(f"NumPy would round the integers in {name}. Give it a dtype")
     if has_masked(given, array.ndim):
         raise ValueError(f"array {name} has masked items. Fill them with numbers")
     if array.dtype.kind not in "biu" and array.dtype.char not in "fd":

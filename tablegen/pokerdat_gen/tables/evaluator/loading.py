@@ -64,9 +64,11 @@ def _ranks(ranks: Any) -> list[int]:
 
 def _points(points: Any) -> int:
     is_number = isinstance(points, SupportsAbs)
-    if not (is_number and abs(points) < _MAX_POINTS and points == int(points)):
+    if not (is_number and abs(points) <= _MAX_POINTS):
+        raise ValueError(f"it must give a whole number within ±2**53, not {points!r}")
+    if points != int(points):
         way_out = "For fractions, count in a smaller unit"
-        raise ValueError(f"it must give a whole number within ±2**53, not {points!r}. {way_out}")
+        raise ValueError(f"it must give a whole number, not {points!r}. {way_out}")
     return int(points)
 
 
