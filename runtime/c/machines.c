@@ -135,6 +135,21 @@ int pd_parse_pieces(const pokerdat_table *table, const char *text, uint8_t *piec
     return count;
 }
 
+static int refuse_size(const pokerdat_table *table, size_t given, pokerdat_error *error)
+{
+    int fewest = 0, most = 0, count = 0;
+    for (int size = 0; size <= PD_MAX_PIECES; size++)
+        if (pd_form_of(table->machine)->is_size[size]) {
+            fewest = count++ ? fewest : size;
+            most = size;
+        }
+    if (count == 1)
+        return pd_fail(error, POKERDAT_CARD_ERROR, "%s takes %d pieces, not %zu", table->name, most, given);
+    const char *lead = count > most - fewest ? "" : "some numbers from ";
+    return pd_fail(error, POKERDAT_CARD_ERROR, "%s takes %s%d to %d pieces, not %zu", table->name, lead,
+                   fewest, most, given);
+}
+
 /* Say why the core has refused a row. */
 static int explain(const pokerdat_table *table, const uint8_t *row, size_t width, int are_counts,
                    pokerdat_error *error)
@@ -158,8 +173,7 @@ static int explain(const pokerdat_table *table, const uint8_t *row, size_t width
                            counts[kind], form->copies);
     }
     if (size > PD_MAX_PIECES || !form->is_size[size])
-        return pd_fail(error, POKERDAT_CARD_ERROR, "%s takes other numbers of pieces, not %zu",
-                       table->name, size);
+        return refuse_size(table, size, error);
     return pd_fail(error, POKERDAT_CARD_ERROR, "the hand has no value in %s", table->name);
 }
 

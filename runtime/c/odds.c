@@ -69,7 +69,7 @@ static int board_size_of(const pokerdat_table *table, const pokerdat_spot *spot)
     while (!(table->info.sizes >> most & 1))
         most--;
     if (spot->board_size)
-        return spot->board_size;
+        return spot->board_size == POKERDAT_NO_BOARD ? 0 : spot->board_size;
     if (table->kind == PD_KIND_OMAHA || (held == 2 && most == 7))
         return 5;
     /* Four cards on a flop make seven, but are far likelier an Omaha hand at the wrong table. */
@@ -216,8 +216,8 @@ static int read_spot(const pokerdat_table *table, const pokerdat_spot *spot, gam
     const int board_size = board_size_of(table, spot);
     if (board_size < 0)
         return pd_fail(error, POKERDAT_CARD_ERROR,
-                       "hands of %d cards are not hold'em's. Mark each unknown card, give the size "
-                       "of the whole board, or open an Omaha table", spot->hand_count);
+                       "a hold'em hand has 2 cards, not %d. Mark each unknown card, open an Omaha "
+                       "table, or give the size of the whole board", spot->hand_count);
     if (spot->board_count > board_size)
         return pd_fail(error, POKERDAT_CARD_ERROR, "the board has at most %d cards, not %d",
                        board_size, spot->board_count);
@@ -256,8 +256,10 @@ int pokerdat_equity(const pokerdat_table *table, const pokerdat_spot *spot, poke
         return pd_refuse_kind(table, PD_KIND_EVALUATOR, error);
     if (!spot || !odds)
         return pd_fail(error, POKERDAT_ARGUMENT_ERROR, "the spot or the odds are NULL");
-    if (spot->method < 0 || spot->method > POKERDAT_SAMPLED || spot->trials < 0 || spot->trials > MOST_TRIALS)
-        return pd_fail(error, POKERDAT_ARGUMENT_ERROR, "the method is unknown, or trials is not from 1 to 10**10");
+    if (spot->method < 0 || spot->method > POKERDAT_SAMPLED || spot->board_size < POKERDAT_NO_BOARD)
+        return pd_fail(error, POKERDAT_ARGUMENT_ERROR, "the method or the board's size is out of range");
+    if (spot->trials < 0 || spot->trials > MOST_TRIALS)
+        return pd_fail(error, POKERDAT_ARGUMENT_ERROR, "trials must be from 1 to 10**10");
     if (spot->method == POKERDAT_EXACT && spot->trials)
         return pd_fail(error, POKERDAT_ARGUMENT_ERROR, "an exact answer takes no trials");
     game g = {0};

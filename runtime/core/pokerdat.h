@@ -192,14 +192,14 @@ POKERDAT_API int pokerdat_stands_for(const pokerdat_table *table, const uint8_t 
                                      uint8_t *wilds, uint8_t *stand_ins, pokerdat_error *error);
 
 /* What is known of a deal. Zero it, and then set the fields that you want. */
-enum { POKERDAT_UNKNOWN_CARD = 255, POKERDAT_MOST_PLAYERS = 10 };
+enum { POKERDAT_UNKNOWN_CARD = 255, POKERDAT_MOST_PLAYERS = 10, POKERDAT_NO_BOARD = -1 };
 enum { POKERDAT_EXACT_IF_QUICK, POKERDAT_EXACT, POKERDAT_SAMPLED };
 typedef struct {
     const uint8_t *hands; /* `hand_count` cards for each player, end to end */
     const uint8_t *board, *dead;
     int players, hand_count, board_count, dead_count;
     /* The rest is for pokerdat_equity, whose hands may also hold POKERDAT_UNKNOWN_CARD. */
-    int board_size; /* once it is complete; by default 5 in hold'em, short deck and Omaha */
+    int board_size; /* once complete, or POKERDAT_NO_BOARD; by default 5 in hold'em and Omaha */
     int method;
     int64_t trials; /* by default a million. Setting it asks for a sample. */
     int64_t seed;   /* Python's `equity` draws the same sample from the same seed. */

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from packaging.version import Version
 
 import pokerdat
 from conformance.cases import FORMAT_1, FORMAT_2
@@ -61,7 +62,7 @@ def test_the_manuals_odds_through_cmake(prefix, tmp_path, target):
     page = (ROOT / "docs/c.md").read_text(encoding="utf-8")
     pattern = r"```c\n(/\* odds.c.*?)```.*?```cmake\n(.*?)```.*?```text\n(.*?)```"
     source, listing, printed = re.search(pattern, page, re.DOTALL).groups()
-    major, minor, patch = map(int, pokerdat.__version__.split("."))
+    major, minor, patch = Version(pokerdat.__version__).release
     number = 10000 * major + 100 * minor + patch
     source += f'_Static_assert(POKERDAT_VERSION_NUMBER == {number}, "the version");\n'
     (tmp_path / "odds.c").write_text(source)

@@ -41,7 +41,7 @@ export type Section = (
  * (await openTable(fetch("/poker-strategy.dat"))).section("ev");
  */
 export async function openTable(source: Source, options?: TableOptions): Promise<Table> {
-  return new Table(await open("arrays", source, options));
+  return new Table(await open("arrays", [source, options]));
 }
 
 /** Named arrays. `openTable` gives one. */

@@ -96,6 +96,7 @@ function errorOfRow(row: number, explain: (row: number) => unknown): CardError {
   return new CardError(`row ${row} changed while it was being scored`);
 }
 
-function isFlatArray(given: unknown): boolean {
+/** @internal */
+export function isFlatArray(given: unknown): given is Batch {
   return Array.isArray(given) || (ArrayBuffer.isView(given) && "length" in given);
 }

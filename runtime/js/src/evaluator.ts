@@ -6,7 +6,7 @@ import { ROOM } from "./core.js";
 import { HAND_ROOM } from "./deck.js";
 import { tooManyArguments, wholeNumber } from "./errors.js";
 import { Scorer } from "./scorer.js";
-import { type Source, type TableOptions, open, readPackaged } from "./sources.js";
+import { type Source, type TableOptions, openOrFind, readPackaged } from "./sources.js";
 import { fromBase64 } from "./wasm.js";
 
 export type Layout = "hash" | "machine" | "prime" | "multiset" | "sorted";
@@ -27,13 +27,10 @@ export interface LoadOptions extends TableOptions {
  * const poker = await load();
  * const mine = await load(fetch("/poker-mine.dat"), { digest });
  */
-export function load(options?: LoadOptions): Promise<Evaluator>;
+export function load(...options: [] | [LoadOptions]): Promise<Evaluator>;
 export function load(source: Source, options?: LoadOptions): Promise<Evaluator>;
-export async function load(
-  source?: Source | LoadOptions,
-  options?: LoadOptions,
-): Promise<Evaluator> {
-  return new Evaluator(await open("evaluator", source, options, packaged));
+export async function load(...given: unknown[]): Promise<Evaluator> {
+  return new Evaluator(await openOrFind("evaluator", given, packaged));
 }
 
 async function packaged(name = "holdem"): Promise<Uint8Array> {

@@ -14,7 +14,7 @@ import { type Source, type TableOptions, open } from "./sources.js";
  * (await loadHandTable(fetch("/poker-jacks-or-better.dat"))).lookup("Ks 2c As Qs Js");
  */
 export async function loadHandTable(source: Source, options?: TableOptions): Promise<HandTable> {
-  return new HandTable(await open("hand-values", source, options));
+  return new HandTable(await open("hand-values", [source, options]));
 }
 
 /** Values for every hand. `loadHandTable` gives one. */

@@ -19,7 +19,7 @@ const MOST_PIECES = 2500;
  * (await loadMachine(fetch("/poker-cribbage.dat"))).score("5c 5d 5h Js 5s"); // 29
  */
 export async function loadMachine(source: Source, options?: TableOptions): Promise<Machine> {
-  return new Machine(await open("machine", source, options));
+  return new Machine(await open("machine", [source, options]));
 }
 
 /** Gives each legal hand its game's own score. `loadMachine` gives one. */

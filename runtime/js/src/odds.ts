@@ -3,7 +3,7 @@
 import type { Cards } from "./cards.js";
 import { type Core, INFO } from "./core.js";
 import type { Deck } from "./deck.js";
-import { CardError, checkOptions, wholeNumber } from "./errors.js";
+import { CardError, checkOptions, shown, wholeNumber } from "./errors.js";
 
 export interface EquityOptions {
   /** The shared cards so far. */
@@ -17,7 +17,7 @@ export interface EquityOptions {
   /** Sample this many deals. A sample has a million by default. */
   trials?: number | undefined;
   /** Fixes a sampled result. */
-  seed?: number | undefined;
+  seed?: number | null | undefined;
 }
 
 /** Each array has an item for each player. */
@@ -41,25 +41,27 @@ const SPOT = { counts: 12, boardSize: 28, method: 32, trials: 40, seed: 48, byte
 const ODDS = { arrayBytes: 80, deals: 320, isExact: 328 };
 const METHODS = { exactIfQuick: 0, exact: 1, sampled: 2 };
 const UNKNOWN = 255;
+const NO_BOARD = -1;
 const MOST_CARDS = 54;
 const ANY_HAND = /^\s*(?:random|any|\*)\s*$/i;
+const RANGE = /^\s*[2-9TJQKA]{2}[so]?(?:[-+,:]|\s*$)|%/i;
 const OPTION_TYPES = {
   board: "any",
   dead: "any",
   boardSize: "number",
   exact: "boolean",
   trials: "number",
-  seed: "number",
+  seed: "any",
 };
 
 /** @internal */
 export function winners(core: Core, deck: Deck, hands: readonly Cards[], board: Cards): number[] {
   const seen: number[] = [];
-  const shown = labelled("the board", () => deck.read(board, seen));
+  const shared = labelled("the board", () => deck.read(board, seen));
   writeSpot(
     core,
     readHands(hands, (hand) => deck.read(hand, seen)),
-    shown,
+    shared,
     [],
   );
   const { calls, handle, input, output, error } = core;
@@ -74,7 +76,9 @@ export function equity(
   options: EquityOptions,
 ): Equity {
   checkOptions(options, OPTION_TYPES);
-  const { exact, seed = Math.floor(Math.random() * 2 ** 48), boardSize = 0, trials } = options;
+  const { exact, boardSize, trials } = options;
+  const seed = options.seed ?? Math.floor(Math.random() * 2 ** 48);
+  if (wholeNumber(boardSize ?? 0, "boardSize") < 0) throw new RangeError("boardSize is negative");
   const seen: number[] = [];
   const board = labelled("the board", () => deck.read(options.board ?? [], seen));
   const dead = labelled("the dead cards", () => deck.read(options.dead ?? [], seen));
@@ -90,7 +94,7 @@ export function equity(
 
   const { calls, handle, input, output, error, view } = core;
   const forced = exact ? METHODS.exact : METHODS.sampled;
-  view.setInt32(input + SPOT.boardSize, wholeNumber(boardSize, "boardSize"), true);
+  view.setInt32(input + SPOT.boardSize, boardSize === 0 ? NO_BOARD : (boardSize ?? 0), true);
   view.setInt32(input + SPOT.method, exact === undefined ? METHODS.exactIfQuick : forced, true);
   if (trials === 0) throw new RangeError("trials must be at least 1");
   view.setBigInt64(input + SPOT.trials, BigInt(wholeNumber(trials ?? 0, "trials", 2 ** 53)), true);
@@ -127,6 +131,7 @@ function readHands<Seat>(hands: unknown, read: (hand: Cards) => Seat): Seat[] {
 function readSeat(deck: Deck, hand: Cards, seen: number[]): number[] | null {
   if (typeof hand === "string") {
     if (ANY_HAND.test(hand)) return null;
+    if (RANGE.test(hand)) throw new CardError(`${shown(hand)} is a range, which only Python takes`);
     const parts = hand.split("*");
     return [...deck.read(parts.join(" "), seen), ...unknownCards(parts.length - 1)];
   }

@@ -5,7 +5,7 @@ import type { Cards } from "./cards.js";
 import { HAND_ROOM } from "./deck.js";
 import { CardError, tooManyArguments, wholeNumber } from "./errors.js";
 import { Scorer } from "./scorer.js";
-import { type Source, type TableOptions, open, readPackaged } from "./sources.js";
+import { type Source, type TableOptions, openOrFind, readPackaged } from "./sources.js";
 
 /**
  * Check an Omaha table, and return its scorer. In Node the source may be left out.
@@ -15,13 +15,10 @@ import { type Source, type TableOptions, open, readPackaged } from "./sources.js
  * @example
  * const omaha = await loadOmaha(fetch("/poker-omaha.dat"));
  */
-export function loadOmaha(options?: TableOptions): Promise<Omaha>;
+export function loadOmaha(...options: [] | [TableOptions]): Promise<Omaha>;
 export function loadOmaha(source: Source, options?: TableOptions): Promise<Omaha>;
-export async function loadOmaha(
-  source?: Source | TableOptions,
-  options?: TableOptions,
-): Promise<Omaha> {
-  return new Omaha(await open("omaha", source, options, (name = "omaha") => readPackaged(name)));
+export async function loadOmaha(...given: unknown[]): Promise<Omaha> {
+  return new Omaha(await openOrFind("omaha", given, (name = "omaha") => readPackaged(name)));
 }
 
 /** Scores 4 to 6 hole cards on 3 to 5 board cards. `loadOmaha` gives one. */

@@ -1,6 +1,6 @@
 /** What an evaluator and an Omaha scorer share: what scores mean, showdowns and odds. */
 
-import type { Batch } from "./batch.js";
+import { type Batch, isFlatArray } from "./batch.js";
 import type { Cards } from "./cards.js";
 import { type Core, INFO, type Info } from "./core.js";
 import { Deck, HAND_ROOM } from "./deck.js";
@@ -82,7 +82,7 @@ export abstract class Scorer {
   points(score: number): number;
   points(scores: Batch): number[];
   points(score: number | Batch): number | number[] {
-    if (typeof score === "object") return Array.from(score, (one) => this.points(one));
+    if (isFlatArray(score)) return Array.from(score, (one) => this.points(one));
     const { calls, handle, output, error } = this.core;
     this.core.check(calls.pokerdat_points(handle, wholeNumber(score, "a score"), output, error));
     return Number(this.core.view.getBigInt64(output, true));

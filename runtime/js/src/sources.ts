@@ -18,42 +18,54 @@ export interface TableOptions {
 }
 
 interface NodeProcess {
-  getBuiltinModule?: (name: string) => { readFileSync(file: URL): Uint8Array };
+  getBuiltinModule?: {
+    (name: "node:fs"): { readFileSync(path: string): Uint8Array };
+    (name: "node:module"): { createRequire(from: string): { resolve(name: string): string } };
+  };
 }
 
 const WAYS_TO_BYTES: Partial<Record<string, string>> = {
-  string: ": pass fetch(url), or readFile(path) with no encoding",
+  string: ": pass fetch(url), readFile(path) with no encoding, or { rules: name }",
   URL: ": pass fetch(url), or readFile(path)",
   Blob: ": pass its arrayBuffer()",
   File: ": pass its arrayBuffer()",
 };
 
 /**
- * `packaged` reads a table by its name, for a caller that may leave the source out.
+ * As `open`, but the source may be left out. One that is given as undefined is still a mistake.
+ *
+ * @internal
+ */
+export function openOrFind(
+  kind: string,
+  given: unknown[],
+  packaged: (name: string | undefined) => Promise<Uint8Array> | Uint8Array,
+): Promise<Core> {
+  const hasSource = given.length > 1 || (given.length === 1 && !isOptions(given[0]));
+  return hasSource ? open(kind, given) : open(kind, [undefined, ...given], packaged);
+}
+
+/**
+ * From a source and options. `packaged` reads a table by its name instead.
  *
  * @internal
  */
 export async function open(
   kind: string,
-  source: unknown,
-  given: unknown,
+  [source, given]: unknown[],
   packaged?: (name: string | undefined) => Promise<Uint8Array> | Uint8Array,
 ): Promise<Core> {
-  if (packaged && given === undefined && isOptions(source)) {
-    return open(kind, undefined, source, packaged);
-  }
   // If an option is refused, a promise is never awaited, and its failure must not end the process.
   if (source instanceof Promise) source.catch(() => undefined);
   const options = (given === undefined ? {} : given) as TableOptions & { layout?: string };
   const ofEvaluators: Record<string, string> = kind === "evaluator" ? { layout: "string" } : {};
   checkOptions(options, { digest: "string", rules: "string", ...ofEvaluators });
   const { digest, layout, rules } = options;
-  const [bytes, origin] =
-    packaged && source === undefined
-      ? [await packaged(rules), "the package's table"]
-      : await read(source);
-  // The standard rules have their prime layout in a table of its own.
-  const name = rules === "standard" && layout === "prime" ? "prime" : rules;
+  const [bytes, origin] = packaged
+    ? [await packaged(rules), "the package's table"]
+    : await read(source);
+  // The standard rules have their prime layout in a table of its own, which the package lacks.
+  const name = rules === "standard" && layout === "prime" && !packaged ? "prime" : rules;
   return Core.open(bytes, origin, { digest, name, kind, layout });
 }
 
@@ -64,20 +76,22 @@ export async function open(
  */
 export function readPackaged(name: string): Uint8Array {
   const file = `tables/${name === "standard" ? "poker" : `poker-${encodeURIComponent(name)}`}.dat`;
-  const files = (globalThis as { process?: NodeProcess }).process?.getBuiltinModule?.("node:fs");
-  if (!files) {
+  const node = (globalThis as { process?: NodeProcess }).process;
+  if (!node?.getBuiltinModule) {
     throw new TableError(
       `Only Node 20.16 or later finds the table ${shown(name)} by itself. Pass the bytes of ` +
         `pokerdat/${file}, or in Vite: import url from "pokerdat/${file}?url", and pass fetch(url).`,
     );
   }
-  // In a variable, so that no bundler takes this for an asset.
-  const here = import.meta.url;
   try {
-    return files.readFileSync(new URL(`../../${file}`, here));
+    const packages = node.getBuiltinModule("node:module").createRequire(import.meta.url);
+    return node.getBuiltinModule("node:fs").readFileSync(packages.resolve(`pokerdat/${file}`));
   } catch (cause) {
-    const wayOut = "The files in pokerdat/tables show the names. For your own, pass its bytes";
-    throw new TableError(`The package has no table ${shown(name)}. ${wayOut}.`, { cause });
+    throw new TableError(
+      `pokerdat/${file} cannot be found. The package has no table ${shown(name)}, or this program ` +
+        "is a bundle that runs without the package. Pass the table's bytes.",
+      { cause },
+    );
   }
 }
 

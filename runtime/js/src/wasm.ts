@@ -1,5 +1,6 @@
 /** libpokerdat's module. pokerdat.h documents its calls, and a pointer is an offset in its memory. */
 
+import { TableError } from "./errors.js";
 import PACKED from "./generated/wasm.js";
 
 type Call = (...numbers: number[]) => number;
@@ -34,7 +35,12 @@ let compiled: Promise<WebAssembly.Module> | undefined;
 
 /** Each table has an instance of its own, so the garbage collector frees a dropped table whole. */
 export async function instantiate(): Promise<Calls> {
-  const instance = await WebAssembly.instantiate(await (compiled ??= compile()));
+  const module = await (compiled ??= compile());
+  const instance = await WebAssembly.instantiate(module).catch((cause: unknown) => {
+    throw new TableError("There is no memory for another table. Load each once, and share it.", {
+      cause,
+    });
+  });
   const calls = instance.exports as unknown as Calls;
   calls._initialize();
   return calls;
@@ -48,10 +54,12 @@ export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
 }
 
 async function compile(): Promise<WebAssembly.Module> {
+  const packed = new Response(fromBase64(PACKED)).body;
+  const bytes = await new Response(
+    packed?.pipeThrough(new DecompressionStream("gzip")),
+  ).arrayBuffer();
   try {
-    const packed = new Blob([fromBase64(PACKED)]).stream();
-    const unpacked = new Response(packed.pipeThrough(new DecompressionStream("gzip")));
-    return await WebAssembly.compile(await unpacked.arrayBuffer());
+    return await WebAssembly.compile(bytes);
   } catch (cause) {
     throw new Error(
       "pokerdat cannot compile its WebAssembly. A content security policy needs " +

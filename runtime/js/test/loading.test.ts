@@ -114,6 +114,7 @@ test("the package's tables load by name, and are checked like any other", async 
   await assert.rejects(load({ digest }), fault(TableError, "not the pinned"));
   await assert.rejects(load({ rules: "../razz" }), fault(TableError, "has no table '../razz'"));
   await assert.rejects(load({ sha256: digest } as never), fault(TypeError, "unknown option"));
+  await assert.rejects(load(undefined as never), fault(TypeError, "not undefined"));
   await assert.rejects(load(Promise.resolve(undefined) as never), TypeError);
 });
 

@@ -66,7 +66,7 @@ test("a long count is sampled, and its seed repeats it", () => {
   const odds = poker.equity(hands);
   assert.deepEqual([odds.exact, odds.deals], [false, 1_000_000]);
   assert.ok(Math.abs(odds.equity[0] - 1 / 3) < 6 * odds.stderr[0] && odds.stderr[0] < 0.0005);
-  assert.deepEqual(poker.equity(hands, { seed: odds.seed ?? 0 }), odds);
+  assert.deepEqual(poker.equity(hands, { seed: odds.seed }), odds);
   assert.throws(() => poker.equity(hands, { exact: true }), fault(RangeError, "past the limit"));
 });
 
@@ -76,7 +76,7 @@ test("a spot that cannot be dealt is refused", () => {
     [() => poker.equity(["AhKh", "AhQd"]), CardError, "hands[1]: repeated card Ah"],
     [() => poker.equity(pair, { dead: "Qs" }), CardError, "hands[1]: repeated card Qs"],
     [() => poker.equity(["AhKh", "Qs"]), CardError, "same number of cards"],
-    [() => poker.equity(["AhKh", "QQ+"]), CardError, "unknown card 'QQ+'"],
+    [() => poker.equity(["AhKh", "QQ+"]), CardError, "'QQ+' is a range"],
     [() => poker.equity(["AhKh2c3c", "QsQd4c5c"]), CardError, "open an Omaha table"],
     [() => poker.equity(["AhKh2c3c", "QsQd4c5c"], { board: "7h8h9d" }), CardError, "Omaha table"],
     [() => poker.equity(pair, { board: "2c3c4c5c6c7c" }), CardError, "at most 5 cards"],
@@ -92,4 +92,9 @@ test("a spot that cannot be dealt is refused", () => {
   ] as const) {
     assert.throws(call, fault(type, cause));
   }
+});
+
+test("a game may have no board", async () => {
+  const odds = (await scorerOf("standard")).equity(["As Ks *", "Qd Qh 2c"], { boardSize: 0 });
+  assert.deepEqual([odds.deals, odds.equity[0]], [47, 6 / 47]);
 });
