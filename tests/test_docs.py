@@ -85,7 +85,8 @@ def anchors(page):
 
 @pytest.mark.parametrize("page", pages_with("]("))
 def test_links_lead_somewhere(page):
-    for file, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]+))?\)", page.read_text()):
+    prose = re.sub(r"^```.*?^```", "", page.read_text(), flags=re.DOTALL | re.MULTILINE)
+    for file, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]+))?\)", prose):
         target = page.parent / (file or page.name)
         assert target.exists()
         assert not anchor or anchor in anchors(target), f"{file}#{anchor}"

@@ -45,6 +45,8 @@ class SheetError(ValueError):
     def __init__(self, origin: str, line: int, cause: str) -> None:
         super().__init__(f"{origin}, line {line}: {cause}")
         self.line, self.cause = line, cause
+        self.cells: list[str] | None = None
+        """Those of the row, if it was read whole, so that `rows` can go on after it."""
 
 
 class _Parse(NamedTuple):
@@ -214,7 +216,9 @@ class Sheet:
         is_too_wide = len(cells) > width and (exact_width or any(cells[width:]))
         if exact_width or is_too_wide or len(cells) <= max(used) or any(map(self._is_data, unused)):
             hint = f"; put quotes around a cell that holds {self.delimiter!r}" * is_too_wide
-            raise self.error(row.line, wrong_width(len(cells), width) + hint)
+            error = self.error(row.line, wrong_width(len(cells), width) + hint)
+            error.cells = cells
+            raise error
         return Row(row.line, cells[:width])
 
     def _next_text(self) -> str:

@@ -5,10 +5,12 @@ import typing as _typing
 
 from pokerdat_io.versions import require_numpy as _require_numpy
 
+from .games.payouts import settle
 from .games.showdowns import Showdown, showdown, winners
 
 __all__ = [
     "COMBOS",
+    "STARTING_HANDS",
     "Board",
     "Equity",
     "HandIndex",
@@ -22,7 +24,10 @@ __all__ = [
     "equity",
     "equity_many",
     "preflop_matrix",
+    "settle",
+    "settle_many",
     "showdown",
+    "starting_hand",
     "strength",
     "strengths",
     "tablekit",
@@ -37,6 +42,7 @@ if "numpy" in _sys.modules:
 if _typing.TYPE_CHECKING:
     from ._with_numpy import (
         COMBOS,
+        STARTING_HANDS,
         Board,
         Equity,
         HandIndex,
@@ -49,6 +55,8 @@ if _typing.TYPE_CHECKING:
         equity,
         equity_many,
         preflop_matrix,
+        settle_many,
+        starting_hand,
         strength,
         strengths,
         tablekit,

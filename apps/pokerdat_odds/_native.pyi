@@ -63,7 +63,28 @@ def known_spot(
     dead: object,
 ) -> tuple[_Figures, _Figures, _Figures, int, tuple[bytes, bytes, bytes]] | None: ...
 
-# Returns how many rows came before a bad one. 255 pads the rows of `boards` and `dead`.
+# The rules are the capsules `high` and `low`, the fewest and most cards of a hand, and those of a
+# board. The result is None unless the cards and chips are plainly written and legal.
+def winners(rules: object, hands: object, board: object, /) -> list[int] | None: ...
+def settle(
+    rules: object, hands: object, board: object, committed: object, /
+) -> tuple[int, ...] | None: ...
+
+# Returns how many rows came before a bad one. 255 fills a folded seat, and pads a short board.
+def settle_many(
+    *,
+    high: object,
+    low: object | None,
+    seats: int,
+    hole_size: int,
+    board_size: int,
+    hands: _Array,
+    boards: _Array,
+    committed: _Array,
+    paid: _Array,
+) -> int: ...
+
+# Returns how many rows came before a bad one. 255 fills an empty seat, and pads the other rows.
 def known_spots(
     *,
     high: object,
@@ -132,8 +153,8 @@ def group_shares(*, scores: _Array, groups: _Array, shares: _Array, points: _Arr
 
 # These take one hand, as text, a list or a tuple. For another form or an illegal hand, the first
 # returns -1 and the second False. The second writes the values, divided by the scale, into `row`.
-def index_one(configured: object, cards: object, /) -> int: ...
-def scale_one(held: object, cards: object, row: _Array, /) -> bool: ...
+def index_one(configured: object, cards: object, board: object, /) -> int: ...
+def scale_one(held: object, cards: object, board: object, row: _Array, /) -> bool: ...
 
 # The capsule that this returns is the `held` of `scale_one`. Only `entry` uses the column.
 def hold_values(

@@ -3,7 +3,8 @@
 # `from . import tablekit` would ask the package's `__getattr__`, which is importing this module.
 import pokerdat_odds.tablekit as tablekit
 
-from .equities import Equity, equity, equity_many
+from .combos.starting_hands import STARTING_HANDS, starting_hand
+from .equities import Equity, equity, equity_many, settle_many
 from .equities.strength import Strength, strength, strengths
 from .indexing.hand_index import HandIndex
 from .indexing.hand_tables import HandTable
@@ -13,6 +14,7 @@ from .vectors import COMBOS, Board, preflop_matrix
 
 __all__ = [
     "COMBOS",
+    "STARTING_HANDS",
     "Board",
     "Equity",
     "HandIndex",
@@ -25,6 +27,8 @@ __all__ = [
     "equity",
     "equity_many",
     "preflop_matrix",
+    "settle_many",
+    "starting_hand",
     "strength",
     "strengths",
     "tablekit",

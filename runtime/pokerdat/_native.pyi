@@ -33,7 +33,7 @@ def open_machine(
     """A capsule for the next two. Raises ValueError, with the cause, for unsafe sections."""
 
 def score_pieces(machine: object, hand: object, /) -> int | None:
-    """None unless the hand is a list or tuple of integers that has a score."""
+    """None unless the hand is a sequence of integers that has a score."""
 
 def score_piece_rows(
     machine: object, rows: _Array, are_counts: bool, padding: int, out: _Array, /
@@ -56,7 +56,7 @@ class Scorer:
     ) -> Self:
         """Raises ValueError, with the cause, unless the sections are safe."""
 
-    def score(self, cards: Cards, /) -> int: ...
+    def score(self, cards: Cards, /, board: Cards | None = None) -> int: ...
     def try_omaha(self, hole: Cards, board: Cards, /) -> int: ...
     def next_scores(self, hand: bytes, /) -> list[int]: ...
     def score_hands(

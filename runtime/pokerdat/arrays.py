@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .cards import parse_cards
 from .errors import CardError
 
 READ_TEXT = ". Read text with pokerdat.parse_hands"
@@ -27,6 +28,25 @@ def as_cards(cards: ArrayLike, pad: int | None = None, noun: str = "card") -> ND
         hands = _filled_up(cards, pad)
     # One text or number is left to the caller, who knows what shape was wanted.
     return _integers(cards, hands, noun, CardError) if hands.ndim else np.asarray(hands)
+
+
+def as_board(board: ArrayLike, pad: int | None = None, jokers: int = 0) -> NDArray[Any]:
+    """As `as_cards`, but one board may also be text."""
+    return as_cards(parse_cards(board, jokers=jokers) if isinstance(board, str) else board, pad)
+
+
+def broadcast(cards: NDArray[Any], board: NDArray[Any]) -> list[NDArray[Any]]:
+    """Views with the same leading axes."""
+    shapes = f"cards of the shape {cards.shape} and a board of {board.shape}"
+    if not cards.ndim or not board.ndim:
+        raise CardError(f"{shapes} must each have their cards along a last axis{READ_TEXT}")
+    if cards.shape[:-1] == board.shape[:-1]:
+        return [cards, board]
+    try:
+        leading = np.broadcast_shapes(cards.shape[:-1], board.shape[:-1])
+    except ValueError:
+        raise CardError(f"{shapes} do not broadcast in their leading axes") from None
+    return [np.broadcast_to(part, (*leading, part.shape[-1])) for part in (cards, board)]
 
 
 def as_integers(values: ArrayLike, noun: str, error: type[Exception]) -> NDArray[Any]:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .arrays import READ_TEXT, as_cards, as_masks, row_name
+from .arrays import as_board, as_cards, as_masks, broadcast, row_name
 from .errors import CardError
 from .kernels import Kernel
 
@@ -40,11 +40,11 @@ def score_hands(
     if board is None:
         parts = [with_rows(as_cards(cards, pad), min(kernel.facts.sizes))]
     else:
-        held, shown = as_cards(cards, pad), as_cards(board, pad)
+        held, shown = as_cards(cards, pad), as_board(board, pad, kernel.facts.jokers)
         # An empty list of cards means no hands, but an empty board means a board of no cards.
         if held.shape == (0,) and shown.ndim:
             held = with_rows(held, max(kernel.facts.sizes) - shown.shape[-1])
-        parts = _broadcast(held, shown)
+        parts = broadcast(held, shown)
     width = parts[0].shape[-1] + (0 if board is None else parts[1].shape[-1])
     if pad is None:
         kernel.check_size(width)
@@ -125,20 +125,6 @@ def run(
     if scores is not out:
         out[...] = scores
     return out
-
-
-def _broadcast(cards: Array, board: Array) -> list[Array]:
-    """Views with the same leading axes."""
-    shapes = f"cards of the shape {cards.shape} and a board of {board.shape}"
-    if not cards.ndim or not board.ndim:
-        raise CardError(f"{shapes} must each have their cards along a last axis{READ_TEXT}")
-    if cards.shape[:-1] == board.shape[:-1]:
-        return [cards, board]
-    try:
-        leading = np.broadcast_shapes(cards.shape[:-1], board.shape[:-1])
-    except ValueError:
-        raise CardError(f"{shapes} do not broadcast in their leading axes") from None
-    return [np.broadcast_to(part, (*leading, part.shape[-1])) for part in (cards, board)]
 
 
 def _checked_pad(pad: int, jokers: int) -> int:

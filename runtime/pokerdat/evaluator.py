@@ -107,11 +107,12 @@ class Evaluator(Scorer):
         if type(self).score is Evaluator.score:
             self.score = self._kernel.score  # type: ignore[method-assign]
 
-    def score(self, cards: Cards, /) -> int:
+    def score(self, cards: Cards, /, board: Cards | None = None) -> int:
         """The score of one hand. The higher wins.
 
         Args:
             cards: Text such as "As Kd", or a sequence of numbers or names.
+            board: More cards, in the same forms.
 
         Raises:
             CardError: A card is unknown or repeated, or there are too few or too many.
@@ -119,7 +120,7 @@ class Evaluator(Scorer):
         >>> load().score("As Ks Qs Js Ts"), load().score([20, 21])
         (9841, 3865)
         """
-        return self._kernel.score(cards)
+        return self._kernel.score(cards, board)
 
     def score_many(
         self,
@@ -135,7 +136,7 @@ class Evaluator(Scorer):
         Args:
             cards: Integers, with each hand along the last axis. The result has the other axes.
             board: More cards for each hand, in the same way. The other axes of the two are
-                broadcast against each other, as in NumPy.
+                broadcast against each other, as in NumPy. One board for all may also be text.
             pad: A number, such as -1, that stands for no card, so that hands may differ in size.
             threads: How many may share the work. The scores are the same.
             out: A uint16 array to fill and return. After a bad hand it holds zeros.
@@ -232,12 +233,12 @@ class Evaluator(Scorer):
         self._kernel.check_size(operator.index(size))
         return new_state(self._kernel, operator.index(size))
 
-    def best_hand(self, cards: Cards) -> tuple[int, ...]:
+    def best_hand(self, cards: Cards, board: Cards | None = None) -> tuple[int, ...]:
         """The cards that play, the most significant first; none if no hand qualifies.
 
         Args:
-            cards: As for `score`. Of equal choices, natural cards are taken before wild ones, and
-                then the earlier cards.
+            cards, board: As for `score`. Of equal choices, natural cards are taken before wild
+                ones, and then the earlier cards.
 
         Raises:
             CardError: The hand is illegal.
@@ -245,19 +246,19 @@ class Evaluator(Scorer):
         >>> load().best_hand("2c 7c 7d Ah 3d 9s Kd")
         (20, 21, 50, 45, 31)
         """
-        score, best = self._best_subset(self._kernel.check(cards))
+        score, best = self._best_subset(self._kernel.check(cards, board))
         if not (score and self._facts.has("playing-ranks")):
             return tuple(sorted(best, reverse=True))
         return tuple(played.card for played in self._line_up(score, best))
 
-    def stands_for(self, cards: Cards) -> dict[int, int]:
+    def stands_for(self, cards: Cards, board: Cards | None = None) -> dict[int, int]:
         """For each joker or wild card of `best_hand`, in that order, the card that it stands for.
 
         A wild card may stand for itself. Only in five of a kind does it stand for a card that is
         already playing.
 
         Args:
-            cards: As for `score`.
+            cards, board: As for `score`.
 
         Raises:
             CardError: The hand is illegal.
@@ -266,7 +267,7 @@ class Evaluator(Scorer):
         >>> load(rules="joker").stands_for("As Ks Qs Js X 2c")
         {52: 35}
         """
-        hand = self._kernel.check(cards)
+        hand = self._kernel.check(cards, board)
         if not self._facts.wild_cards.intersection(hand):
             return {}
         score, best = self._best_subset(hand)

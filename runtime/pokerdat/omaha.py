@@ -87,16 +87,18 @@ class Omaha(Scorer):
     def score_many(
         self,
         holes: ArrayLike,
-        boards: ArrayLike,
+        boards: ArrayLike | None = None,
         *,
+        board: ArrayLike | None = None,
         threads: int = 1,
         out: NDArray[np.uint16] | None = None,
     ) -> NDArray[np.uint16]:
         """Score each row of `holes` on the same row of `boards`.
 
         Args:
-            holes, boards: Integers, with the cards along the last axis. Their other axes must be
-                alike, and are those of the result.
+            holes, boards: Integers, with the cards along the last axis. Their other axes are
+                broadcast against each other. One board for all may also be text.
+            board: Another name for `boards`, as in `Evaluator.score_many`.
             threads, out: As for `Evaluator.score_many`.
 
         Raises:
@@ -105,15 +107,19 @@ class Omaha(Scorer):
         >>> load_omaha().score_many([[51, 47, 0, 1]], [[43, 39, 35]]).tolist()
         [9841]
         """
-        from .arrays import as_cards
+        from .arrays import as_board, as_cards, broadcast
         from .batch import run, with_rows
 
-        held = with_rows(as_cards(holes), HOLE_SIZES[0])
-        shown = with_rows(as_cards(boards), BOARD_SIZES[0])
+        given = [one for one in (boards, board) if one is not None]
+        if len(given) != 1:
+            raise TypeError("give the boards once: score_many(holes, board=boards)")
+        held, shown = as_cards(holes), as_board(given[0])
+        if held.shape == (0,):
+            held = with_rows(held, HOLE_SIZES[0])
+        if shown.shape == (0,) and not held.size:
+            shown = with_rows(shown, BOARD_SIZES[0])
+        held, shown = broadcast(held, shown)
         _check_sizes(held.shape[-1], shown.shape[-1])
-        if held.shape[:-1] != shown.shape[:-1]:
-            hands, others = ("x".join(map(str, part.shape[:-1])) for part in (held, shown))
-            raise CardError(f"there are {hands} hands but {others} boards")
         work = partial(self._kernel.score_hands, held, shown, None)
         return run(work, self._check, [held, shown], held.shape[:-1], threads, out)
 

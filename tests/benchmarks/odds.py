@@ -11,10 +11,10 @@ import pokerfast.equity
 from phevaluator._pheval import evaluate_7cards, evaluate_plo4_cards
 
 import pokerdat
-from helpers import PEER_GAMES
+from helpers import PEER_GAMES, random_hands
 from pokerdat import format_cards, parse_cards
 from pokerdat.cards import CARD_NAMES
-from pokerdat_odds import HandIndex, equity, equity_many, strength
+from pokerdat_odds import HandIndex, equity, equity_many, settle, settle_many, strength, winners
 
 from .timing import MILLION, duration, markdown_table, race, rate, ratio
 from .workloads import EQUITIES, distinct_hands, hands_of_deck
@@ -70,6 +70,55 @@ def everyday_odds():
         for name, (ours, theirs) in measured
     ]
     return markdown_table(["Work", "pokerdat", "pokerfast", "Ratio"], rows)
+
+
+def payouts():
+    """Beside plain Python that checks no more than `score` does, and ignores odd chips."""
+    poker, cards = pokerdat.load(), random_hands(MILLION, 17).astype(np.int8)
+    hands, boards = cards[:, 5:].reshape(-1, 6, 2).copy(), cards[:, :5].copy()
+    chips = np.random.default_rng(0).integers(1, 200, (MILLION, 6))
+    deals = list(zip(*(part[:2000].tolist() for part in (hands, boards, chips)), strict=True))
+
+    def plain_winners(seats, board):
+        scores = [poker.score(hand + board) for hand in seats]
+        best = max(scores)
+        return [seat for seat, score in enumerate(scores) if score == best]
+
+    def plain_settle(seats, board, amounts):
+        scores, paid, below = [poker.score(hand + board) for hand in seats], [0] * 6, 0
+        for level in sorted(set(amounts)):
+            players = [seat for seat in range(6) if amounts[seat] >= level]
+            best = max(scores[seat] for seat in players)
+            tied = [seat for seat in players if scores[seat] == best]
+            for seat in tied:
+                paid[seat] += (level - below) * len(players) // len(tied)
+            below = level
+        return paid
+
+    def calls(function, arguments):
+        return functools.partial(each_deal, function, [deal[:arguments] for deal in deals])
+
+    def each_deal(function, given):
+        return list(starmap(function, given))
+
+    in_python = "The same in plain Python over `score`"
+    measured = [
+        ("`winners`", in_python, race(9, calls(winners, 2), calls(plain_winners, 2)) / 2000),
+        ("`settle`", in_python, race(9, calls(settle, 3), calls(plain_settle, 3)) / 2000),
+        (
+            "`settle_many`, a million hands",
+            "`score_many` of the same hands",
+            race(
+                5,
+                lambda: settle_many(hands, boards, chips),
+                lambda: poker.score_many(hands, board=boards[:, None]),
+            ),
+        ),
+    ]
+    rows = [
+        [work, duration(a), other, duration(b), ratio(b / a)] for work, other, (a, b) in measured
+    ]
+    return markdown_table(["Six seats", "Time", "Compared with", "Time", "Ratio"], rows)
 
 
 def holdem():

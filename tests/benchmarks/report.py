@@ -17,7 +17,7 @@ PARTS = {
     "batches": "kernels by_input scaling",
     "layouts": "evaluators layouts",
     "start-up": "kernels start_up sources",
-    "odds": "odds everyday_odds holdem",
+    "odds": "odds everyday_odds payouts holdem",
     "games": "odds other_games other_rules",
     "bridge": "bridge rare_deals lessons plans partnership",
     "hand-indexes": "odds hand_indexes",

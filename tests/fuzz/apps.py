@@ -18,6 +18,8 @@ from pokerdat_odds import (
     RangeError,
     equity,
     equity_many,
+    settle,
+    settle_many,
     strength,
     strengths,
     tablekit,
@@ -32,6 +34,7 @@ def one_round(seed):
     with contextlib.suppress(CardError, RangeError):
         _odds(np.random.default_rng(seed))
     _known_hands(np.random.default_rng(seed))
+    _payouts(np.random.default_rng(seed))
     _hand_index(np.random.default_rng(seed))
     _lookups(np.random.default_rng(seed))
     _ranking(np.random.default_rng(seed))
@@ -107,8 +110,8 @@ def _lookups(random):
         stored = values[index.index(cards), -1].astype(np.int64) if is_held else -1
         assert _through_entry(loops.entry(held), cards) == stored
         for hand in (cards.tolist(), tuple(cards.tolist())):
-            assert loops.scale_one(held, hand, np.empty(columns)) == is_held
-            assert (loops.index_one(index._configured, hand) >= 0) == is_held
+            assert loops.scale_one(held, hand, None, np.empty(columns)) == is_held
+            assert (loops.index_one(index._configured, hand, None) >= 0) == is_held
 
 
 def _ranking(random):
@@ -162,6 +165,25 @@ def _known_hands(random):
         equity_many([hands], [board], game=game.name)
     with contextlib.suppress(CardError, RangeError):
         equity(texts, board.tolist(), game=game.name)
+
+
+def _payouts(random):
+    """A legal hand with any chips, and then the same with any number for a card."""
+    game = GAMES[random.choice([*GAMES, "holdem", "holdem"])]
+    size, cards = game.hole_sizes[-1], random.permutation(game.evaluators[0].deck).astype(int)
+    count = random.integers(2, (len(cards) - game.board_size) // size + 1)
+    hands, board = cards[: count * size].reshape(count, size), cards[count * size :]
+    board = board[: game.board_size]
+    hands[1:][random.random(count - 1) < 0.3] = -1
+    committed = random.integers(0, 10 ** random.integers(1, 18), count)
+    paid = settle(hands, board, committed, game.name)
+    assert sum(paid) == sum(committed.tolist())
+    assert paid == tuple(settle_many([hands], [board], [committed], game.name)[0])
+    hands.flat[random.integers(hands.size)] = random.integers(-2, 256)
+    with contextlib.suppress(ValueError):
+        settle(hands, board, committed, game.name)
+    with contextlib.suppress(ValueError):
+        settle_many([hands], [board], [committed], game.name)
 
 
 def _odds(random):

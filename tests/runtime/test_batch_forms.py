@@ -119,7 +119,7 @@ def test_leading_axes_broadcast(poker):
         (holes, boards, r"row \(4, \d, 9\) of the shape \(6, 5, 70\): repeated card"),
         (holes[:, 0], boards, "do not broadcast"),
         (holes, np.arange(6), "not 8"),
-        (holes, "Qs Js Ts", "last axis.*parse_hands"),
+        ("As Ks", boards, "last axis.*parse_hands"),
         ([], boards[:, 0], "do not broadcast"),
         (holes, [[1.0, 2.0, 3.0]], "float64"),
     ]:

@@ -71,7 +71,7 @@ def test_batches(omaha):
     holes, boards, out = cards[:, :4], cards[:, 4:], np.empty(len(cards), dtype=np.uint16)
     assert omaha.score_many(holes, boards, threads=2, out=out) is out
     assert np.array_equal(out, pickle.loads(pickle.dumps(omaha)).score_many(holes, boards))
-    with pytest.raises(CardError, match="140000 hands but 3 boards"):
+    with pytest.raises(CardError, match="do not broadcast"):
         omaha.score_many(holes, boards[:3])
     holes[-1, 0] = boards[-1, 4]
     with pytest.raises(CardError, match="row 139999: repeated"):

@@ -52,6 +52,21 @@ def show_equity(
         list[str] | None,
         typer.Option(metavar="NAME", help="With --file: a column to copy, whatever it holds."),
     ] = None,
+    committed_column: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="With --file: the chips that a player put in. Repeat it for each, in their order.",
+        ),
+    ] = None,
+    street_column: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="With --file: the street at which to cut the board."),
+    ] = None,
+    keep_going: Annotated[
+        bool,
+        typer.Option("--keep-going", help="With --file: give a bad row an error, and go on."),
+    ] = False,
     table: Annotated[
         Path | None, typer.Option(help="A table file to score with, in place of --game.")
     ] = None,
@@ -107,6 +122,8 @@ def show_equity(
         "seed": seed,
         "threads": (os.cpu_count() or 1) if threads is None else threads,
     }
+    street = [street_column] if street_column else None
+    named_columns = [column, board_column, ignore, committed_column, street]
     if file:
         from .spot_files import Columns
         from .spot_tables import print_spots
@@ -116,10 +133,12 @@ def show_equity(
                 "--file takes no players, --committed, --categories, --outs, --combos or --plot"
             )
         setting: dict[str, Any] = {"board": board, "dead": dead, "game": evaluator or game}
-        columns = Columns(column or [], board_column or [], ignore or [])
-        print_spots(file, columns, **setting, options=options, as_json=as_json)
+        columns = Columns(*(names or [] for names in named_columns))
+        print_spots(
+            file, columns, **setting, options=options, as_json=as_json, keep_going=keep_going
+        )
         return
-    if not players or column or board_column or ignore:
+    if not players or any(named_columns) or keep_going:
         raise typer.BadParameter("give a hand or range for each player, or else --file")
 
     game = "holdem" if game is None else game

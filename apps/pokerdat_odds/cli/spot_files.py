@@ -12,6 +12,7 @@ from pokerdat_io.sheets import (
     MAX_ROW_CHARACTERS,
     Row,
     Sheet,
+    SheetError,
     column_name,
     without_comment,
 )
@@ -47,6 +48,8 @@ class Columns(NamedTuple):
     players: Sequence[str] = ()
     board: Sequence[str] = ()
     ignored: Sequence[str] = ()
+    committed: Sequence[str] = ()
+    street: Sequence[str] = ()
 
 
 class SpotRow(NamedTuple):
@@ -57,6 +60,15 @@ class SpotRow(NamedTuple):
     board: str
     dead: str
     game: str
+    committed: list[str]
+    """For each seat, if the file has those columns."""
+    street: str | None
+
+
+class BadRow(NamedTuple):
+    line: int
+    cells: list[str]
+    cause: str
 
 
 class SpotFile:
@@ -73,10 +85,11 @@ class SpotFile:
         self.header: Row = self.sheet.header
         self._names = list(map(column_name, self.header.cells))
 
-        players, board, ignored = (list(map(self._column, names)) for names in given)
-        chosen = [*players, *board, *ignored]
+        named = [list(map(self._column, names)) for names in given]
+        players, board, _, self.committed, self._street = named
+        chosen = list(chain(*named))
         if len(set(chosen)) < len(chosen):
-            raise ValueError("name each column once among --column, --board-column and --ignore")
+            raise ValueError("name each column only once, among --column and the other options")
         free = {column: name for column, name in enumerate(self._names) if column not in chosen}
         self.players = players or self._players_among(free)
         """Their columns, counted from 0."""
@@ -84,35 +97,48 @@ class SpotFile:
         """The columns of the board, each street, the dead cards and the game."""
         if len(self.players) < 2:
             raise self.sheet.error(self.header.line, "two players' columns must be left")
+        if self.committed and len(self.committed) != len(self.players):
+            players_named = ", ".join(self.header.cells[column] for column in self.players)
+            raise ValueError(f"give --committed-column once for each player: {players_named}")
         self.used = [*self.players, *chain(*self.parts.values())]
         self._unused = free.keys() - self.used
 
-    def __iter__(self) -> Iterator[SpotRow]:
-        # In a longer row, an unquoted range would spill into an empty seat. In a shorter one, a
-        # stack of 75 could move into a player's column.
-        for row in self.sheet.rows(self.used, exact_width=True):
-            for column, cell in enumerate(row.cells):
-                if column in self._unused and (_is_hands(cell) or game_named(row.value(column))):
-                    raise self.sheet.error(row.line, self._not_used(column, cell))
-            parts = {
-                part: " ".join(map(row.value, columns)).strip()
-                for part, columns in self.parts.items()
-            }
-            streets = [parts.get(street, "") for street in _STREETS]
-            if any(later and not earlier for earlier, later in pairwise(streets)):
-                raise self.sheet.error(row.line, "a street is empty, but a later one is not")
-            if not any(map(row.value, self.players)):
-                cause = "this row has no players; if it holds totals or units, delete it"
-                raise self.sheet.error(row.line, cause)
-            seats = enumerate(map(row.value, self.players), start=1)
-            yield SpotRow(
-                line=row.line,
-                cells=row.cells,
-                players={seat: hand for seat, hand in seats if hand},
-                board=parts.get("board") or " ".join(streets).strip(),
-                dead=parts.get("dead", ""),
-                game=parts.get("game", ""),
-            )
+    def __iter__(self) -> Iterator[SpotRow | BadRow]:
+        """Only a fault that leaves the next row's start unknown is raised."""
+        while True:
+            try:
+                # In a longer row, an unquoted range would spill into an empty seat. In a shorter
+                # one, a stack of 75 could move into a player's column.
+                yield from map(self._spot_in, self.sheet.rows(self.used, exact_width=True))
+                return
+            except SheetError as error:
+                if error.cells is None:
+                    raise
+                yield BadRow(error.line, error.cells, error.cause)
+
+    def _spot_in(self, row: Row) -> SpotRow | BadRow:
+        for column, cell in enumerate(row.cells):
+            if column in self._unused and (_is_hands(cell) or game_named(row.value(column))):
+                return BadRow(*row, self._not_used(column, cell))
+        parts = {
+            part: " ".join(map(row.value, columns)).strip() for part, columns in self.parts.items()
+        }
+        streets = [parts.get(street, "") for street in _STREETS]
+        if any(later and not earlier for earlier, later in pairwise(streets)):
+            return BadRow(*row, "a street is empty, but a later one is not")
+        if not any(map(row.value, self.players)):
+            return BadRow(*row, "this row has no players; if it holds totals or units, delete it")
+        seats = enumerate(map(row.value, self.players), start=1)
+        return SpotRow(
+            line=row.line,
+            cells=row.cells,
+            players={seat: hand for seat, hand in seats if hand},
+            board=parts.get("board") or " ".join(streets).strip(),
+            dead=parts.get("dead", ""),
+            game=parts.get("game", ""),
+            committed=list(map(row.value, self.committed)),
+            street=row.value(self._street[0]) if self._street else None,
+        )
 
     def check_titles(self, board: str, dead: str, has_game: bool) -> None:
         """Refuse a title that says something of the spots which the options do not say."""

@@ -2,23 +2,28 @@
 
 import csv
 import json
+import operator
 import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pokerdat_io.sheets import MAX_ROW_CHARACTERS, column_name
 from pokerdat_io.text import TextLines, Unreadable, keep_line_ends, print_byte_order_mark, printable
 from pokerdat_odds.equities import Equity, equity
+from pokerdat_odds.equities.parsing import with_seat_names
 from pokerdat_odds.games import AnyEvaluator
+from pokerdat_odds.games.payouts import uncalled
 
+from .all_in import board_at, read_chips
 from .shared import advice_as_options
-from .spot_files import Columns, SpotFile, SpotRow
+from .spot_files import BadRow, Columns, SpotFile, SpotRow
 
 _FIGURES = ("equity", "win", "tie")
+_CHIP_FIGURES = ("expected_chips", "expected_gain")
 _HOW_FOUND = ("deals", "stderr", "seed")
 # Spreadsheets take the full-width signs as they take the plain ones.
 _FORMULA = re.compile(r"\s*[-+=@\uff0b\uff0d\uff1d\uff20]")
@@ -32,6 +37,17 @@ _DECIMAL = re.compile(
 _ROWS_FOR_DECIMAL_MARK = 1000
 
 
+class Answer(NamedTuple):
+    spot: SpotRow
+    result: Equity
+    chips: dict[str, list[float]]
+    """Each of _CHIP_FIGURES by seat, if the file says what was put in."""
+
+
+_Row = SpotRow | BadRow
+Writer = Callable[[Answer | BadRow], None]
+
+
 def print_spots(
     path: Path,
     columns: Columns,
@@ -41,6 +57,7 @@ def print_spots(
     game: str | AnyEvaluator | None,
     options: dict[str, Any],
     as_json: bool,
+    keep_going: bool,
 ) -> None:
     """The board, the dead cards and the game serve where the file has no column for them."""
     spots = SpotFile(path, columns)
@@ -55,29 +72,74 @@ def print_spots(
     game = "holdem" if game is None else game
 
     # Whoever writes to a pipe may be waiting for each answer.
-    is_awaited, count = not path.is_file(), 0
+    is_awaited, count, bad_rows = not path.is_file(), 0, 0
     first, rows = _read_ahead(iter(spots), 1 if is_awaited else _ROWS_FOR_DECIMAL_MARK)
-    write = _json_writer(spots) if as_json else _csv_writer(path, spots, first)
-    for spot in rows:
-        try:
-            players = list(spot.players.values())
-            with advice_as_options():
-                result = equity(
-                    players, spot.board or board, spot.dead or dead, spot.game or game, **options
-                )
-        except ValueError as error:
-            raise spots.sheet.error(spot.line, str(error)) from None
-        write(spot, result)
-        count += 1
+    if first and isinstance(first[0], BadRow) and not keep_going:
+        raise spots.sheet.error(first[0].line, first[0].cause)
+    write = _json_writer(spots) if as_json else _csv_writer(path, spots, first, keep_going)
+    for row in rows:
+        found = row if isinstance(row, BadRow) else _answer(spots, row, board, dead, game, options)
+        if isinstance(found, BadRow) and not keep_going:
+            raise spots.sheet.error(found.line, found.cause)
+        write(found)
+        count, bad_rows = count + 1, bad_rows + isinstance(found, BadRow)
         if is_awaited:
             sys.stdout.flush()
     if not count:
         print("The input holds no spots.", file=sys.stderr)
+    if bad_rows:
+        raise ValueError(f"{bad_rows:,} of {count:,} rows failed, and each has its error")
 
 
-def _read_ahead(rows: Iterator[SpotRow], count: int) -> tuple[list[SpotRow], Iterator[SpotRow]]:
+def _answer(
+    spots: SpotFile,
+    spot: SpotRow,
+    board: str,
+    dead: str,
+    game: str | AnyEvaluator,
+    options: dict[str, Any],
+) -> Answer | BadRow:
+    hands, live = list(spot.players.values()), [seat - 1 for seat in spot.players]
+    board, dead, game = spot.board or board, spot.dead or dead, spot.game or game
+    try:
+        if spot.street is not None:
+            board = board_at(spot.street, board, [*hands, dead], getattr(game, "jokers", 0))
+        if put_in := _put_in(spots, spot):
+            folded = [amount for seat, amount in enumerate(put_in) if seat not in live]
+            options = options | {"committed": [put_in[seat] for seat in live], "folded": folded}
+    except ValueError as error:
+        return BadRow(spot.line, spot.cells, str(error))
+    try:
+        with advice_as_options():
+            result = equity(hands, board, dead, game, **options)
+            expected = result.chips
+    except ValueError as error:
+        names = [f"player {seat}" for seat in spot.players]
+        return BadRow(spot.line, spot.cells, with_seat_names(str(error), names))
+    if expected is None:
+        return Answer(spot, result, {})
+    back = uncalled(put_in, live)
+    for seat, chips in zip(live, expected, strict=True):
+        back[seat] = chips
+    gains = list(map(operator.sub, back, put_in))
+    return Answer(spot, result, dict(zip(_CHIP_FIGURES, [back, gains], strict=True)))
+
+
+def _put_in(spots: SpotFile, spot: SpotRow) -> list[float]:
+    """A seat with chips and no hand has folded. One with neither is empty."""
+    amounts = []
+    for seat, (column, cell) in enumerate(zip(spots.committed, spot.committed, strict=True), 1):
+        try:
+            is_empty = not cell and seat not in spot.players
+            amounts.append(0.0 if is_empty else read_chips(cell, spots.sheet.delimiter))
+        except ValueError as error:
+            raise ValueError(f"the column {spots.header.cells[column]!r}: {error}") from None
+    return amounts
+
+
+def _read_ahead(rows: Iterator[_Row], count: int) -> tuple[list[_Row], Iterator[_Row]]:
     """The first rows, and all of them. A bad one still raises only after those before it."""
-    first: list[SpotRow] = []
+    first: list[_Row] = []
     fault = None
     try:
         first.extend(islice(rows, count))
@@ -86,7 +148,7 @@ def _read_ahead(rows: Iterator[SpotRow], count: int) -> tuple[list[SpotRow], Ite
             raise
         fault = error
 
-    def every_row() -> Iterator[SpotRow]:
+    def every_row() -> Iterator[_Row]:
         yield from first
         if fault:
             raise fault
@@ -95,7 +157,7 @@ def _read_ahead(rows: Iterator[SpotRow], count: int) -> tuple[list[SpotRow], Ite
     return first, every_row()
 
 
-def _decimal_mark(spots: SpotFile, rows: list[SpotRow]) -> str:
+def _decimal_mark(spots: SpotFile, rows: list[_Row]) -> str:
     """That of the file's own numbers. Spreadsheets write semicolons where the mark is a comma."""
     if spots.sheet.delimiter == ",":
         return "."
@@ -122,12 +184,12 @@ def as_text(cell: str) -> str:
     return printable(f"'{cell}" if is_formula else cell)
 
 
-def _csv_writer(
-    path: Path, spots: SpotFile, first_rows: list[SpotRow]
-) -> Callable[[SpotRow, Equity], None]:
+def _csv_writer(path: Path, spots: SpotFile, first_rows: list[_Row], keep_going: bool) -> Writer:
     mark = _decimal_mark(spots, first_rows)
     header, seats = spots.header, range(1, len(spots.players) + 1)
-    added = [f"{figure}{seat}" for figure in _FIGURES for seat in seats] + list(_HOW_FOUND)
+    by_seat = _FIGURES + _CHIP_FIGURES * bool(spots.committed)
+    added = [f"{figure}{seat}" for figure in by_seat for seat in seats]
+    added += [*_HOW_FOUND, *["error"] * keep_going]
     for cell in header.cells:
         if column_name(cell) in added:
             raise ValueError(f"the results need the name of the column {cell!r}: rename that")
@@ -139,20 +201,32 @@ def _csv_writer(
     writer = csv.writer(sys.stdout, delimiter=spots.sheet.delimiter, lineterminator="\n")
     writer.writerow([*map(as_text, header.cells), *added])
 
-    def figures(spot: SpotRow, result: Equity) -> Iterator[str]:
+    def figures(answer: Answer) -> Iterator[str]:
         for figure in _FIGURES:
-            by_seat = dict(zip(spot.players, getattr(result, figure), strict=True))
-            yield from (f"{by_seat[seat]:.8f}" if seat in by_seat else "" for seat in seats)
+            shares = dict(zip(answer.spot.players, getattr(answer.result, figure), strict=True))
+            yield from (f"{shares[seat]:.8f}" if seat in shares else "" for seat in seats)
+        yield from (f"{chips:z.6f}" for amounts in answer.chips.values() for chips in amounts)
+        yield from (str(answer.result.deals), f"{max(answer.result.stderr):.3g}")
 
-    def write(spot: SpotRow, result: Equity) -> None:
-        how = [str(result.deals), f"{max(result.stderr):.3g}"]
-        numbers = [number.replace(".", mark) for number in (*figures(spot, result), *how)]
-        writer.writerow([*map(as_text, spot.cells), *numbers, result.seed])
+    def write(found: Answer | BadRow) -> None:
+        if isinstance(found, BadRow):
+            blanks = [""] * (len(added) - 1)
+            writer.writerow(map(as_text, [*_fitted(spots, found.cells), *blanks, found.cause]))
+            return
+        numbers = [number.replace(".", mark) for number in figures(found)]
+        cells = map(as_text, found.spot.cells)
+        writer.writerow([*cells, *numbers, found.result.seed, *[""] * keep_going])
 
     return write
 
 
-def _json_writer(spots: SpotFile) -> Callable[[SpotRow, Equity], None]:
+def _fitted(spots: SpotFile, cells: list[str]) -> list[str]:
+    """A row of any width under the header. The last cell takes those that are too many."""
+    last = len(spots.header.cells) - 1
+    return [*(cells + [""] * last)[:last], spots.sheet.delimiter.join(cells[last:])]
+
+
+def _json_writer(spots: SpotFile) -> Writer:
     header = spots.header
     # An object cannot have one name twice, nor is an empty one of use.
     names = [
@@ -160,7 +234,12 @@ def _json_writer(spots: SpotFile) -> Callable[[SpotRow, Equity], None]:
         for place, cell in enumerate(header.cells, start=1)
     ]
 
-    def write(spot: SpotRow, result: Equity) -> None:
+    def write(found: Answer | BadRow) -> None:
+        if isinstance(found, BadRow):
+            cells = dict(zip(names, _fitted(spots, found.cells), strict=True))
+            print(json.dumps({"line": found.line, "cells": cells, "error": found.cause}))
+            return
+        spot, result, chips = found
         players = [
             {"seat": seat, "hand": hand}
             | {key: getattr(result, key)[place] for key in (*_FIGURES, "stderr")}
@@ -168,6 +247,6 @@ def _json_writer(spots: SpotFile) -> Callable[[SpotRow, Equity], None]:
         ]
         record = {"line": spot.line, "cells": dict(zip(names, spot.cells, strict=True))}
         how = {"exact": result.exact, "deals": result.deals, "seed": result.seed}
-        print(json.dumps(record | how | {"players": players}))
+        print(json.dumps(record | how | {"players": players} | chips))
 
     return write

@@ -14,6 +14,7 @@ from .methods import QUICK_SECONDS, forced_exact, fresh_seed, quickest_exact
 from .parsing import read_spot
 from .result import Equity
 from .sampling import Sampling
+from .settling import settle_many
 from .side_pots import read_committed
 from .spot import MAX_BOARD_CARDS
 
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from pokerdat import Cards, Evaluator, Omaha
     from pokerdat_odds.ranges import OmahaRange, Range
 
-__all__ = ["Equity", "equity", "equity_many"]
+__all__ = ["Equity", "equity", "equity_many", "settle_many"]
 
 MAX_TRIALS = 10**12
 LEAST_ERROR = 1e-6
@@ -37,6 +38,7 @@ def equity(
     *,
     board_size: int | None = None,
     committed: Iterable[float] | None = None,
+    folded: Iterable[float] | None = None,
     exact: bool | None = None,
     trials: int | None = None,
     target_error: float | None = None,
@@ -54,6 +56,7 @@ def equity(
         board_size: With an evaluator: how many shared cards there will be, where the hands do not
             make that plain.
         committed: The chips that each player has put in, for the result's `chips` and `pots`.
+        folded: With `committed`, the chips of each seat that has folded. They are in the pots too.
         exact: True or False forces an exact or a sampled answer.
         trials: Sample this many deals.
         target_error: Sample down to this standard error, or until `trials` are used.
@@ -90,12 +93,12 @@ def equity(
     if may_be_exact and progress is None and board_size is None:
         result = equity_of_known_hands(players, board, dead, game)
         if result is not None:
-            if committed is not None:
-                result._committed = read_committed(committed, len(result.equity))
+            if committed is not None or folded is not None:
+                result._committed = read_committed(committed, folded, len(result.equity))
             return result
 
     spot = read_spot(players, board, dead, game, board_size)
-    amounts = None if committed is None else read_committed(committed, len(spot.seats))
+    amounts = read_committed(committed, folded, len(spot.seats))
     if exact:
         result = Equity(spot, forced_exact(spot), workers, None)
     elif may_be_exact and (method := quickest_exact(spot)).seconds <= QUICK_SECONDS:

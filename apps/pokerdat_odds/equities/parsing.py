@@ -86,6 +86,14 @@ def read_spot(
     return spot
 
 
+def with_seat_names(message: str, names: Sequence[str]) -> str:
+    """An error of `read_spot`, for a caller that has other names for the players."""
+    pattern = r"'[^']*'|\bplayer ([0-9]+)"
+    return re.sub(
+        pattern, lambda found: names[int(found[1]) - 1] if found[1] else found[0], message
+    )
+
+
 def _game_for(
     evaluator: AnyEvaluator, players: list[Any], board: Any, board_size: int | None
 ) -> Game:

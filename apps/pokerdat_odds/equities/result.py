@@ -1,5 +1,6 @@
 """What `equity` returns."""
 
+from itertools import starmap
 from math import hypot
 from typing import Any
 
@@ -8,13 +9,14 @@ import numpy as np
 from pokerdat.caching import cached_property
 from pokerdat_odds.combos import CELLS, COMBOS, Floats, Numbers, by_cell, ratio
 from pokerdat_odds.games import AnyEvaluator, Game
+from pokerdat_odds.games.payouts import pots
 from pokerdat_odds.work import Workers
 
 from .methods import Method, quickest_exact
 from .outs import find_outs
 from .pooling import pools
 from .sampling import Sampling
-from .side_pots import Pot, layers
+from .side_pots import Pot
 from .spot import Seat, Spot
 from .totals import Details, Totals
 
@@ -112,7 +114,7 @@ class Equity:
         """
         if self._committed is None:
             return None
-        return tuple(self._pot(chips, players) for chips, players in layers(self._committed))
+        return tuple(starmap(self._pot, pots(self._committed, range(len(self.equity)))))
 
     @property
     def chips(self) -> tuple[float, ...] | None:

@@ -123,7 +123,7 @@ def game_named(name: str) -> Game | None:
 def find_game(name: str) -> Game:
     if isinstance(name, AnyEvaluator):
         raise ValueError(
-            "only equity, equity_many, showdown and winners take an evaluator; give a game's name"
+            "only equities, showdowns and payouts take an evaluator; give a game's name"
         )
     game = (GAMES.get(name) or game_named(name)) if isinstance(name, str) else None
     if game is None:

@@ -1,9 +1,13 @@
 """Who is paid when all the cards are known."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
+from itertools import islice
 from typing import Any, NamedTuple
 
-from pokerdat import CardError, Cards, Omaha
+from pokerdat import CardError, Cards, Evaluator, Omaha
+from pokerdat_io.endings import MissingPart
+from pokerdat_odds import _native
 from pokerdat_odds.games import AnyEvaluator, Game, find_game, game_scored_by, read_cards
 
 
@@ -52,22 +56,10 @@ def showdown(
     >>> showdown(["AsQd4d2s", "AhKhQs2c"], "7h4c8cJd9h", game="omaha-hilo").shares
     (0.75, 0.25)
     """
-    if isinstance(hands, str):
-        raise ValueError('hands must be a list with one for each player: ["AhKh", "QsQd"]')
     # The 55th hand must repeat a card, or be empty.
-    places: dict[str, Any] = {f"hand {n}": h for n, h in zip(range(1, 56), hands, strict=False)}
-    # An evaluator's game is known only once the cards are read, and reading needs only its deck.
-    rules = (
-        Game(game.info.name, "", (), own=game)
-        if isinstance(game, AnyEvaluator)
-        else find_game(game)
-    )
-    evaluators = rules.evaluators
-    shared, *holes = read_cards({"the board": board, **places}, rules, evaluators[0])
-    if rules.own and holes:
-        rules = game_scored_by(rules.own, len(holes[0]), len(shared))
-    _check_sizes(rules, dict(zip(places, holes, strict=True)), len(shared))
-
+    places = {f"hand {n}": hand for n, hand in enumerate(listed_hands(hands, 55), start=1)}
+    rules, evaluators, holes, shared = read_deal(places, board, game)
+    check_sizes(rules, dict(zip(places, holes, strict=True)), len(shared))
     highs = tuple(_made(evaluators[0], hole, shared) for hole in holes)
     lows = tuple(_made(evaluators[1], hole, shared) for hole in holes) if rules.low else ()
     halves = [_shares(highs)]
@@ -91,27 +83,88 @@ def winners(
     >>> winners(["AhKh", "QsQd", "AsKd"], "Ac7d2s9h3c")
     [0, 2]
     """
-    return showdown(hands, board, game).winners
+    rules = rules_for_c(game, False)
+    return (rules and _native.winners(rules, hands, board)) or showdown(hands, board, game).winners
 
 
-def _check_sizes(game: Game, holes: dict[str, tuple[int, ...]], shown: int) -> None:
+def rules_for_c(game: Any, needs_whole_board: bool) -> tuple[object, ...] | None:
+    """As `_native.winners` takes them. None without C, or for a subclass of an evaluator."""
+    if type(game) is str:
+        return _named_rules_for_c(game, needs_whole_board)
+    if type(game) not in (Evaluator, Omaha) or not _has_c():
+        return None
+    fewest, most = game.sizes[0] if type(game) is Omaha else 1, game.sizes[-1]
+    return game.capsule, None, fewest, most, 0, most
+
+
+@cache
+def _has_c() -> bool:
+    try:
+        return callable(_native.winners)
+    except MissingPart:
+        return False
+
+
+@lru_cache(64)
+def _named_rules_for_c(game: str, needs_whole_board: bool) -> tuple[object, ...] | None:
+    """The tables are found only once, since reading the environment would take most of a call."""
+    if not _has_c():
+        return None
+    rules = find_game(game)
+    high, low, *_ = [*(evaluator.capsule for evaluator in rules.evaluators), None]
+    fewest_shown = rules.board_size if needs_whole_board else min(3, rules.board_size)
+    return high, low, rules.hole_sizes[0], rules.hole_sizes[-1], fewest_shown, rules.board_size
+
+
+def read_deal(
+    places: dict[str, Any], board: Cards | None, game: str | AnyEvaluator
+) -> tuple[Game, list[AnyEvaluator], list[tuple[int, ...]], tuple[int, ...]]:
+    """The game, its evaluators, the hand in each named place, and the board."""
+    # An evaluator's game is known only once the cards are read, and reading needs only its deck.
+    rules = (
+        Game(game.info.name, "", (), own=game)
+        if isinstance(game, AnyEvaluator)
+        else find_game(game)
+    )
+    evaluators = rules.evaluators
+    shared, *holes = read_cards({"the board": board, **places}, rules, evaluators[0])
+    return rules, evaluators, holes, shared
+
+
+def listed_hands(hands: Any, most: int) -> list[Any]:
+    if isinstance(hands, (str, Mapping)) or not isinstance(hands, Iterable):
+        raise ValueError('hands must be a list with one for each player: ["AhKh", "QsQd"]')
+    return list(islice(hands, most))
+
+
+def score_of(evaluator: AnyEvaluator, hole: tuple[int, ...], board: tuple[int, ...]) -> int:
+    return (
+        evaluator.score(hole, board)
+        if isinstance(evaluator, Omaha)
+        else evaluator.score(board + hole)
+    )
+
+
+def check_sizes(game: Game, holes: dict[str, tuple[int, ...]], shown: int) -> None:
     if not holes:
         raise CardError("a showdown needs at least one hand")
+    size = len(next(iter(holes.values())))
+    if game.own:
+        game = game_scored_by(game.own, size, shown)
     if not min(3, game.board_size) <= shown <= game.board_size:
         needed = "3 to 5" if game.board_size else "no"
         raise CardError(f"a showdown in {game.name} has {needed} board cards, not {shown}")
     for place, hole in holes.items():
         if len(hole) not in game.hole_sizes:
             raise CardError(f"{place}: {game.wrong_size(len(hole))}")
-        if len(hole) != len(holes["hand 1"]):
+        if len(hole) != size:
             raise CardError(f"{place}: all hands must have the same number of cards")
 
 
 def _made(evaluator: AnyEvaluator, hole: tuple[int, ...], board: tuple[int, ...]) -> MadeHand:
-    if isinstance(evaluator, Omaha):
-        score, cards = evaluator.score(hole, board), evaluator.best_hand(hole, board)
-    else:
-        score, cards = evaluator.score(board + hole), evaluator.best_hand(board + hole)
+    score = score_of(evaluator, hole, board)
+    parts = (hole, board) if isinstance(evaluator, Omaha) else (board, hole)
+    cards = evaluator.best_hand(*parts)
     return MadeHand(score, evaluator.describe(score), cards)
 
 

@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import accumulate, islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from pokerdat import CardError, format_cards, parse_cards
-from pokerdat.arrays import as_cards, as_integers
+from pokerdat.arrays import as_cards, as_integers, broadcast, row_name
 from pokerdat.caching import cached_property
 from pokerdat.compiled import Compiled, compile_entry
 from pokerdat_odds import _native
@@ -73,12 +73,14 @@ class HandIndex:
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(HandIndex, ranks=self.ranks), (self.rounds,)
 
-    def index(self, cards: ArrayLike) -> NDArray[np.int64]:
+    def index(self, cards: ArrayLike, board: ArrayLike | None = None) -> NDArray[np.int64]:
         """The number of each hand.
 
         Args:
             cards: Integers of the shape (n, cards), round after round; or one hand, which may be
                 text.
+            board: The later rounds, if `cards` has only the first. It is broadcast against `cards`,
+                as in `Evaluator.score_many`.
 
         Raises:
             CardError: A card is repeated or not in the deck, or the shape is wrong.
@@ -86,8 +88,8 @@ class HandIndex:
         >>> int(HandIndex((2, 3)).index("AdQc 3h4cJh"))
         704196
         """
-        number = _native.index_one(self._configured, row_as_list(cards))
-        return self._index_batch(cards) if number < 0 else _INT64_ZERO + number
+        number = _native.index_one(self._configured, cards, board)
+        return self._index_batch(cards, board) if number < 0 else _INT64_ZERO + number
 
     def unindex(self, indexes: ArrayLike) -> Hands:
         """The canonical hand of each number.
@@ -103,11 +105,11 @@ class HandIndex:
         """
         return self._read(indexes, as_cards=True, dtype=np.uint8)
 
-    def canonical(self, cards: ArrayLike) -> Hands:
+    def canonical(self, cards: ArrayLike, board: ArrayLike | None = None) -> Hands:
         """The one hand that stands for all with the same number.
 
         Args:
-            cards: As for `index`.
+            cards, board: As for `index`.
 
         Raises:
             CardError: As from `index`.
@@ -115,7 +117,7 @@ class HandIndex:
         >>> format_cards(HandIndex([2]).canonical("KcAc"))
         'As Ks'
         """
-        return self.unindex(self.index(cards))
+        return self.unindex(self.index(cards, board))
 
     def multiplicity(self, indexes: ArrayLike) -> NDArray[np.int64]:
         """How many hands have each number: 1 to 24.
@@ -172,23 +174,25 @@ class HandIndex:
             found[part] = rows
         return found.reshape(given.shape + row_shape)
 
-    def _index_batch(self, cards: ArrayLike) -> NDArray[np.int64]:
+    def _index_batch(self, cards: ArrayLike, board: ArrayLike | None = None) -> NDArray[np.int64]:
         """It takes one hand too, in any form, and raises the error for an illegal one."""
-        given = _read_hands(cards, sum(self.rounds))
-        rows = np.atleast_2d(given)
+        given = _read_deals(cards, board, self.rounds)
+        rows = given.reshape(-1, given.shape[-1])
         indexes = np.empty(len(rows), dtype=np.int64)
         for part in short_runs(len(rows)):
             hands = _as_bytes(rows[part])
             done = _native.index(configured=self._configured, cards=hands, indexes=indexes[part])
             if done < len(hands):
-                raise _illegal_row(rows, part.start + done, self.ranks)
+                raise _illegal_row(given, part.start + done, self.ranks)
         return indexes.reshape(given.shape[:-1])[()]
 
 
-def values_by_subset(index: HandIndex, values: NDArray[Any], cards: ArrayLike) -> NDArray[Any]:
+def values_by_subset(
+    index: HandIndex, values: NDArray[Any], cards: ArrayLike, board: ArrayLike | None = None
+) -> NDArray[Any]:
     """Each hand's row of a table by subset, with the columns for its own order of cards."""
-    given = _read_hands(cards, sum(index.rounds))
-    rows, columns = np.atleast_2d(given), values.shape[1]
+    given = _read_deals(cards, board, index.rounds)
+    rows, columns = given.reshape(-1, given.shape[-1]), values.shape[1]
     found = np.empty((len(rows), columns), values.dtype)
     step = max(1, _PLACES_A_RUN // columns)
     for start in range(0, len(rows), step):
@@ -196,7 +200,7 @@ def values_by_subset(index: HandIndex, values: NDArray[Any], cards: ArrayLike) -
         places = np.empty((len(hands), columns), np.int64)
         done = _native.place_subsets(configured=index._configured, cards=hands, places=places)
         if done < len(hands):
-            raise _illegal_row(rows, start + done, index.ranks)
+            raise _illegal_row(given, start + done, index.ranks)
         found[start : start + step] = values.take(places)
     return found.reshape(*given.shape[:-1], columns)
 
@@ -209,12 +213,6 @@ class _CompiledIndex:
 
     def entry(self) -> tuple[int, int]:
         return _native.entry(self.index._configured)
-
-
-def row_as_list(cards: Any) -> Any:
-    """C reads lists, not arrays. A subclass of `ndarray` is left alone, since it may be masked."""
-    is_row = type(cards) is np.ndarray and cards.ndim == 1 and cards.dtype.kind in "iu"
-    return cards.tolist() if is_row and len(cards) <= 52 else cards
 
 
 def _read_ranks(ranks: Iterable[int]) -> tuple[int, ...]:
@@ -233,15 +231,17 @@ def _as_bytes(hands: NDArray[Any]) -> Hands:
     return np.ascontiguousarray(hands, dtype=np.uint8)
 
 
-def _illegal_row(rows: NDArray[Any], row: int, ranks: tuple[int, ...]) -> CardError:
+def _illegal_row(hands: NDArray[Any], number: int, ranks: tuple[int, ...]) -> CardError:
+    place = tuple(map(int, np.unravel_index(number, hands.shape[:-1])))
+    row = row_name(place, hands.shape[:-1])
     try:
-        cards = parse_cards(rows[row].tolist())
+        cards = parse_cards(hands[place].tolist())
     except CardError as error:
-        return CardError(f"row {row}: {error}")
+        return CardError(f"{row}: {error}")
     for card in cards:
         if card // 4 not in ranks:
-            return CardError(f"row {row}: card {format_cards([card])} is not in the index's deck")
-    return CardError(f"row {row} changed while it was being read")
+            return CardError(f"{row}: card {format_cards([card])} is not in the index's deck")
+    return CardError(f"{row} changed while it was being read")
 
 
 @lru_cache(32)
@@ -253,6 +253,21 @@ def _configure(rounds: tuple[int, ...], ranks: tuple[int, ...]) -> object:
         rank_mask=sum(1 << rank for rank in ranks),
         length=layout.length,
     )
+
+
+def _read_deals(cards: Any, board: Any, rounds: tuple[int, ...]) -> NDArray[Any]:
+    """Whole hands along the last axis, which may yet be illegal."""
+    if board is None:
+        return _read_hands(cards, sum(rounds))
+    parts = (parse_cards(part) if _has_names(part) else part for part in (cards, board))
+    held, shown = broadcast(*map(as_cards, parts))
+    sizes = held.shape[-1], shown.shape[-1]
+    if sum(sizes) != sum(rounds) or (len(rounds) > 1 and sizes[0] not in accumulate(rounds)):
+        given = f"{sizes[0]} cards on a board of {sizes[1]}"
+        raise CardError(f"a hand comes in rounds of {rounds} cards, which are not {given}")
+    common = np.result_type(held, shown)
+    dtype = common if common.kind in "iu" else np.int64
+    return np.concatenate([held, shown], axis=-1, dtype=dtype, casting="unsafe")
 
 
 def _read_hands(cards: ArrayLike, size: int) -> NDArray[Any]:

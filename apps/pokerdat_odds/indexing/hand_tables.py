@@ -17,7 +17,7 @@ from pokerdat.compiled import Compiled, compile_entry
 from pokerdat_odds import _native
 from pokerdat_odds.work import short_runs, whole_number
 
-from .hand_index import ALL_RANKS, MAX_SUBSET_CARDS, HandIndex, row_as_list, values_by_subset
+from .hand_index import ALL_RANKS, MAX_SUBSET_CARDS, HandIndex, values_by_subset
 from .mapping import shared_section
 
 
@@ -107,26 +107,26 @@ class HandTable:
     def __reduce__(self) -> tuple[Any, ...]:
         return _reopen, (self._open, self.info.digest)
 
-    def lookup(self, cards: ArrayLike) -> NDArray[Any]:
+    def lookup(self, cards: ArrayLike, board: ArrayLike | None = None) -> NDArray[Any]:
         """The values of each hand: floats, unless `scale` is 1.
 
         Args:
-            cards: As for `HandIndex.index`.
+            cards, board: As for `HandIndex.index`.
 
         Raises:
             CardError: A card is repeated or not in the deck, or the shape is wrong.
         """
         if self._by_subset:
-            stored = values_by_subset(self._index, self._values, cards)
+            stored = values_by_subset(self._index, self._values, cards, board)
             return stored if self._scale == 1 else stored / self._scale
         if self._scale != 1:
             found = np.empty(self._row_shape)
-            if _native.scale_one(self._held, row_as_list(cards), found):
+            if _native.scale_one(self._held, cards, board, found):
                 return found if self._row_shape else found[()]
-        elif (number := _native.index_one(self._index._configured, row_as_list(cards))) >= 0:
+        elif (number := _native.index_one(self._index._configured, cards, board)) >= 0:
             row: NDArray[Any] = self._values[number]
             return row.copy() if self._row_shape else row
-        return self._lookup_batch(cards)
+        return self._lookup_batch(self._index.index(cards, board))
 
     def compiled(self, column: int | None = None) -> Compiled:
         """One hand's stored integer, as a function that code under `numba.njit` can call.
@@ -168,15 +168,14 @@ class HandTable:
             by_subset=int(self._by_subset),
         )
 
-    def _lookup_batch(self, cards: ArrayLike) -> NDArray[Any]:
-        numbers = self._index.index(cards)
+    def _lookup_batch(self, numbers: NDArray[np.int64]) -> NDArray[Any]:
         if not numbers.ndim:
             return self._scaled(numbers)
         dtype = self._values.dtype if self._scale == 1 else np.float64
-        found = np.empty((len(numbers), *self._row_shape), dtype=dtype)
-        for part in short_runs(len(numbers)):
-            found[part] = self._scaled(numbers[part])
-        return found
+        flat, found = numbers.reshape(-1), np.empty((numbers.size, *self._row_shape), dtype=dtype)
+        for part in short_runs(len(flat)):
+            found[part] = self._scaled(flat[part])
+        return found.reshape(numbers.shape + self._row_shape)
 
     def _scaled(self, numbers: NDArray[np.int64]) -> NDArray[Any]:
         stored: NDArray[Any] = self._values.take(numbers, axis=0)

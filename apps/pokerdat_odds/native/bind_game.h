@@ -5,6 +5,16 @@
 #include "bindings.h"
 #include "equity/equity.h"
 
+enum { PAD = 255 };
+
+PD_INLINE int is_empty_seat(const uint8_t *cards, int count)
+{
+    uint8_t in_all = PAD;
+    for (int i = 0; i < count; i++)
+        in_all &= cards[i];
+    return in_all == PAD;
+}
+
 static inline int table_fits(const pd_tables *t, const game *g)
 {
     if (t->layout == PD_OMAHA)
@@ -34,15 +44,21 @@ static inline void read_tables(fields *f, game *g)
         g->jokers += g->high->card_bits[card] != PD_NOT_A_CARD;
 }
 
+/* Read `hole_size` and `board_size`, once the tables are known. */
+static inline void read_sizes(fields *f, game *g)
+{
+    g->hole_size = (int)read_whole(f, "hole_size", 1, SEAT_CARDS);
+    g->board_size = (int)read_whole(f, "board_size", 0, SEAT_CARDS);
+    require_fit(f, f->failed || table_fits(g->high, g), "high");
+    require_fit(f, f->failed || !g->low || table_fits(g->low, g), "low");
+}
+
 /* Read the tables and the sizes into a zeroed game. Every player is a contender. */
 static inline void read_game(fields *f, game *g)
 {
     read_tables(f, g);
     g->players = g->contenders = (int)read_whole(f, "players", 1, MAX_PLAYERS);
-    g->hole_size = (int)read_whole(f, "hole_size", 1, SEAT_CARDS);
-    g->board_size = (int)read_whole(f, "board_size", 0, SEAT_CARDS);
-    require_fit(f, f->failed || table_fits(g->high, g), "high");
-    require_fit(f, f->failed || !g->low || table_fits(g->low, g), "low");
+    read_sizes(f, g);
 }
 
 #endif

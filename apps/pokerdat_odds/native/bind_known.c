@@ -4,8 +4,6 @@
 #include "bind_game.h"
 #include "read_hand.h"
 
-enum { PAD = 255 };
-
 typedef struct {
     game g;
     deal d;
@@ -52,32 +50,16 @@ static double equity_of(const player_totals *player, double boards)
     return (player->wins + player->tied_shares / POT) / boards;
 }
 
-/* A list is copied, since another thread might change it. Return NULL, with no exception, for
- * anything but a list or a tuple. */
-static PyObject *as_tuple(PyObject *object)
-{
-    if (PyTuple_CheckExact(object))
-        return Py_NewRef(object);
-    PyObject *copy = PyList_CheckExact(object) ? PyList_AsTuple(object) : NULL;
-    if (!copy)
-        PyErr_Clear();
-    return copy;
-}
-
 /* Return whether there are two or more plain hands, all of one size. */
 static int read_plain_hands(PyObject *object, known_spot *s)
 {
-    PyObject *hands = as_tuple(object);
-    const Py_ssize_t count = hands ? PyTuple_Size(hands) : 0;
-    int is_plain = count >= 2 && count <= MAX_PLAYERS;
-    for (Py_ssize_t p = 0; is_plain && p < count; p++) {
-        const int size = read_hand(PyTuple_GetItem(hands, p), s->d.cards[p], SEAT_CARDS);
-        is_plain = size > 0 && (p == 0 || size == s->g.hole_size);
-        s->g.hole_size = size;
-    }
-    Py_XDECREF(hands);
-    s->g.players = s->g.contenders = is_plain ? (int)count : 0;
-    return is_plain;
+    hand_rows hands;
+    if (!read_hands(object, &hands) || hands.seats < 2 || hands.seats > MAX_PLAYERS)
+        return 0;
+    s->g.players = s->g.contenders = hands.seats;
+    s->g.hole_size = hands.size;
+    memcpy(s->d.cards, hands.cards, (size_t)hands.seats * sizeof *hands.cards);
+    return pd_count_bits(hands.seated) == hands.seats;
 }
 
 static int read_plain_spot(fields *f, known_spot *s)
@@ -194,21 +176,28 @@ typedef struct {
 static size_t settle_rows(known_spot *s, const spot_rows *rows, class_scratch *scratch)
 {
     game *g = &s->g;
-    const size_t players = (size_t)g->players, size = (size_t)g->hole_size;
+    const size_t seats = (size_t)g->players, size = (size_t)g->hole_size;
     const uint64_t all_cards = whole_deck(g->high);
     for (size_t row = 0; row < rows->count; row++) {
-        for (size_t p = 0; p < players; p++)
-            memcpy(s->d.cards[p], rows->hands + (row * players + p) * size, size);
+        double *equities[MAX_PLAYERS];
+        g->players = 0;
+        for (size_t seat = row * seats; seat < (row + 1) * seats; seat++) {
+            memcpy(s->d.cards[g->players], rows->hands + seat * size, size);
+            equities[g->players] = &rows->equities[seat];
+            rows->equities[seat] = 0;
+            g->players += !is_empty_seat(s->d.cards[g->players], g->hole_size);
+        }
+        g->contenders = g->players;
         g->board_known = copy_row(rows->boards, row, s->d.cards[BOARD]);
         s->dead_count = copy_row(rows->dead, row, s->dead);
         uint64_t deck = all_cards;
-        if (!take_spot(s, &deck))
+        if (g->players < 2 || !take_spot(s, &deck))
             return row;
         totals found;
         class_scratch *chosen = is_quicker_by_classes(g) ? scratch : NULL;
         const double boards = pd_count_boards(g, &s->d, deck, chosen, &found);
-        for (size_t p = 0; p < players; p++)
-            rows->equities[row * players + p] = equity_of(&found.players[p], boards);
+        for (int p = 0; p < g->players; p++)
+            *equities[p] = equity_of(&found.players[p], boards);
     }
     return rows->count;
 }

@@ -64,7 +64,7 @@ PyObject *bind_hold_values(PyObject *Py_UNUSED(module), FIELD_PARAMETERS)
         hold_array(&f, v, array);
     v->column = (size_t)read_whole(&f, "column", 0, v->columns - 1);
     v->scale = (double)read_whole(&f, "scale", 1, UINT64_MAX);
-    v->is_by_subset = (int)read_whole(&f, "by_subset", 0, 1);
+    v->is_by_subset = read_flag(&f, "by_subset");
     if (all_fields_read(&f) && v->is_by_subset) {
         const size_t cards = v->index->cards;
         const int fits = cards <= PD_MAX_SUBSET_CARDS && v->columns == (size_t)1 << cards;
@@ -85,33 +85,42 @@ PD_INLINE uint64_t stored_bits(const hand_values *v, int64_t number, size_t colu
     return (read_unsigned((const char *)v->array.buf + offset, item_bytes) ^ sign) - sign;
 }
 
-static int64_t number_of(const pd_hand_index *h, PyObject *hand)
+/* A board, which may be None, must start a round, unless there is only one. */
+static int64_t number_of(const pd_hand_index *h, PyObject *hand, PyObject *board)
 {
     uint8_t cards[CARDS];
-    return read_hand(hand, cards, CARDS) == (int)h->cards ? pd_index_hand(h, cards) : -1;
+    int count = read_hand(hand, cards, CARDS);
+    if (board != Py_None && count >= 0) {
+        int start = 0;
+        for (size_t round = 0; round < h->rounds && start < count; round++)
+            start += h->sizes[round];
+        const int shown = read_hand(board, cards + count, CARDS - count);
+        count = shown >= 0 && (start == count || h->rounds == 1) ? count + shown : -1;
+    }
+    return count == (int)h->cards ? pd_index_hand(h, cards) : -1;
 }
 
 PyObject *bind_index_one(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t count)
 {
-    if (count != 2)
-        return PyErr_Format(PyExc_TypeError, "give an index and a hand");
+    if (count != 3)
+        return PyErr_Format(PyExc_TypeError, "give an index, a hand and a board");
     const pd_hand_index *h = PyCapsule_GetPointer(arguments[0], INDEX_CAPSULE);
-    return h ? PyLong_FromLongLong(number_of(h, arguments[1])) : NULL;
+    return h ? PyLong_FromLongLong(number_of(h, arguments[1], arguments[2])) : NULL;
 }
 
 PyObject *bind_scale_one(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t count)
 {
-    if (count != 3)
-        return PyErr_Format(PyExc_TypeError, "give a table's values, a hand and an array");
+    if (count != 4)
+        return PyErr_Format(PyExc_TypeError, "give a table's values, a hand, a board and an array");
     const hand_values *v = PyCapsule_GetPointer(arguments[0], VALUES_CAPSULE);
     if (!v)
         return NULL;
-    const int64_t number = number_of(v->index, arguments[1]);
+    const int64_t number = number_of(v->index, arguments[1], arguments[2]);
     if (number < 0)
         return Py_NewRef(Py_False);
     fields f;
     open_fields(&f, NULL, 0, NULL);
-    double *row = take_array(&f, "row", arguments[2], PyBUF_WRITABLE, ITEM_DOUBLE, 1, v->columns);
+    double *row = take_array(&f, "row", arguments[3], PyBUF_WRITABLE, ITEM_DOUBLE, 1, v->columns);
     for (size_t column = 0; !f.failed && column < v->columns; column++) {
         const uint64_t bits = stored_bits(v, number, column);
         row[column] = (v->is_signed ? (double)(int64_t)bits : (double)bits) / v->scale;

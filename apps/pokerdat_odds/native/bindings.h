@@ -13,6 +13,10 @@ PyObject *bind_sample(PyObject *module, FIELD_PARAMETERS);
 PyObject *bind_known_spot(PyObject *module, FIELD_PARAMETERS);
 PyObject *bind_known_spots(PyObject *module, FIELD_PARAMETERS);
 
+PyObject *bind_winners(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
+PyObject *bind_settle(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
+PyObject *bind_settle_many(PyObject *module, FIELD_PARAMETERS);
+
 PyObject *bind_omaha_points(PyObject *module, FIELD_PARAMETERS);
 
 PyObject *bind_nearest_histograms(PyObject *module, FIELD_PARAMETERS);

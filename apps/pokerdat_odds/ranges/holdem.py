@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pokerdat_io.text import name_of, read_text
-from pokerdat_odds.combos import COMBOS, NUMBERS, Floats, by_cell, combo_name, within
+from pokerdat_odds.combos import CARDS, COMBOS, NUMBERS, Floats, Hands, by_cell, combo_name, within
 from pokerdat_odds.games import GAMES, Game, find_game
 
 from .errors import RangeError
@@ -21,11 +21,12 @@ from .writer import format_range
 class Range(Weighted):
     """A weight from 0 to 1 for each of the 1,326 combos. It never changes.
 
-    `in` and `[]` look hands up, `|`, `&` and `-` combine ranges, and `*` scales one. Only these
-    and `breakdown` can give an empty range.
+    `in` and `[]` look hands up, `|`, `&` and `-` combine ranges, and `*` multiplies one by a number
+    or by likelihoods. Only these and `breakdown` can give an empty range.
 
     Args:
-        source: Text such as "QQ+,AKs:0.5", 1,326 weights, or a `Path` to a file of text.
+        source: Text such as "QQ+,AKs:0.5", or a `Path` to a file of text; 1,326 weights; or 169
+            in the order of `STARTING_HANDS`, flat or as a `grid`.
         game: Keep only the hands of this game's deck, and read `15%` by its order of hands.
             Without it, `15%` is the best hands of hold'em, in whatever game they are then used.
 
@@ -94,6 +95,10 @@ class Range(Weighted):
         in_deck = weights * within(game.evaluators[0].deck)
         # Hands that the deck lacks altogether are in no range of it, rather than in every one.
         return in_deck if in_deck.any() else weights
+
+    @staticmethod
+    def _cards() -> Hands:
+        return CARDS
 
     @staticmethod
     def _number_of(cards: tuple[int, ...]) -> int:

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from numbers import Real
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pokerdat import CardError, Cards, parse_cards
 from pokerdat.arrays import as_weights
-from pokerdat_odds.combos import Floats
+from pokerdat_odds.combos import CELLS, Floats, Hands
+from pokerdat_odds.work import whole_number
 
 from .errors import RangeError
 
@@ -46,6 +47,11 @@ class Weighted(ABC):
     @abstractmethod
     def _name_of(number: int, /) -> str: ...
 
+    @staticmethod
+    @abstractmethod
+    def _cards() -> Hands:
+        """Those of each hand, the highest first."""
+
     @classmethod
     def _of(cls, weights: Floats) -> Self:
         """From weights that are known to be good, though they may all be 0."""
@@ -56,15 +62,7 @@ class Weighted(ABC):
 
     @classmethod
     def _checked(cls, source: ArrayLike) -> Floats:
-        try:
-            given = as_weights(source)
-        except ValueError as error:
-            wanted = f"a range is text or {cls._HANDS:,} numbers"
-            raise RangeError(f"{wanted}, not this {type(source).__name__}: {error}") from None
-        if given.shape != (cls._HANDS,):
-            raise RangeError(
-                f"a range needs {cls._HANDS:,} weights, not an array of shape {given.shape}"
-            )
+        given = cls._for_each_hand(source)
         # Adding zero copies, and turns -0.0 into 0.0.
         weights: Floats = np.add(given, 0.0, dtype=np.float64)
         least, most = weights.min(), weights.max()
@@ -77,6 +75,54 @@ class Weighted(ABC):
             raise RangeError("the range is empty")
         weights.flags.writeable = False
         return weights
+
+    @classmethod
+    def _for_each_hand(cls, source: ArrayLike) -> NDArray[Any]:
+        try:
+            given = as_weights(source)
+        except ValueError as error:
+            wanted = f"a range is text or {cls._HANDS:,} numbers"
+            raise RangeError(f"{wanted}, not this {type(source).__name__}: {error}") from None
+        if cls._HAND_SIZE == 2 and given.shape in ((169,), (13, 13)):
+            return given.take(CELLS)
+        if given.shape != (cls._HANDS,):
+            others = ", or 169 for the starting hands" * (cls._HAND_SIZE == 2)
+            wanted = f"a range needs {cls._HANDS:,} weights{others}"
+            raise RangeError(f"{wanted}, not an array of shape {given.shape}")
+        return given
+
+    def sample(
+        self,
+        count: int | None = None,
+        *,
+        dead: Cards = (),
+        seed: int | np.random.Generator | None = None,
+    ) -> NDArray[np.int64]:
+        """Draw hands in proportion to their weights, each independently of the others.
+
+        Args:
+            count: How many, as the rows of an array of cards. By default it is one hand.
+            dead: Cards that no hand may hold, such as the board and your own.
+            seed: Fixes the result. It may also be a NumPy generator, which is then advanced.
+
+        Raises:
+            RangeError: No hand of the range avoids the dead cards.
+
+        >>> from pokerdat_odds import Range
+        >>> Range("AA").sample(dead="Ac Ad").tolist()
+        [51, 50]
+        """
+        size = None if count is None else whole_number("count", count, 0, 10**9)
+        numbers = np.flatnonzero(self._weights)
+        hands = self._cards()[numbers]
+        is_free = ~np.isin(hands, parse_cards(dead)).any(axis=1)
+        if not is_free.any():
+            raise RangeError("the range has no hand without a dead card")
+        weights = self._weights[numbers[is_free]]
+        weights = weights / weights.max()
+        generator = np.random.default_rng(seed)
+        drawn = generator.choice(len(weights), size, p=weights / weights.sum())
+        return np.array(hands[is_free][drawn], np.int64)
 
     def items(self) -> Iterator[tuple[str, float]]:
         """Each hand in the range, as ("AsAh", weight), from the highest cards down."""
@@ -120,16 +166,18 @@ class Weighted(ABC):
     def __rsub__(self, other: str) -> Self:
         return self._combined(other, lambda ours, theirs: _difference(theirs, ours))
 
-    def __mul__(self, factor: float) -> Self:
-        """Every weight times a factor, which must leave them all from 0 to 1."""
+    def __mul__(self, factor: float | Sequence[Any] | NDArray[Any] | Self) -> Self:
+        """Every weight times a number, or times its hand's likelihood. None may then pass 1."""
+        if isinstance(factor, (Weighted, np.ndarray, list, tuple)):
+            return self._times_likelihoods(factor)
         if not isinstance(factor, Real):
             return NotImplemented
-        heaviest = float(self._weights.max())
-        if not (factor >= 0 and heaviest * factor <= 1):
+        heaviest, number = float(self._weights.max()), cast(float, factor)
+        if not (number >= 0 and heaviest * number <= 1):
             raise RangeError(
                 f"weights run from 0 to 1, so {heaviest:g} cannot be multiplied by {factor}"
             )
-        return self._with_weights(self._weights * abs(float(factor)))
+        return self._with_weights(self._weights * abs(float(number)))
 
     __ror__, __rand__, __rmul__ = __or__, __and__, __mul__
 
@@ -138,6 +186,17 @@ class Weighted(ABC):
 
     def __hash__(self) -> int:
         return hash(self._weights.tobytes())
+
+    def _times_likelihoods(self, given: Any) -> Self:
+        factors = (
+            self._operand(given) if isinstance(given, Weighted) else self._for_each_hand(given)
+        )
+        # A hand outside the range needs no likelihood, and an equity is NaN there.
+        weights = self._weights * np.where(self._weights > 0, factors, 0) + 0.0
+        for bad in np.flatnonzero(~((weights >= 0) & (weights <= 1)))[:1].tolist():
+            product = f"{self._name_of(bad)} at {self._weights[bad]:g} cannot be multiplied"
+            raise RangeError(f"weights run from 0 to 1, so {product} by {factors[bad]}")
+        return self._with_weights(weights)
 
     def _combined(self, other: object, combine: Callable[[Floats, Floats], Floats]) -> Self:
         if not isinstance(other, (str, Weighted)):

@@ -24,7 +24,7 @@ def preflop_matrix(size: int = 169) -> PreflopMatrix:
     """The exact heads-up equity of each hold'em hand against each, as `.equity` and `.deals`.
 
     Args:
-        size: 169 for starting hands, in the order of `Range.grid()` flattened; or 1326 for combos,
+        size: 169 for starting hands, in the order of `STARTING_HANDS`; or 1326 for combos,
             in the order of `Range.weights`.
 
     Raises:

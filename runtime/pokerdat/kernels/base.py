@@ -20,7 +20,7 @@ class Kernel:
     reopen: Callable[..., "Kernel"]
     """Makes a kernel of a pickled table and its prefix."""
 
-    score: Callable[[Cards], int]
+    score: Callable[..., int]
     try_omaha: Callable[[Cards, Cards], int]
     """The score, or -1. A legal hand in two lists of numbers always gives its score."""
     next_scores: Callable[[bytes], list[int]]
@@ -35,9 +35,11 @@ class Kernel:
         # The packed sections travel along, so a worker needs neither the file nor the same CPU.
         return self.reopen, (self.facts.table, self.facts.prefix)
 
-    def check(self, cards: Cards) -> bytes:
+    def check(self, cards: Cards, board: Cards | None = None) -> bytes:
         """Return a legal hand's cards. The C kernels call this for whatever they cannot read."""
         hand = self.check_cards(cards)
+        if board is not None:
+            hand = self.check_cards(board, after=hand)
         self.check_size(len(hand))
         return hand
 

@@ -26,12 +26,12 @@ class PlainKernel(Kernel):
     def capsule(self) -> None:
         return None
 
-    def score(self, cards: Cards, /) -> int:
-        """The score of one hand, given as text or as a sequence of numbers or names.
+    def score(self, cards: Cards, /, board: Cards | None = None) -> int:
+        """The score of one hand and any board, given as text or as a sequence of numbers or names.
 
         The higher wins. An illegal hand raises CardError. `Evaluator.score` has an example.
         """
-        hand = self.check(cards)
+        hand = self.check(cards, board)
         score: int = self.readers[len(hand)].read(hand)
         return score
 

@@ -6,6 +6,7 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
+#include "entry.h"
 #include "scorer.h"
 #include "text.h"
 
@@ -68,6 +69,52 @@ PD_INLINE int read_text(PyObject *text, uint8_t *cards, int capacity)
     return -1;
 }
 
+/* Borrow the integers of an array with so many axes, or return 0. Bytes could mean text, and the
+ * buffer of a masked array would uncover its items. */
+static inline int borrow_integers(PyObject *object, int axes, Py_buffer *array)
+{
+    if (!PyObject_CheckBuffer(object) || PyBytes_Check(object) || PyByteArray_Check(object))
+        return 0;
+    if (PyType_GetFlags(Py_TYPE(object)) & Py_TPFLAGS_HEAPTYPE && PyObject_HasAttrString(object, "mask"))
+        return 0;
+    if (PyObject_GetBuffer(object, array, PyBUF_RECORDS_RO) < 0) {
+        PyErr_Clear();
+        return 0;
+    }
+    const char *format = array->format ? array->format : "B";
+    const int has_strides = !axes || array->strides;
+    if (array->ndim == axes && has_strides && *format && !format[1] && strchr("BbHhIiLlQq", *format))
+        return 1;
+    PyBuffer_Release(array);
+    return 0;
+}
+
+/* A row of a NumPy array or, with no axes, a NumPy integer. */
+static inline int read_integers(PyObject *object, int axes, uint8_t *cards, int capacity)
+{
+    Py_buffer array;
+    if (!borrow_integers(object, axes, &array))
+        return -1;
+    const Py_ssize_t count = axes ? array.shape[0] : 1, stride = axes ? array.strides[0] : 0;
+    int fits = count <= capacity && copy_cards(array.buf, count, stride, array.itemsize, cards);
+    for (Py_ssize_t i = 0; fits && array.format && *array.format == 'b' && i < count; i++)
+        fits = cards[i] <= INT8_MAX;
+    PyBuffer_Release(&array);
+    return fits ? (int)count : -1;
+}
+
+/* An item of a sequence that is no plain integer. The reference keeps it alive if another thread
+ * removes it from its list. */
+static inline int read_item(PyObject *item, uint8_t *cards, int capacity)
+{
+    Py_INCREF(item);
+    const int count = PyUnicode_CheckExact(item) ? read_text(item, cards, capacity)
+                                                 : read_integers(item, 0, cards, capacity);
+    Py_DECREF(item);
+    return count;
+}
+
+/* The same out of line, which keeps the loop over plain integers short. */
 int read_name(PyObject *item, uint8_t *cards, int capacity);
 
 PD_INLINE int read_items(PyObject *items, PyObject *(*item_at)(PyObject *, Py_ssize_t),
@@ -100,7 +147,9 @@ PD_INLINE int read_cards(PyObject *hand, uint8_t *cards, int capacity)
     }
     if (PyUnicode_CheckExact(hand))
         return read_text(hand, cards, capacity);
-    return PyTuple_CheckExact(hand) ? read_items(hand, PyTuple_GetItem, cards, capacity) : -1;
+    if (PyTuple_CheckExact(hand))
+        return read_items(hand, PyTuple_GetItem, cards, capacity);
+    return read_integers(hand, 1, cards, capacity);
 }
 
 PyObject *new_scorer_type(void);

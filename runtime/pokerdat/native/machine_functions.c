@@ -87,6 +87,8 @@ PyObject *score_pieces(PyObject *Py_UNUSED(module), PyObject *const *arguments, 
         END_LOCKED()
     } else if (PyTuple_CheckExact(hand)) {
         count = read_pieces(hand, PyTuple_GetItem, pieces);
+    } else {
+        count = read_integers(hand, 1, pieces, PD_MAX_PIECES);
     }
     int32_t score;
     if (count < 0 || pd_score_pieces(machine, pieces, (size_t)count, PD_NO_PADDING, 1, &score) >= 0)

@@ -8,13 +8,7 @@
 
 int read_name(PyObject *item, uint8_t *cards, int capacity)
 {
-    if (!PyUnicode_CheckExact(item))
-        return -1;
-    /* The reference keeps the text alive if another thread removes it from its list. */
-    Py_INCREF(item);
-    const int count = read_text(item, cards, capacity);
-    Py_DECREF(item);
-    return count;
+    return read_item(item, cards, capacity);
 }
 
 typedef struct {
@@ -91,9 +85,9 @@ static void destroy(PyObject *self)
 }
 
 /* The subclass's `check` gives the hand as bytes, or raises the error that explains it. */
-static PyObject *score_checked(PyObject *self, PyObject *hand)
+static PyObject *score_checked(PyObject *self, PyObject *hand, PyObject *board)
 {
-    PyObject *checked = PyObject_CallMethod(self, "check", "(O)", hand);
+    PyObject *checked = PyObject_CallMethod(self, "check", "OO", hand, board);
     char *cards;
     Py_ssize_t count;
     if (!checked || PyBytes_AsStringAndSize(checked, &cards, &count) < 0) {
@@ -107,12 +101,29 @@ static PyObject *score_checked(PyObject *self, PyObject *hand)
     return PyLong_FromLong(result);
 }
 
-static PyObject *score(PyObject *self, PyObject *hand)
+static PyObject *score_on_board(PyObject *self, PyObject *const *arguments, Py_ssize_t given,
+                                PyObject *names)
 {
+    const Py_ssize_t named = names ? PyTuple_Size(names) : 0;
+    const int has_other_name = named && PyUnicode_CompareWithASCIIString(PyTuple_GetItem(names, 0), "board");
+    if (given < 1 || given + named > 2 || has_other_name)
+        return PyErr_Format(PyExc_TypeError, "score takes the cards, and then perhaps the board");
+    PyObject *board = given + named == 2 ? arguments[1] : Py_None;
     uint8_t cards[PD_MOST_CARDS];
-    const int count = read_cards(hand, cards, PD_MOST_CARDS);
+    const int held = read_cards(arguments[0], cards, PD_MOST_CARDS);
+    const int shown = held < 0 || board == Py_None ? 0 : read_cards(board, cards + held, PD_MOST_CARDS - held);
+    const int result = shown < 0 ? -1 : pd_score_hand(core_of(self), cards, held + shown);
+    return result < 0 ? score_checked(self, arguments[0], board) : PyLong_FromLong(result);
+}
+
+static PyObject *score(PyObject *self, PyObject *const *arguments, Py_ssize_t given, PyObject *names)
+{
+    if (given != 1 || names)
+        return score_on_board(self, arguments, given, names);
+    uint8_t cards[PD_MOST_CARDS];
+    const int count = read_cards(arguments[0], cards, PD_MOST_CARDS);
     const int result = pd_score_hand(core_of(self), cards, count);
-    return result < 0 ? score_checked(self, hand) : PyLong_FromLong(result);
+    return result < 0 ? score_checked(self, arguments[0], Py_None) : PyLong_FromLong(result);
 }
 
 static PyObject *try_omaha(PyObject *self, PyObject *const *arguments, Py_ssize_t count)
@@ -167,11 +178,12 @@ static PyObject *capsule(PyObject *self, PyObject *Py_UNUSED(nothing))
 }
 
 static PyMethodDef methods[] = {
-    {"score", score, METH_O,
-     "score($self, cards, /)\n--\n\n"
+    {"score", AS_METHOD(score), METH_FASTCALL | METH_KEYWORDS,
+     "score($self, cards, /, board=None)\n--\n\n"
      "The score of one hand. The higher wins.\n\n"
      "Args:\n"
-     "    cards: Text such as \"As Kd\", or a sequence of numbers or names.\n\n"
+     "    cards: Text such as \"As Kd\", or a sequence of numbers or names.\n"
+     "    board: More cards, in the same forms.\n\n"
      "Raises:\n"
      "    CardError: A card is unknown or repeated, or there are too few or too many.\n\n"
      ">>> import pokerdat\n"

@@ -201,14 +201,14 @@ def test_a_lookup_must_fit_its_index(field, value):
     good = {"configured": HandIndex([2])._configured, "values": np.ones((169, 2), np.uint8)}
     good |= {"column": 1, "scale": 4, "by_subset": 0}
     held, row = loops.hold_values(**good), np.empty(2)
-    assert loops.scale_one(held, "AsKs", row)
+    assert loops.scale_one(held, "AsKs", None, row)
     assert row.tolist() == [0.25, 0.25]
     refuses(loops.hold_values, good, field, value)
     with pytest.raises(ValueError, match="a column for each subset"):
         loops.hold_values(**good | {"by_subset": 1})
     for short in (np.empty(1), np.empty(2, np.float32)):
         with pytest.raises(ValueError, match="`row`"):
-            loops.scale_one(held, "AsKs", short)
+            loops.scale_one(held, "AsKs", None, short)
 
 
 def test_patterns_must_fit_the_deck(calls):

@@ -61,8 +61,8 @@ def test_kinds_do_not_mix():
         OmahaRange("AAKK") - Range("AA")
     with pytest.raises(TypeError):
         Range("AA") | 1
-    with pytest.raises(TypeError):
-        Range("AA") * Range("AA")
+    with pytest.raises(RangeError, match="four cards"):
+        Range("AA") * OmahaRange("AAKK")
 
 
 def test_a_difference_leaves_no_dust():

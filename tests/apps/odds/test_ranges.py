@@ -120,7 +120,7 @@ def test_the_order_of_the_weights():
         pytest.param("0.5 " * 1325, "1,326 numbers, not 1,325", id="short list"),
         ("", "empty"),
         ("AA:0", "empty"),
-        (np.ones(169), "1,326 weights"),
+        (np.ones(168), "1,326 weights"),
         (np.full(1326, np.nan), "weight 0 .2d2c. is nan"),
         (np.arange(1326), "weight 2 "),
         (-np.ones(1326), "from 0 to 1"),

@@ -252,7 +252,7 @@ numbers = [2**31 - 1, 2**31, len(index) - 1]
 values[numbers] = 1, 2, 3
 held = _native.hold_values(configured=index._configured, values=values, column=0, scale=1)
 for hand in index.unindex(numbers).tolist():
-    _native.scale_one(held, hand, row := np.empty(1))
+    _native.scale_one(held, hand, None, row := np.empty(1))
     print(int(row[0]), values[index.index(hand)], values[index.index([hand])[0]])
 """
     assert run("python", "-c", code).stdout.split() == list("111222333")

@@ -8,7 +8,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from pokerdat_io.text import name_of, read_text
-from pokerdat_odds.combos import Floats, omaha_hands
+from pokerdat_odds.combos import Floats, Hands, omaha_hands
 from pokerdat_odds.ranges.errors import RangeError
 from pokerdat_odds.ranges.weighted import Weighted
 from pokerdat_odds.ranges.writer import format_omaha_range
@@ -67,6 +67,10 @@ class OmahaRange(Weighted):
             return cls(text)
         except RangeError as error:
             raise RangeError(f"{name_of(path)}: {error}") from None
+
+    @staticmethod
+    def _cards() -> Hands:
+        return omaha_hands.cards()[:, ::-1]
 
     @property
     def weights(self) -> Floats:
