@@ -29,7 +29,7 @@ C_WARNINGS := -std=c11 -pedantic-errors -O2 -Wall -Wextra -Wshadow -Wconversion 
 export PATH := $(PATH):$(TOOLS)/bin
 
 .PHONY: help tables embed lock verify publish clib clib-install wasm js js-user conformance-cases tools clean
-.PHONY: lint lint-js test test-slow test-all test-c test-js fuzz dist-check release-check cross lowest
+.PHONY: lint lint-js test test-slow test-all test-c test-js fuzz dist-check release-check cross lowest three-way-check
 .PHONY: bench bench-accept bench-report
 .NOTPARALLEL:
 
@@ -131,7 +131,7 @@ js-user: js
 dist-check: $(DEV_INSTALLED) ## Install from a wheel and without a compiler, and use each: [INSTALLS=...]
 	$(CHECK_INSTALLS) $$INSTALLS
 
-release-check: tools cross lowest ## Check the other platforms, the lowest versions and the further kinds of install
+release-check: tools cross lowest three-way-check ## Check the other platforms, the lowest versions, further installs and the three-way table
 	$(CHECK_INSTALLS) newest-python folder git runtime-folder runtime-git
 
 cross: $(DEV_INSTALLED) ## Run on ARM, Windows and free-threaded Python, and compile strictly: [TARGETS=...]
@@ -140,6 +140,10 @@ cross: $(DEV_INSTALLED) ## Run on ARM, Windows and free-threaded Python, and com
 
 lowest: $(DEV_INSTALLED) ## Run the main jobs on the lowest versions that pyproject.toml admits
 	PYTHONPATH=tests $(BIN)/python -m installs.lowest
+
+three-way-check: $(DEV_INSTALLED) ## Build the three-way preflop table against the lock, and run the tests that need it
+	$(BIN)/tablegen build --locked preflop-three
+	$(PYTEST) -m slow -k three_way tests/test_docs.py tests/tablegen/test_preflop_three.py
 
 tools: ## Install MinIO, actionlint and the newest Python into artifacts/tools
 	test -x "$(TOOLS)/bin/actionlint" || \

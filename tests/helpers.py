@@ -261,3 +261,8 @@ def checks_passed(name, table, exhaustive=False):
 
 def cache_path(name, digest):
     return os.path.join(cache_folder(), name_with_digest(name, digest))
+
+
+needs_three_way_table = pytest.mark.skipif(
+    not (ROOT / "artifacts/preflop-three.dat").exists(), reason="run `make three-way-check`"
+)

@@ -11,23 +11,37 @@ import venv
 import pytest
 
 import pokerdat
-from helpers import ROOT, command
+from helpers import ROOT, command, needs_three_way_table
 from pokerdat_odds import HandIndex
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+THREE_WAY = "three = preflop_matrix"
 
 
 def pages_with(text):
     return [pytest.param(page, id=page.name) for page in PAGES if text in page.read_text()]
 
 
-@pytest.mark.parametrize("page", pages_with(">>> "))
-def test_python_examples(page):
+def run_examples(page, *left_out):
+    """Leave out each block that starts with one of these statements."""
     text = page.read_text(encoding="utf-8")
-    if not importlib.util.find_spec("numba"):
-        text = re.sub(r"```pycon\n>>> import numba\n.*?```", "", text, flags=re.DOTALL)
+    for start in (*left_out, *["import numba"] * (not importlib.util.find_spec("numba"))):
+        text = re.sub(rf"```pycon\n>>> {start}.*?```", "", text, flags=re.DOTALL)
     examples = doctest.DocTestParser().get_doctest(text, {"__name__": "__main__"}, page.name, "", 0)
     assert doctest.DocTestRunner().run(examples).failed == 0
+
+
+@pytest.mark.parametrize("page", pages_with(">>> "))
+def test_python_examples(page):
+    run_examples(page, THREE_WAY)
+
+
+@pytest.mark.slow
+@needs_three_way_table
+@pytest.mark.parametrize("page", pages_with(f">>> {THREE_WAY}"))
+def test_three_way_examples(page, monkeypatch):
+    monkeypatch.setenv("POKERDAT_PATH", str(ROOT / "artifacts"))
+    run_examples(page)
 
 
 @pytest.fixture

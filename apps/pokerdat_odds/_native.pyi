@@ -26,6 +26,7 @@ def enumerate(
     hands: tuple[_Array, ...],
     weights: tuple[_Array, ...],
     by_classes: bool,
+    renamings: _Array,
     **setting: Unpack[Setting],
 ) -> None: ...
 def sample(
@@ -99,6 +100,8 @@ def known_spots(
     dead: _Array,
     equities: _Array,
 ) -> int: ...
+def count_outcomes(*, high: object, ranks: _Array, subsets: _Array, counts: _Array) -> None: ...
+def weigh_orders(*, table: _Array, weights: _Array, sums: _Array) -> int: ...
 def omaha_points(*, stock: _Array, pair_scores: _Array, hands: _Array, points: _Array) -> None: ...
 def score(
     *, tables: object, combos: _Array, board_size: int, boards: _Array, rows: _Array

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pokerdat import Evaluator, Table
 from pokerdat_odds import _native
 
-from .combos import COMBOS, Hands, Numbers, compatible, suit_renamings
+from .combos import COMBOS, Hands, Numbers, compatible, suit_renamings, three_way
 from .combos.boards import compare_pairwise, points_by_boards, run_outs, score_rows
 from .combos.preflop import Preflop
 from .indexing.hand_index import MAX_SUBSET_CARDS, values_by_subset
@@ -20,6 +20,7 @@ from .indexing.hand_tables import read_index
 __all__ = [
     "MAX_SUBSET_CARDS",
     "compatible",
+    "count_orders",
     "count_wins",
     "group_shares",
     "nearest_centres",
@@ -29,10 +30,14 @@ __all__ = [
     "read_index",
     "run_outs",
     "suit_renamings",
+    "three_way",
     "values_by_subset",
 ]
 
 _GROUPS = 8
+# The C loop's number for each order of three hands: see native/three_way.h.
+_PAIRWISE = 1 + np.sign(three_way.PLACES[:, [1, 2, 2]] - three_way.PLACES[:, [0, 0, 1]])
+_OUTCOMES = _PAIRWISE @ np.array([9, 3, 1])
 
 
 def preflop_wins(table: Table) -> NDArray[np.int32]:
@@ -48,6 +53,19 @@ def count_wins(poker: Evaluator, heroes: Numbers, boards: Hands) -> NDArray[np.u
     rows = score_rows(poker.capsule, np.arange(COMBOS), boards)
     wins: NDArray[np.uint16] = compare_pairwise(rows.take(heroes, axis=1), rows)[0]
     return wins
+
+
+def count_orders(
+    poker: Evaluator, ranks: NDArray[np.uint8], subsets: NDArray[np.uint8]
+) -> NDArray[np.int32]:
+    """(1 + subsets, 13): the boards on which three hands with these six ranks finish in each order.
+
+    The first row ignores flushes. Each other is the change that the flushes of one suit make, if
+    that suit has the cards at the set bits of a subset.
+    """
+    counts: NDArray[np.int32] = np.zeros((1 + len(subsets), 27), np.int32)
+    _native.count_outcomes(high=poker.capsule, ranks=ranks, subsets=subsets, counts=counts)
+    return counts[:, _OUTCOMES]
 
 
 def omaha_points(

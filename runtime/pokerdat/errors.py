@@ -21,6 +21,10 @@ class TableError(Exception):
     """
 
 
+class TableNotFound(TableError):
+    """No place that was searched has the table."""
+
+
 def table_fault(origin: str, cause: str, way_out: str = "") -> TableError:
     """Every fault in a table names the file, the cause and the way out."""
     way_out = way_out or "Get a fresh copy, or rebuild it with `tablegen build`"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from types import ModuleType
 
 from .description import is_digest, is_name
-from .errors import TableError, table_fault
+from .errors import TableError, TableNotFound, table_fault
 from .files import Data, Readable, read_any, read_data, read_file
 from .format import Table
 from .pins import LOCK_NAME, Embedded, EmbeddedInPackage
@@ -223,7 +223,7 @@ def _not_found(name: str, source: str | None, digest: str | None, embedded: Embe
     else:
         way_out = f"Give the path or the package of {name!r}, or choose from "
         way_out += ", ".join(embedded.pins)
-    return table_fault(file_name, cause, way_out)
+    return TableNotFound(f"{file_name}: {cause}. {way_out}.")
 
 
 def _cached_digests(file_names: list[str]) -> list[str]:

@@ -62,6 +62,8 @@ def everyday_odds():
         ("100,000 such spots", many_flops()),
         ("Three known hands, preflop", one_call_each(three_hands, 15)),
     ]
+    for hands in (["AA", "KK", "QQ"], ["AKs", "QQ", "76s"], ["AKo", "AKo", "22"]):
+        measured.append((f"{', '.join(hands)}, preflop", one_call_each([(hands, "")], 9)))
     for kind, flop in FLOPS.items():
         times = one_call_each([(["random", "random"], flop)], 3)
         measured.append((f"Any hand against any, on a flop of {kind}", times))

@@ -35,6 +35,7 @@ def one_round(seed):
         _odds(np.random.default_rng(seed))
     _known_hands(np.random.default_rng(seed))
     _payouts(np.random.default_rng(seed))
+    _three_way(np.random.default_rng(seed))
     _hand_index(np.random.default_rng(seed))
     _lookups(np.random.default_rng(seed))
     _ranking(np.random.default_rng(seed))
@@ -184,6 +185,15 @@ def _payouts(random):
         settle(hands, board, committed, game.name)
     with contextlib.suppress(ValueError):
         settle_many([hands], [board], [committed], game.name)
+
+
+def _three_way(random):
+    """Any ranks and subsets, even those that no deal has. A flush only moves boards."""
+    ranks = random.integers(random.integers(13), 13, 6, dtype=np.uint8)
+    subsets = random.integers(256, size=3, dtype=np.uint8)
+    counts = tablekit.count_orders(GAMES["holdem"].evaluators[0], ranks, subsets)
+    is_legal = np.bincount(ranks).max() <= 3
+    assert not is_legal or counts.sum(axis=1).tolist() == [1_370_754, 0, 0, 0]
 
 
 def _odds(random):

@@ -22,6 +22,8 @@ from pokerdat_odds.games import game_named
 from pokerdat_odds.ranges.lists import is_a_list
 from pokerdat_odds.ranges.omaha.parser import is_an_omaha_list
 
+from .all_in import ChipReader, cards_on
+
 # These match a name without its spaces, hyphens and underscores.
 _HOLDING = "(?:hole)?cards|hand|range|holding"
 _PLAYER = re.compile(
@@ -40,6 +42,7 @@ _CARD = re.compile(CARD_PATTERN)
 _RUN_OF_CARDS = re.compile(rf"(?<![\w'\u2019])(?:{CARD_PATTERN})++(?!\w)")
 _WORD = re.compile(r"[^\s,;:|/()-]+")
 _MAX_WORDS_OF_A_GAME = 6
+_FOR_A_STREET = ("--street-column", "--ignore")
 
 
 class Columns(NamedTuple):
@@ -100,8 +103,22 @@ class SpotFile:
         if self.committed and len(self.committed) != len(self.players):
             players_named = ", ".join(self.header.cells[column] for column in self.players)
             raise ValueError(f"give --committed-column once for each player: {players_named}")
+        self._check_pairing()
+        self.chips = ChipReader(self.sheet.delimiter)
         self.used = [*self.players, *chain(*self.parts.values())]
         self._unused = free.keys() - self.used
+
+    def _check_pairing(self) -> None:
+        """Refuse a column of chips whose name or number is that of another seat's player."""
+        players, chips = (
+            [_joined(self._names[column]) for column in columns]
+            for columns in (self.players, self.committed)
+        )
+        for seat, name in enumerate(chips):
+            owners = [one for one, player in enumerate(players) if _is_named_for(name, player)]
+            if owners and seat not in owners:
+                order = ", ".join(self.header.cells[column] for column in self.players)
+                raise ValueError(f"give --committed-column in the order of the players: {order}")
 
     def __iter__(self) -> Iterator[SpotRow | BadRow]:
         """Only a fault that leaves the next row's start unknown is raised."""
@@ -120,6 +137,10 @@ class SpotFile:
         for column, cell in enumerate(row.cells):
             if column in self._unused and (_is_hands(cell) or game_named(row.value(column))):
                 return BadRow(*row, self._not_used(column, cell))
+            lacks_street = self.committed and not self._street and column in self._unused
+            if lacks_street and cards_on(cell) is not None:
+                ways = " or ".join(self._option(way, column) for way in _FOR_A_STREET)
+                return BadRow(*row, f"{cell!r} may be the street of the all-in: give {ways}")
         parts = {
             part: " ".join(map(row.value, columns)).strip() for part, columns in self.parts.items()
         }
@@ -258,6 +279,14 @@ class SpotFile:
 
 def _joined(name: str) -> str:
     return re.sub("[-_ ]", "", name)
+
+
+def _is_named_for(name: str, player: str) -> bool:
+    """Whether it has the player's number or, if the player has none, the player's role."""
+    if numbers := re.findall("[0-9]+", player):
+        return numbers == re.findall("[0-9]+", name)
+    role = re.sub(_HOLDING, "", player)
+    return len(role) > 1 and (name.startswith(role) or name.endswith(role))
 
 
 @lru_cache(1024)

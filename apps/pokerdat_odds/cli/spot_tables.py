@@ -15,10 +15,10 @@ from pokerdat_io.sheets import MAX_ROW_CHARACTERS, column_name
 from pokerdat_io.text import TextLines, Unreadable, keep_line_ends, print_byte_order_mark, printable
 from pokerdat_odds.equities import Equity, equity
 from pokerdat_odds.equities.parsing import with_seat_names
-from pokerdat_odds.games import AnyEvaluator
+from pokerdat_odds.games import AnyEvaluator, find_game
 from pokerdat_odds.games.payouts import uncalled
 
-from .all_in import board_at, read_chips
+from .all_in import board_at, check_units
 from .shared import advice_as_options
 from .spot_files import BadRow, Columns, SpotFile, SpotRow
 
@@ -103,8 +103,12 @@ def _answer(
     board, dead, game = spot.board or board, spot.dead or dead, spot.game or game
     try:
         if spot.street is not None:
+            if isinstance(game, str) and not find_game(game).board_size:
+                raise ValueError(f"{game} has no board to cut: give each hand as it stood")
             board = board_at(spot.street, board, [*hands, dead], getattr(game, "jokers", 0))
         if put_in := _put_in(spots, spot):
+            if len(live) == 1:
+                raise ValueError("only one hand is shown, so this is no all-in")
             folded = [amount for seat, amount in enumerate(put_in) if seat not in live]
             options = options | {"committed": [put_in[seat] for seat in live], "folded": folded}
     except ValueError as error:
@@ -127,11 +131,12 @@ def _answer(
 
 def _put_in(spots: SpotFile, spot: SpotRow) -> list[float]:
     """A seat with chips and no hand has folded. One with neither is empty."""
+    check_units(spot.committed)
     amounts = []
     for seat, (column, cell) in enumerate(zip(spots.committed, spot.committed, strict=True), 1):
         try:
             is_empty = not cell and seat not in spot.players
-            amounts.append(0.0 if is_empty else read_chips(cell, spots.sheet.delimiter))
+            amounts.append(0.0 if is_empty else spots.chips.read(cell))
         except ValueError as error:
             raise ValueError(f"the column {spots.header.cells[column]!r}: {error}") from None
     return amounts
@@ -211,7 +216,8 @@ def _csv_writer(path: Path, spots: SpotFile, first_rows: list[_Row], keep_going:
     def write(found: Answer | BadRow) -> None:
         if isinstance(found, BadRow):
             blanks = [""] * (len(added) - 1)
-            writer.writerow(map(as_text, [*_fitted(spots, found.cells), *blanks, found.cause]))
+            cause = found.cause.partition("\n")[0]
+            writer.writerow(map(as_text, [*_fitted(spots, found.cells), *blanks, cause]))
             return
         numbers = [number.replace(".", mark) for number in figures(found)]
         cells = map(as_text, found.spot.cells)

@@ -1,5 +1,6 @@
 """Read the hands and boards of many deals, as numbers or as text, and hand them to C."""
 
+from math import isnan
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,7 @@ def read_hands(hands: Any, jokers: int, most_seats: int) -> Cards:
     if not is_text:
         return given
     texts = (
-        ["" if hand is None else hand for hand in column.tolist()]
+        ["" if _is_missing(hand) else hand for hand in column.tolist()]
         for column in given.swapaxes(0, 1)
     )
     columns = [_parsed(f"seat {seat}", column, jokers) for seat, column in enumerate(texts)]
@@ -39,6 +40,11 @@ def read_hands(hands: Any, jokers: int, most_seats: int) -> Cards:
     for player, column in enumerate(columns):
         cards[:, player, : column.shape[1]] = column
     return cards
+
+
+def _is_missing(cell: object) -> bool:
+    """pandas reads an empty cell as NaN."""
+    return cell is None or (isinstance(cell, float) and isnan(cell))
 
 
 def read_rows(name: str, given: Any, count: int, jokers: int) -> Cards:

@@ -1,4 +1,7 @@
-"""Exact equity for any game and any number of players: every set of hands, on every board."""
+"""Exact equity for any game and any number of players: every set of hands, on every board.
+
+With three or more players, one set of hands stands for all that differ from it only by suits.
+"""
 
 from collections.abc import Iterator
 from itertools import product
@@ -7,17 +10,22 @@ from operator import getitem
 
 import numpy as np
 
+from pokerdat.caching import cached_property
 from pokerdat_odds import _native
-from pokerdat_odds.combos import HEADROOM, Floats, Hands, subsets
+from pokerdat_odds.combos import CARDS, HEADROOM, NUMBERS, Floats, Hands, subsets
 from pokerdat_odds.work import TASK_SECONDS, Workers
 
 from .spot import Spot
+from .symmetry import IDENTITY, Keys, suit_symmetries
 from .totals import Details, Tally, Totals
+
+MAX_EXACT_SECONDS = 3600.0
 
 _MAX_LISTED_HANDS = 30_000_000
 # Rough times, only to choose a method. The first is by the number of board cards to come.
 _CLASS_SECONDS = {2: 5e-6, 3: 15e-6, 4: 70e-6, 5: 250e-6}
 _SCORE_SECONDS = 7e-9
+_SYMMETRY_SECONDS = 2e-4
 
 
 class Enumeration:
@@ -33,21 +41,34 @@ class Enumeration:
 
     @property
     def seconds(self) -> float:
+        return self._seconds_for_all / len(self._symmetries)
+
+    @property
+    def _seconds_for_all(self) -> float:
         if sum(self._counts) > _MAX_LISTED_HANDS:
             return np.inf
         return prod(self._counts) * self._seconds_each
+
+    @cached_property
+    def _symmetries(self) -> Keys:
+        """They are looked for only where they can save time, and bring it within the limit."""
+        can_help = _SYMMETRY_SECONDS < self._seconds_for_all <= 24 * MAX_EXACT_SECONDS
+        return suit_symmetries(self._spot) if can_help and len(self._counts) > 2 else IDENTITY
 
     def totals(self, workers: Workers) -> Totals:
         return self._run(workers, False).totals(self._spot.boards)
 
     def details(self, workers: Workers) -> Details:
-        return self._run(workers, True).details()
+        details = self._run(workers, True).details()
+        renamed = NUMBERS[*self._symmetries[:, CARDS.T].transpose(1, 0, 2)]
+        return details._replace(by_combo=details.by_combo[:, renamed].mean(axis=1))
 
     def _run(self, workers: Workers, detailed: bool) -> Tally:
         spot = self._spot
         setting = spot.setting(spot.deck)
         hands, weights = zip(*map(self._list_hands, range(len(spot.seats))), strict=True)
         weights = (weights[0] * HEADROOM, *weights[1:])
+        renamings = self._symmetries[:, :4].astype(np.uint8, order="C")
 
         def work(parts: tuple[slice, ...]) -> Tally:
             tally = Tally(spot, detailed)
@@ -59,6 +80,7 @@ class Enumeration:
                 hands=tuple(map(getitem, hands, parts)),
                 weights=tuple(map(getitem, weights, parts)),
                 by_classes=self._by_classes,
+                renamings=renamings,
             )
             return tally
 

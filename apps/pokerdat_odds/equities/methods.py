@@ -1,18 +1,24 @@
 """Choose the method by which an equity is computed."""
 
 import secrets
+import warnings
+from contextlib import suppress
 from typing import Protocol
 
+from pokerdat.errors import TableNotFound
+from pokerdat_odds.combos.three_way import HOW_TO_GET, stored_orders
 from pokerdat_odds.work import Workers
 
-from .enumeration import Enumeration
+from .enumeration import MAX_EXACT_SECONDS, Enumeration
 from .heads_up import Pairwise, PreflopTable, Sweep
 from .sampling import Sampling
 from .spot import Spot
+from .three_way import ThreeWayTable, fits_the_table
 from .totals import Details, Totals
 
 QUICK_SECONDS = 1.0
-MAX_EXACT_SECONDS = 3600.0
+_NOT_WORTH_A_TABLE_SECONDS = 0.005
+_WORTH_A_WARNING_SECONDS = 60.0
 
 
 class Method(Protocol):
@@ -33,16 +39,35 @@ def quickest_exact(spot: Spot) -> Enumeration | PreflopTable | Pairwise | Sweep:
 
 
 def forced_exact(spot: Spot) -> Method:
+    """As `quickest_exact`, but it may use a table that not every machine has."""
     method = quickest_exact(spot)
-    if method.seconds > QUICK_SECONDS:
+    if method.seconds <= _NOT_WORTH_A_TABLE_SECONDS or not fits_the_table(spot):
+        _check_limit(spot, method.seconds, "sample it, narrow the ranges, or give more cards")
+        return method
+    with suppress(TableNotFound):
+        stored_orders()
+        return ThreeWayTable(spot)
+    advice = f"the table preflop-three answers it at once. {HOW_TO_GET}"
+    _check_limit(spot, method.seconds, f"sample it, or narrow the ranges. Also, {advice}")
+    if method.seconds > _WORTH_A_WARNING_SECONDS:
+        estimate = f"about {method.seconds / 60:.0f} min of one core"
+        warnings.warn(f"an exact answer takes {estimate}, but {advice}", stacklevel=3)
+    return method
+
+
+def counted_categories(spot: Spot, workers: Workers) -> list[dict[str, float]]:
+    """For a spot that was answered from a table without categories."""
+    method = Enumeration(spot)
+    _check_limit(spot, method.seconds, "the table preflop-three has no categories, so sample them")
+    return method.details(workers).categories or []
+
+
+def _check_limit(spot: Spot, seconds: float, advice: str) -> None:
+    if seconds > QUICK_SECONDS:
         # Ranges with no possible deal fail here at once, and not after a long enumeration.
         Sampling(spot, 0, 1).check_ranges()
-    if method.seconds > MAX_EXACT_SECONDS:
-        raise ValueError(
-            "an exact answer is past the limit of about an hour's work: sample it, narrow the "
-            "ranges, or give more cards"
-        )
-    return method
+    if seconds > MAX_EXACT_SECONDS:
+        raise ValueError(f"an exact answer is past the limit of about an hour's work: {advice}")
 
 
 def fresh_seed() -> int:

@@ -12,12 +12,13 @@ from pokerdat_odds.games import AnyEvaluator, Game
 from pokerdat_odds.games.payouts import pots
 from pokerdat_odds.work import Workers
 
-from .methods import Method, quickest_exact
+from .methods import Method, counted_categories, quickest_exact
 from .outs import find_outs
 from .pooling import pools
 from .sampling import Sampling
 from .side_pots import Pot
 from .spot import Seat, Spot
+from .three_way import ThreeWayTable
 from .totals import Details, Totals
 
 # A category below this is rounding error from subtraction. One deal in 10**13 is above it.
@@ -136,7 +137,7 @@ class Equity:
     def categories(self) -> tuple[dict[str, float], ...]:
         """How often each player ends with each category of hand, the best first."""
         found = []
-        for weights in self._details.categories:
+        for weights in self._details.categories or counted_categories(self._spot, self._workers):
             total = sum(weights.values())
             shares = {name: weight / total for name, weight in reversed(weights.items())}
             found.append({name: share if share > _TRACE else 0.0 for name, share in shares.items()})
@@ -219,7 +220,9 @@ class Equity:
         if len(players) == 1:
             shares[seats] = 1
         elif self.seed is None:
-            shares[seats] = quickest_exact(spot).totals(self._workers).equities[: len(seats)]
+            from_table = isinstance(self._method, ThreeWayTable)
+            method = ThreeWayTable(spot) if from_table else quickest_exact(spot)
+            shares[seats] = method.totals(self._workers).equities[: len(seats)]
         else:
             # Each pot has trials of its own, so that the errors of the pots are independent.
             totals = Sampling(spot, self.seed + len(seats), self.deals).totals(self._workers)

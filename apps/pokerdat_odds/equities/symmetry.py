@@ -1,4 +1,4 @@
-"""Group the run-outs that are equivalent for two ranges, so that only one of each is scored."""
+"""Find the deals and run-outs that are equivalent, so that only one of each is scored."""
 
 from collections.abc import Iterator
 from functools import reduce
@@ -7,16 +7,39 @@ from itertools import pairwise, permutations
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerdat_odds.combos import CARDS, NUMBERS, Hands, Numbers, boards, within
+from pokerdat_odds.combos import CARDS, Hands, Numbers, boards, within
 
 from .spot import Spot
 
 Keys = NDArray[np.int64]
 
 _DECK = np.arange(52, dtype=np.int64)
+_RENAMED: Keys = _DECK - _DECK % 4 + np.array(list(permutations(range(4))))[:, _DECK % 4]
+IDENTITY: Keys = _RENAMED[:1]
 _RANK_PAIRS = CARDS[:, 0] // 4 * 13 + CARDS[:, 1].astype(np.intp) // 4
 # With fewer boards than this, grouping takes longer than it saves.
 _FEWEST_RUN_OUTS = 200
+
+
+def suit_symmetries(spot: Spot) -> Keys:
+    """(n, 52): each renaming of suits that leaves the spot unchanged, as a map of the cards.
+
+    The identity is the first.
+    """
+    if spot.game.own:
+        return IDENTITY
+    known = [spot.board, spot.dead, *(seat.known for seat in spot.seats)]
+    renamings = _RENAMED
+    for cards in filter(None, known):
+        masks = (1 << renamings[:, cards]).sum(axis=1)
+        renamings = renamings[masks == masks[0]]
+    for hands, weights in spot.ranges.values():
+        if len(renamings) > 1:
+            masks = (1 << renamings)[:, hands.T].sum(axis=1)
+            order = masks.argsort(axis=1)
+            masks, weights = np.take_along_axis(masks, order, axis=1), weights[order]
+            renamings = renamings[((masks == masks[0]) & (weights == weights[0])).all(axis=1)]
+    return renamings
 
 
 def distinct_run_outs(spot: Spot) -> tuple[Hands, Numbers]:
@@ -33,7 +56,7 @@ def distinct_run_outs(spot: Spot) -> tuple[Hands, Numbers]:
     if _is_blind_to_suits(spot):
         keys = _keys_but_for_idle_suits(every, to_come)
     else:
-        bits = [1 << renamed for renamed in _renamings_of_suits(spot)]
+        bits = 1 << suit_symmetries(spot)
         if len(bits) == 1:
             return every, np.ones(len(every), dtype=np.intp)
         keys = reduce(np.minimum, (bit_of[to_come].sum(axis=0) for bit_of in bits))
@@ -74,18 +97,3 @@ def _keys_but_for_idle_suits(every: Hands, to_come: Hands) -> Keys:
         suited_ranks = rank_bits[to_come[:, has_flushes]].sum(axis=0)
         keys[has_flushes] += (suited_ranks * 8 + suit + 1) << 3 * 13
     return keys
-
-
-def _renamings_of_suits(spot: Spot) -> Iterator[Numbers]:
-    """The permutations of suits, as maps of cards, that leave the spot unchanged."""
-    # Two suits can be swapped only if they have the same ranks on the board and in the deck.
-    looks = [
-        [{card // 4 for card in cards if card % 4 == suit} for cards in (spot.board, spot.unseen)]
-        for suit in range(4)
-    ]
-    for suits in permutations(range(4)):
-        if all(looks[old] == looks[new] for old, new in enumerate(suits)):
-            cards = _DECK - _DECK % 4 + np.array(suits)[_DECK % 4]
-            combos = NUMBERS[cards[CARDS[:, 0]], cards[CARDS[:, 1]]]
-            if all(np.array_equal(weights[combos], weights) for weights in spot.combo_weights):
-                yield cards

@@ -65,8 +65,8 @@ class Totals(NamedTuple):
 
 
 class Details(NamedTuple):
-    categories: list[dict[str, float]]
-    """For each player, the weight that ends in each category."""
+    categories: list[dict[str, float]] | None
+    """For each player, the weight that ends in each category; None if the method cannot tell."""
     by_combo: Floats
     """(players, 1326, COMBO_SUMS): the weight of each combo's deals, its share of them and, if
     they were sampled, the sum of its squared shares."""

@@ -47,6 +47,8 @@ def settle(
     if in_c and (paid := _native.settle(in_c, hands, board, committed)):
         return paid
 
+    if isinstance(hands, Set):
+        raise ValueError("hands must be a list in the order of the seats, not a set")
     seated = [None if _has_folded(hand) else hand for hand in listed_hands(hands, MAX_SEATS + 1)]
     if len(seated) > MAX_SEATS:
         raise ValueError(f"a table has at most {MAX_SEATS} seats")

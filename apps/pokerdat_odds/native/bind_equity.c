@@ -99,14 +99,24 @@ static void read_hand_lists(fields *f, const game *g, hand_list *lists)
     require_deck(f, g, g->players * g->hole_size);
 }
 
+static void read_symmetries(fields *f, symmetries *same)
+{
+    same->suits = read_rows(f, "renamings", ITEM_8, 4, &same->count);
+    require(f, same->count >= 1 && same->count <= 24, "renamings", "must have 1 to 24 rows");
+    for (size_t i = 0; !f->failed && i < 4 * same->count; i++)
+        require(f, same->suits[i] < 4, "renamings", "must hold suits from 0 to 3");
+}
+
 PyObject *bind_enumerate(PyObject *module, FIELD_PARAMETERS)
 {
     fields f;
     spot s;
     hand_list lists[MAX_PLAYERS];
+    symmetries same;
     open_fields(&f, values, unnamed, names);
     read_spot(&f, &s);
     read_hand_lists(&f, &s.g, lists);
+    read_symmetries(&f, &same);
 
     class_scratch *scratch = NULL;
     if (read_flag(&f, "by_classes")) {
@@ -118,7 +128,7 @@ PyObject *bind_enumerate(PyObject *module, FIELD_PARAMETERS)
         deal d = {{{0}}};
         memcpy(d.cards[BOARD], s.board, sizeof s.board);
         Py_BEGIN_ALLOW_THREADS
-        pd_enumerate_deals(&s.g, &d, lists, scratch, s.sums, s.more);
+        pd_enumerate_deals(&s.g, &d, lists, &same, scratch, s.sums, s.more);
         Py_END_ALLOW_THREADS
     }
     free(scratch);

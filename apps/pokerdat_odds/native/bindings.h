@@ -17,6 +17,9 @@ PyObject *bind_winners(PyObject *module, PyObject *const *arguments, Py_ssize_t 
 PyObject *bind_settle(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 PyObject *bind_settle_many(PyObject *module, FIELD_PARAMETERS);
 
+PyObject *bind_count_outcomes(PyObject *module, FIELD_PARAMETERS);
+PyObject *bind_weigh_orders(PyObject *module, FIELD_PARAMETERS);
+
 PyObject *bind_omaha_points(PyObject *module, FIELD_PARAMETERS);
 
 PyObject *bind_nearest_histograms(PyObject *module, FIELD_PARAMETERS);

@@ -9,6 +9,8 @@ static PyMethodDef functions[] = {
     FIELD_FUNCTION("known_spot", bind_known_spot),
     FIELD_FUNCTION("known_spots", bind_known_spots),
     FIELD_FUNCTION("settle_many", bind_settle_many),
+    FIELD_FUNCTION("count_outcomes", bind_count_outcomes),
+    FIELD_FUNCTION("weigh_orders", bind_weigh_orders),
     FIELD_FUNCTION("omaha_points", bind_omaha_points),
     FIELD_FUNCTION("score", bind_score),
     FIELD_FUNCTION("compare", bind_compare),

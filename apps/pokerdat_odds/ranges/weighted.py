@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pokerdat import CardError, Cards, parse_cards
 from pokerdat.arrays import as_weights
-from pokerdat_odds.combos import CELLS, Floats, Hands
+from pokerdat_odds.combos import CELL_NAMES, CELLS, Floats, Hands
 from pokerdat_odds.work import whole_number
 
 from .errors import RangeError
@@ -29,6 +29,7 @@ class Weighted(ABC):
 
     # With this, `numpy.float64(0.5) * hands` is left to `__rmul__`.
     __array_ufunc__ = None
+    __pandas_priority__ = 5000
     # Otherwise Python would index it from 0, and pandas would spread it over a column.
     __iter__ = None
 
@@ -84,6 +85,7 @@ class Weighted(ABC):
             wanted = f"a range is text or {cls._HANDS:,} numbers"
             raise RangeError(f"{wanted}, not this {type(source).__name__}: {error}") from None
         if cls._HAND_SIZE == 2 and given.shape in ((169,), (13, 13)):
+            _check_labels(source)
             return given.take(CELLS)
         if given.shape != (cls._HANDS,):
             others = ", or 169 for the starting hands" * (cls._HAND_SIZE == 2)
@@ -95,7 +97,7 @@ class Weighted(ABC):
         self,
         count: int | None = None,
         *,
-        dead: Cards = (),
+        dead: Cards | None = (),
         seed: int | np.random.Generator | None = None,
     ) -> NDArray[np.int64]:
         """Draw hands in proportion to their weights, each independently of the others.
@@ -115,7 +117,7 @@ class Weighted(ABC):
         size = None if count is None else whole_number("count", count, 0, 10**9)
         numbers = np.flatnonzero(self._weights)
         hands = self._cards()[numbers]
-        is_free = ~np.isin(hands, parse_cards(dead)).any(axis=1)
+        is_free = ~np.isin(hands, parse_cards(() if dead is None else dead)).any(axis=1)
         if not is_free.any():
             raise RangeError("the range has no hand without a dead card")
         weights = self._weights[numbers[is_free]]
@@ -168,7 +170,9 @@ class Weighted(ABC):
 
     def __mul__(self, factor: float | Sequence[Any] | NDArray[Any] | Self) -> Self:
         """Every weight times a number, or times its hand's likelihood. None may then pass 1."""
-        if isinstance(factor, (Weighted, np.ndarray, list, tuple)):
+        if isinstance(factor, np.ndarray) and not factor.ndim:
+            return self * float(factor)
+        if isinstance(factor, (Weighted, list, tuple)) or np.ndim(factor):
             return self._times_likelihoods(factor)
         if not isinstance(factor, Real):
             return NotImplemented
@@ -231,3 +235,13 @@ def _difference(ours: Floats, theirs: Floats) -> Floats:
     rounded = left.round(12)
     is_only_noise = (theirs > 0) & (abs(rounded - left) <= np.spacing(ours))
     return np.where(left > _DUST * ours, np.where(is_only_noise, rounded, left), 0.0)
+
+
+def _check_labels(source: object) -> None:
+    """A pandas object is read by position, so its labels must not say otherwise."""
+    ranks = [name[0] for name in CELL_NAMES[::14]]
+    for axis in getattr(source, "axes", ()):
+        labels = list(map(str, axis))
+        for right, name in [(CELL_NAMES, "STARTING_HANDS"), (ranks, "the ranks from A down")]:
+            if set(labels) == set(right) and labels != right:
+                raise RangeError(f"the weights' labels are in another order: reindex by {name}")

@@ -8,6 +8,7 @@ typedef struct {
     const game *g;
     deal *d;
     const hand_list *lists;
+    const symmetries *same;
     class_scratch *scratch;
     double boards; /* for each set of hands */
     totals *t;
@@ -19,7 +20,6 @@ typedef struct {
 static void add_showdowns(const walk *w, const totals *found, double weight)
 {
     w->t->weight += weight * w->boards;
-    w->t->deals += 1;
     for (int p = 0; p < w->g->contenders; p++) {
         const player_totals *from = &found->players[p];
         player_totals *to = &w->t->players[p];
@@ -106,15 +106,34 @@ PD_INLINE void settle_boards(const walk *w, uint64_t deck, double weight, totals
         pd_count_board_classes(g, w->d, deck, w->scratch, found, w->more, weight);
 }
 
+/* Of the renamings at the set bits of `group`, those that leave a hand unchanged. Return 0 if one
+ * of them gives a lower set, which then stands for this one. */
+static uint32_t stabiliser(const symmetries *same, uint32_t group, uint64_t set)
+{
+    uint32_t fixing = 0;
+    for (; group; group &= group - 1) {
+        const int which = pd_lowest(group);
+        uint64_t renamed = set & ~UINT64_C(0x1FFF1FFF1FFF1FFF);
+        for (int suit = 0; suit < 4; suit++)
+            renamed |= (uint64_t)ranks_in_suit(set, suit) << 16 * same->suits[4 * which + suit];
+        if (renamed < set)
+            return 0;
+        fixing |= (uint32_t)(renamed == set) << which;
+    }
+    return fixing;
+}
+
 /* Give each hand to this player in turn. `weight` is the product of the weights of the earlier
- * players' hands, and `deck` is what those hands leave. */
-static void deal_hands(const walk *w, int player, uint64_t deck, double weight)
+ * players' hands, `deck` is what those hands leave, and `group` is their stabiliser. */
+static void deal_hands(const walk *w, int player, uint64_t deck, double weight, uint32_t group)
 {
     const game *g = w->g;
     if (player == g->players) {
         totals found;
-        settle_boards(w, deck, weight, &found);
-        add_showdowns(w, &found, weight);
+        const int orbit = (int)w->same->count / pd_count_bits(group);
+        settle_boards(w, deck, weight * orbit, &found);
+        add_showdowns(w, &found, weight * orbit);
+        w->t->deals += orbit;
         return;
     }
     const hand_list *list = &w->lists[player];
@@ -123,8 +142,11 @@ static void deal_hands(const walk *w, int player, uint64_t deck, double weight)
         const uint64_t set = pd_sum_up(g->high, cards, g->hole_size).set;
         if (set & ~deck)
             continue;
+        const uint32_t fixing = group & (group - 1) ? stabiliser(w->same, group, set) : group;
+        if (!fixing)
+            continue;
         memcpy(w->d->cards[player], cards, (size_t)g->hole_size);
-        deal_hands(w, player + 1, deck ^ set, weight * list->weights[i]);
+        deal_hands(w, player + 1, deck ^ set, weight * list->weights[i], fixing);
     }
 }
 
@@ -144,11 +166,11 @@ double pd_count_boards(const game *g, deal *d, uint64_t deck, class_scratch *scr
     return boards_from(g, pd_count_bits(deck));
 }
 
-void pd_enumerate_deals(const game *g, deal *d, const hand_list *lists, class_scratch *scratch,
-                     totals *t, details *more)
+void pd_enumerate_deals(const game *g, deal *d, const hand_list *lists, const symmetries *same,
+                        class_scratch *scratch, totals *t, details *more)
 {
     const double boards = boards_from(g, pd_count_bits(g->deck) - g->players * g->hole_size);
-    const walk w = {.g = g, .d = d, .lists = lists, .scratch = scratch, .boards = boards, .t = t,
-                    .more = more};
-    deal_hands(&w, 0, g->deck, 1);
+    const walk w = {.g = g, .d = d, .lists = lists, .same = same, .scratch = scratch,
+                    .boards = boards, .t = t, .more = more};
+    deal_hands(&w, 0, g->deck, 1, (UINT32_C(1) << same->count) - 1);
 }

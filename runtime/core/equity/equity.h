@@ -21,8 +21,15 @@ typedef struct {
     const double *weights;
     size_t count;
 } hand_list;
-void pd_enumerate_deals(const game *g, deal *d, const hand_list *lists, class_scratch *scratch,
-                     totals *t, details *more);
+/* The group of the renamings of suits that change neither the game nor any list. Of the sets of
+ * hands that they map to each other, one is visited, and counts for all. So the details by combo
+ * are right only once they are averaged over the group. */
+typedef struct {
+    const uint8_t *suits; /* a row of four for each renaming */
+    size_t count;
+} symmetries;
+void pd_enumerate_deals(const game *g, deal *d, const hand_list *lists, const symmetries *same,
+                        class_scratch *scratch, totals *t, details *more);
 /* The same for the hands already in the deal, with shares in units of 1/POT. Return the number of
  * boards. */
 double pd_count_boards(const game *g, deal *d, uint64_t deck, class_scratch *scratch, totals *found);

@@ -26,10 +26,13 @@ def _rules(name: str, rules: str = "", **layouts: list[int]) -> Recipe:
     return Recipe(name, "evaluator", options | ({"layouts": layouts} if layouts else {}))
 
 
-def _strength(street: str, board_size: int) -> Recipe:
-    name, options = f"strength-{street}", {"board": board_size}
-    recipe = Recipe(name, "strength", options, needs=_STANDARD, uses=_ODDS, is_sharded=True)
+def _large(recipe: Recipe) -> Recipe:
+    recipe = replace(recipe, needs=_STANDARD, uses=_ODDS, is_sharded=True)
     return replace(recipe, embedded=False, on_request=True, can_be_checked_whole=False)
+
+
+def _strength(street: str, board_size: int) -> Recipe:
+    return _large(Recipe(f"strength-{street}", "strength", {"board": board_size}))
 
 
 def _buckets(street: str) -> Recipe:
@@ -56,6 +59,7 @@ _RECIPES = [
     Recipe("preflop", "preflop", needs=_STANDARD, uses=_ODDS, file="preflop.dat"),
     Recipe("omaha-ranking", "omaha_ranking", needs=_STANDARD, uses=_ODDS, file="omaha-ranking.dat"),
     Recipe("bridge", "bridge", version=2, uses=("pokerdat_bridge",), file="bridge.dat"),
+    _large(Recipe("preflop-three", "preflop_three", file="preflop-three.dat")),
     _strength("flop", 3),
     _strength("turn", 4),
     _strength("river", 5),

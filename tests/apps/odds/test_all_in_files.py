@@ -37,15 +37,19 @@ def test_bad_rows_get_an_error_and_the_rest_an_answer(native, tmp_path):
         "6;AsAd;KsKd;;5;5;;2c7d9h;turn": "the board has 3 cards",
         "7;AsAd;KsKd;;5;5;;2c7d9h;3": "the street must be preflop, flop, turn or river",
         "8;AsAd;KsKd;;5;5;;2c7d9hJsAs;flop": "repeated card As",
+        "11;AsAd;KsKx;;5;5;;;preflop": "player 2",
+        "12;AsAd;KsKd;;5bb;$5;;;preflop": "different units: $ and bb",
+        "13;AsAd;;;5;5;;;preflop": "only one hand is shown",
         "9;AsAd": "it has 2 columns",
         "10;AsAd;KsKd;;5;5;;;preflop;more": "it has 10 columns",
     }
     rows = "".join(f"{row}\n" for row in bad) + GOOD
     result = answer(tmp_path, rows, "--keep-going")
     *failed, last = csv.DictReader(result.stdout.splitlines(), delimiter=";")
-    assert (result.returncode, "9 of 10 rows failed" in result.stderr) == (1, True)
+    assert (result.returncode, "12 of 13 rows failed" in result.stderr) == (1, True)
     for row, cause in zip(failed, bad.values(), strict=True):
         assert (cause in row["error"], row["equity1"]) == (True, ""), row
+    assert len(result.stdout.splitlines()) == 14
     assert failed[-1]["when"] == "preflop;more"
     assert (last["error"], last["expected_gain2"]) == ("", "-20,000000")
 
@@ -53,3 +57,39 @@ def test_bad_rows_get_an_error_and_the_rest_an_answer(native, tmp_path):
     stopped = answer(tmp_path, GOOD + rows)
     assert (stopped.returncode, len(stopped.stdout.splitlines())) == (1, 2)
     assert "line 3: repeated card As" in stopped.stderr
+
+
+def two_players(tmp_path, text, *columns):
+    (tmp_path / "spots.csv").write_text(text)
+    options = [word for column in columns for word in ("--committed-column", column)]
+    return run_here("pokerodds", "equity", "--json", "--file", tmp_path / "spots.csv", *options)
+
+
+@pytest.mark.parametrize(
+    ("text", "columns", "cause"),
+    [
+        ("p2,p1,in2,in1\nAsAd,KsKd,1,3", ["in2", "in1"], "in the order of the players: p1, p2"),
+        ("villain,hero,hero_in,b\nAsAd,KsKd,1,3", ["hero_in", "b"], "players: villain, hero"),
+        ("p1,p2,a,b,when\nAsAd,KsKd,1,3,Flop", ["a", "b"], "--street-column when or --ignore"),
+        ('p1,p2,a,b\nAsAd,KsKd,"12,125","12,50"', ["a", "b"], "has the decimal mark ','"),
+    ],
+)
+def test_what_could_be_misread_is_refused(native, tmp_path, text, columns, cause):
+    result = two_players(tmp_path, text, *columns)
+    assert (result.returncode, cause in result.stderr) == (1, True), result.stderr
+
+
+@pytest.mark.parametrize(
+    ("delimiter", "cells", "total"),
+    [
+        (",", ['"12,50"', '"12,125"'], 24.625),
+        (",", ['"12,125"', "12.125"], 12_137.125),
+        ("\t", ["12.5", "12.125"], 24.625),
+        (";", ["0,5", "1.000"], 1000.5),
+        (",", ["1e+05", "1.5E+03"], 101_500),
+    ],
+)
+def test_a_file_has_one_decimal_mark(native, tmp_path, delimiter, cells, total):
+    text = "\n".join(map(delimiter.join, [["p1", "p2", "a", "b"], ["AsAd", "KsKd", *cells]]))
+    result = two_players(tmp_path, text, "a", "b")
+    assert sum(json.loads(result.stdout)["expected_chips"]) == pytest.approx(total)

@@ -1,3 +1,6 @@
+import contextlib
+import itertools
+import math
 import pickle
 
 import numpy as np
@@ -7,7 +10,7 @@ import pytest
 import pokerdat
 from brute_force import assert_same, every_deal, random_weights, weighted_hands
 from pokerdat import CardError, format_cards, parse_cards
-from pokerdat_odds import Equity, Range, RangeError, equity
+from pokerdat_odds import Equity, OmahaRange, Range, RangeError, equity
 from pokerdat_odds.equities.enumeration import Enumeration
 from pokerdat_odds.equities.heads_up import Pairwise, PreflopTable, Sweep
 from pokerdat_odds.equities.parsing import read_spot
@@ -250,3 +253,35 @@ def test_a_sweep_of_unlike_boards_is_a_count_of_all(players, dead, board):
     spot = read_spot(players, board, dead, "holdem")
     swept, counted = (method(spot).totals(Workers()) for method in (Sweep, Pairwise))
     np.testing.assert_allclose([swept.wins, swept.ties], [counted.wins, counted.ties], rtol=1e-11)
+
+
+@pytest.mark.parametrize(
+    ("players", "board", "dead", "game"),
+    [
+        (["AA,KQs:0.5", "AKs,99:0.25", "T9s"], "", "", "holdem"),
+        (["AA,KQs:0.5", "AKs,99:0.25", "T9s", "88"], "7h6h2h", "", "holdem"),
+        (["AA", "AKs,QsQh", "T9"], "7c7d6c6d", "", "short-deck"),
+        (["AsKh,AhKs,AdKc,AcKd", "QQ", "JTs"], "", "", "holdem"),
+        (["AA", "KK", "Qs*"], "2s3s4s", "5h", "holdem"),
+        (["AAKKds", "QQJJ", "2233"], "9h8h4h", "", "omaha-hilo"),
+    ],
+)
+def test_symmetric_deals_count_as_if_each_were_visited(native, players, board, dead, game):
+    found = equity(players, board, dead, game, exact=True)
+    kind = OmahaRange if game.startswith("omaha") else Range
+    with_queen = ",".join(format_cards([43, card], "") for card in range(52) if card != 43)
+    listed = [kind(with_queen if player == "Qs*" else player) for player in players]
+    total, deals, shares = 0, 0, np.zeros(len(players))
+    by_combo = {}
+    for dealt in itertools.product(*(each.items() for each in listed)):
+        hands, weight = [hand for hand, _ in dealt], math.prod(weight for _, weight in dealt)
+        with contextlib.suppress(CardError):
+            one = equity(hands, board, dead, game)
+            total, deals = total + weight, deals + one.deals
+            shares += np.multiply(weight, one.equity)
+            by_combo.setdefault(hands[1], []).append((one.equity[1], weight))
+    assert (found.deals, found.equity) == (deals, pytest.approx(shares / total, rel=1e-12))
+    for hand, pairs in by_combo.items() if kind is Range else ():
+        values, weights = zip(*pairs, strict=True)
+        right = np.average(values, weights=weights)
+        assert found.combo_equity[1, Range(hand).weights.argmax()] == pytest.approx(right)

@@ -19,6 +19,7 @@ from pokerdat_odds import (
     equity,
     equity_many,
     preflop_matrix,
+    settle_many,
     starting_hand,
 )  # fmt: skip
 
@@ -138,3 +139,16 @@ def test_a_sample_follows_the_weights():
     assert OmahaRange("AAKK").sample(dead="AcAdKcKd").tolist() == [51, 50, 47, 46]
     with pytest.raises(RangeError, match="no hand without a dead card"):
         Range("AA").sample(dead="AcAdAh")
+
+
+def test_what_pandas_reads_and_labels(native):
+    pandas = pytest.importorskip("pandas")
+    aces = pandas.Series({hand: float(hand == "AA") for hand in STARTING_HANDS})
+    assert Range(aces) == Range("QQ+") * aces == aces * Range("QQ+") == Range("AA")
+    chart = pandas.DataFrame(Range("AKs").grid(), list("AKQJT98765432"), list("AKQJT98765432"))
+    assert Range(chart) == Range("AKs")
+    for labelled in (aces, chart):
+        with pytest.raises(RangeError, match="labels are in another order"):
+            Range(labelled.sort_index())
+    seats = pandas.DataFrame([["AsAd", np.nan, "KsKd"]])
+    assert settle_many(seats, "2c7d9hJs3c", [5, 1, 5]).tolist() == [[11, 0, 0]]
