@@ -50,7 +50,11 @@ def bridgedeal(
     seed: Annotated[int | None, Option("-s", "--seed", metavar="N", help="Repeat a run.")] = None,
     mixes: Annotated[
         list[str] | None,
-        Option("--mix", metavar="NAME,NAME:2,...", help="Give each of these variables its share."),
+        Option(
+            "--mix",
+            metavar="NAME,NAME:2,...",
+            help="Mix deals that meet these variables, in these shares.",
+        ),
     ] = None,
     rotate: Annotated[
         bool, Option("--rotate", help="Move the hands one seat on with each board.")
@@ -58,15 +62,15 @@ def bridgedeal(
     first_board: Annotated[int, Option(metavar="N", help="Number the boards from N.")] = 1,
     form: Annotated[
         str | None,
-        Option("--format", metavar="FORMAT", help=f"In place of print actions: {_FORMATS}."),
+        Option("--format", metavar="FORMAT", help=f"Override the print actions: {_FORMATS}."),
     ] = None,
     as_json: Annotated[bool, Option("--json", help="The same as --format json.")] = False,
     title: Annotated[
-        str | None, Option("-T", "--title", metavar="TEXT", help="In place of the script's title.")
+        str | None, Option("-T", "--title", metavar="TEXT", help="Override the script's title.")
     ] = None,
     params: Annotated[
         list[str] | None,
-        Option("--param", metavar="N=TEXT", help="What stands for one of $0 to $9."),
+        Option("--param", metavar="N=TEXT", help="The text for one of $0 to $9."),
     ] = None,
     csv: Annotated[
         str | None,
@@ -82,9 +86,10 @@ def bridgedeal(
         int, Option("-v", count=True, show_default=False, help="Leave out the summary.")
     ] = 0,
     quiet: Annotated[bool, Option("-q", help="Leave out what printpbn prints.")] = False,
-    meter: Annotated[bool, Option("-m", help="Show progress, terminal or not.")] = False,
+    meter: Annotated[bool, Option("-m", help="Show progress, even without a terminal.")] = False,
     timeout: Annotated[
-        float | None, Option("-t", metavar="SECONDS", help="Give up after so long with no deal.")
+        float | None,
+        Option("-t", metavar="SECONDS", help="Give up after this long without a deal."),
     ] = None,
     swap_two: Annotated[bool, Option("-2", help="Also swap East and West.")] = False,
     swap_three: Annotated[bool, Option("-3", help="Also permute East, South and West.")] = False,

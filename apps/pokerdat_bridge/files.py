@@ -24,7 +24,7 @@ def write_pbn(deals: Iterable[Deal], file: Destination, *, title: str = "") -> N
 
     Raises:
         ScriptError: `Script.deals` gave fewer boards than were asked for.
-        TypeError: An item is no `Deal`.
+        TypeError: An item is not a `Deal`.
         OSError: The file cannot be written.
 
     >>> import io

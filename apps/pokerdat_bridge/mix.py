@@ -45,7 +45,7 @@ def read_shares(mix: Shares, program: Program) -> dict[str, int]:
             names = ", ".join(list(program.variables)[:30])
             choices = f"its variables are {names}" if names else "it has none"
             raise ScriptError(
-                f"the mix names {name!r}, which is no variable of the script: {choices}"
+                f"the mix names {name!r}, which is not a variable of the script: {choices}"
             )
         if not program.graph.is_truth[program.variables[name]]:
             raise ScriptError(

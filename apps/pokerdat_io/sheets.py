@@ -119,7 +119,7 @@ class Sheet:
     def warn_of_titles(self) -> None:
         """With no header under it, a title may be a row with a slip in it."""
         for title in [] if self.header else self.titles:
-            self.warn(title, f"is passed over as a title: {' '.join(title.cells).strip()[:40]!r}")
+            self.warn(title, f"is skipped as a title: {' '.join(title.cells).strip()[:40]!r}")
 
     def rows(self, used: Sequence[int], *, exact_width: bool = False) -> Iterator[Row]:
         """The rows under the header. Each reaches the `used` columns, and none is too wide."""

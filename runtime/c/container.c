@@ -186,7 +186,7 @@ static int check_frame(const pd_container *container, const pd_entry *section)
     const pd_span frame = section->frame;
     /* libzstd may also have been built to read the frames of its early versions. */
     if (!starts_with(frame, ZSTD_MAGIC))
-        return refuse_section(container, section, "cannot be unpacked (it is no zstd frame)");
+        return refuse_section(container, section, "cannot be unpacked (it is not a zstd frame)");
     if (ZSTD_getFrameContentSize(frame.bytes, frame.length) != section->raw_bytes)
         return refuse_section(container, section, "is not of the size described");
     if (ZSTD_findFrameCompressedSize(frame.bytes, frame.length) != frame.length)

@@ -8,7 +8,7 @@ static const char MISFIT[] = "its values do not fit its rounds";
 
 static int refuse(const pd_container *container, const char *cause)
 {
-    return pd_damaged(container->to, "it is no table of hands (%s)", cause);
+    return pd_damaged(container->to, "it is not a table of hands (%s)", cause);
 }
 
 /* A bit for each rank of the deck, or 0 if the fact is wrong. */

@@ -35,12 +35,12 @@ typedef struct {
     int stride;
 } pd_block;
 
-/* Copy some rows into bytes. An item that is no card, padding included, becomes some byte that is
+/* Copy some rows into bytes. An item that is not a card, padding included, becomes some byte that is
  * no card. */
 void pd_copy_rows(const pd_kernel *kernel, const pd_array *array, ptrdiff_t first, int rows,
                   pd_block to);
 
-/* The same, but padding becomes PD_PADDING, and all else that is no card PD_NO_CARD. */
+/* The same, but padding becomes PD_PADDING, and all else that is not a card PD_NO_CARD. */
 void pd_copy_padded_rows(const pd_array *array, ptrdiff_t first, int rows, pd_block to);
 
 #endif

@@ -43,7 +43,7 @@ static int score_full_rows(const pd_scorer *scorer, const pd_hands *hands, ptrdi
     return score_block(scorer, copy, size, rows, out);
 }
 
-/* The mask of a padded row's cards. If a card is repeated, the mask gets a bit that is no card. */
+/* The mask of a padded row's cards. If a card is repeated, the mask gets a bit that is not a card. */
 PD_INLINE uint64_t mask_of(int width, const uint8_t *row)
 {
     uint64_t any = 0, sum = 0;

@@ -53,7 +53,7 @@ enum {
     POKERDAT_OK = 0,
     POKERDAT_CARD_ERROR = -1,     /* a card is unknown or repeated, or there are too few or many */
     POKERDAT_TABLE_ERROR = -2,    /* the table is missing, damaged, or not the one asked for */
-    POKERDAT_ARGUMENT_ERROR = -3, /* such as a null pointer, or a number that is no score */
+    POKERDAT_ARGUMENT_ERROR = -3, /* such as a null pointer, or a number that is not a score */
     POKERDAT_MEMORY_ERROR = -4
 };
 

@@ -99,7 +99,7 @@ PD_INLINE int pd_takes(const pd_scorer *scorer, ptrdiff_t count)
     return count >= 1 && count <= PD_MOST_CARDS && scorer->tables.size_bits >> count & 1;
 }
 
-/* The mask of some cards. A byte that is no card sets some bit too. */
+/* The mask of some cards. A byte that is not a card sets some bit too. */
 PD_INLINE uint64_t pd_mask_of(int count, const uint8_t *cards)
 {
     uint64_t mask = 0;

@@ -109,13 +109,13 @@ def as_masks(masks: ArrayLike) -> NDArray[np.uint64]:
         _refuse_masked(masks, items.shape)
         for place, item in np.ndenumerate(items):
             if not _is_integer(item) or not 0 <= item < 2**64:
-                raise CardError(f"{row_name(place, items.shape)}: it is no mask of 64 bits")
+                raise CardError(f"{row_name(place, items.shape)}: it is not a mask of 64 bits")
         return items.astype(np.uint64)
     array = np.asarray(masks)
     _refuse_masked(masks, array.shape)
     if array.size and (array.dtype.kind not in "iu" or array.dtype.itemsize != 8):
         raise CardError(f"masks must be 64-bit integers, not of type {array.dtype}")
-    # A negative number keeps its high bits, which are no cards.
+    # A negative number keeps its high bits, which are not cards.
     if array.dtype == np.int64:
         array = array.view(np.uint64)
     return np.asarray(array, dtype=np.uint64, order="C")

@@ -61,6 +61,9 @@ def score_hands(
 
 def score_masks(kernel: Kernel, masks: ArrayLike, threads: int, out: Scores | None) -> Scores:
     array = as_masks(masks)
+    has_rows_of_a_hand = array.size and array.ndim and 5 <= array.shape[-1] <= 9
+    if has_rows_of_a_hand and array.flat[0] < 54 and array.max() < 54:
+        raise CardError("these are card numbers, not masks: give them to score_many")
 
     def explain(mask: int) -> None:
         kernel.check([card for card in range(64) if mask >> card & 1])
@@ -129,7 +132,7 @@ def run(
 
 def _checked_pad(pad: int, jokers: int) -> int:
     if isinstance(pad, (bool, np.bool_)) or 0 <= operator.index(pad) < 52 + jokers:
-        raise ValueError(f"pad must be a number that is no card, such as -1, not {pad}")
+        raise ValueError(f"pad must be a number that is not a card, such as -1, not {pad}")
     return operator.index(pad)
 
 

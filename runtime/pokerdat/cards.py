@@ -74,7 +74,7 @@ def parse_hands(texts: Iterable[Cards], *, jokers: int = 0) -> NDArray[np.int8]:
         A row for each hand, as wide as the longest. Shorter ones end in -1.
 
     Raises:
-        CardError: An item is missing or is no hand. The message has its row, counted from 0.
+        CardError: An item is missing or is not a hand. The message has its row, counted from 0.
         ValueError: `jokers` is not 0, 1 or 2.
 
     >>> parse_hands(["As Kd 2c", "7c7d"])

@@ -91,7 +91,7 @@ def _inline_hash(numba: Any, facts: Facts, size: int, otherwise: Any) -> Any:
             key += card_keys[card & word(255)]
             held += card_bits[card & word(255)]
             all_bits |= card
-        # A repeated card carries, and a byte that is no card adds nothing: both leave too few bits.
+        # A repeated card carries, and an unknown one adds nothing: both leave too few bits.
         if all_bits > word(255) or count_bits(held) != size:
             return -1
         flush = key & flush_bits

@@ -165,7 +165,7 @@ class Evaluator(Scorer):
             threads, out: As for `score_many`.
 
         Raises:
-            CardError: A mask has a bit that is no card, or too few or too many.
+            CardError: A mask has a bit that is not a card, or too few or too many.
 
         >>> load().score_masks([1 << 0, 1 << 20 | 1 << 21]).tolist()
         [1, 3865]

@@ -82,7 +82,7 @@ def _read_stream(file: BinaryIO, origin: str, source: str) -> Table:
         raise table_fault(origin, "it is open as text", "Open it with the mode 'rb'")
     copy, start = io.BytesIO(), b""
     try:
-        # Stop as soon as it is plain that this is no table, or one past the limit.
+        # Stop as soon as it is plain that this is not a table, or one past the limit.
         while FRAME_MAGIC.startswith(start) and copy.tell() <= MAX_FILE_BYTES:
             if not (chunk := file.read(_CHUNK_BYTES)):
                 break

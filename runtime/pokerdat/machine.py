@@ -123,7 +123,7 @@ class Machine:
         from .arrays import as_cards
 
         if pad is not None and 0 <= (pad := operator.index(pad)) < len(self.pieces):
-            raise ValueError(f"pad must be a number that is no piece, such as -1, not {pad}")
+            raise ValueError(f"pad must be a number that is not a piece, such as -1, not {pad}")
         array = as_cards(hands, pad, "piece")
         if array.shape == (0,):
             array = array.reshape(0, 0)

@@ -79,7 +79,7 @@ class Embedded:
                 if not {"version", "digest", "embedded"} <= pin.keys():
                     raise ValueError("an entry is incomplete")
                 if "file" in pin and not is_name(pin["file"].removesuffix(".dat")):
-                    raise ValueError("an entry's file is no plain name")
+                    raise ValueError("an entry's file is not a plain name")
         except ValueError as error:
             raise table_fault(self._origin(LOCK_NAME), str(error), self.way_out) from None
         return pins
@@ -97,7 +97,7 @@ class EmbeddedInPackage(Embedded):
         try:
             self._folder = files(package)
         except (ImportError, TypeError, ValueError, AttributeError) as error:
-            cause = f"it is no package that can be imported ({error})"
+            cause = f"it is not a package that can be imported ({error})"
             way_out = "Check its name, and that `tablegen embed` has written it"
             raise table_fault(self.owner, cause, way_out) from None
         super().__init__()

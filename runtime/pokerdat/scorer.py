@@ -118,7 +118,7 @@ class Scorer:
             score: A score, or an array of them.
 
         Raises:
-            ValueError: It is no score of five or more cards, or the table has no classic ranks.
+            ValueError: It is not a score of five or more cards, or the table has no classic ranks.
 
         >>> import pokerdat
         >>> poker = pokerdat.load()
@@ -142,7 +142,7 @@ class Scorer:
             score: A score, or an array of them.
 
         Raises:
-            ValueError: It is no score, or the table's rules have no `points`.
+            ValueError: It is not a score, or the table's rules have no `points`.
 
         Example: `pokerdat.load("poker-pair-plus.dat").points(741)`
         """

@@ -21,6 +21,9 @@ project's root, so that a project can be moved, or its output cached in CI.
 EVERY_VARIABLE = "*"
 """Stands for the set of names in the environment."""
 
+UNSEEN = "unseen"
+"""The kind of a reader whose files cannot be recorded. Its state never changes."""
+
 # The first few only say where files are, and the files are recorded. Shells and make set the rest.
 _IGNORED_VARIABLES = {
     "HOME", "PATH", "TEMP", "TMP", "TMPDIR", "USERPROFILE", "XDG_CACHE_HOME",
@@ -46,6 +49,8 @@ class Observer:
 
     def state(self, key: str) -> str | None:
         kind, _, name = key.partition(" ")
+        if kind == UNSEEN:
+            return UNSEEN
         if kind == "variable":
             return self._variable(name)
         if kind == "package":

@@ -15,7 +15,15 @@ from urllib.parse import unquote, urlsplit
 from pokerdat import cache_folder
 
 from .errors import BuildError
-from .inputs import EVERY_VARIABLE, Inputs, Observer, describe, is_recorded_variable, relative_name
+from .inputs import (
+    EVERY_VARIABLE,
+    UNSEEN,
+    Inputs,
+    Observer,
+    describe,
+    is_recorded_variable,
+    relative_name,
+)
 
 _OUR_PACKAGES = ("pokerdat", "pokerdat_bridge", "pokerdat_gen", "pokerdat_io", "pokerdat_odds")
 # What these read by themselves is the work of the build. Numba copies the whole environment.
@@ -24,6 +32,8 @@ _BUILD_PACKAGES = ("pokerdat_gen", "distributed", "tornado", "numba", "llvmlite"
 _FINDERS = ("importlib._bootstrap", "_frozen_importlib", "importlib.metadata", "importlib_metadata")
 # On Windows its compiled modules are in a folder apart.
 _STANDARD_LIBRARY = (os.path.dirname(os.__file__), os.path.join(sys.base_exec_prefix, "DLLs"))
+# These open files in native code, which raises no audit event.
+_NATIVE_READERS = ("duckdb", "h5py", "polars", "pyarrow")
 _SITE_FOLDERS = {"site-packages", "dist-packages"}
 _DEVICES = ("/dev", "/proc", "/sys")
 _NAMED_BY_CONTENT = re.compile("[0-9a-f]{64}")
@@ -104,6 +114,8 @@ class Recorder:
         if top == name and self._is_for_definition(through_imports=True):
             self._imported.add(name)
         if self._is_for_definition():
+            if top in _NATIVE_READERS:
+                self.add(f"{UNSEEN} {top}")
             for folder in path or self._folders:
                 stem = os.path.join(folder, name.rpartition(".")[2])
                 for file in (f"{stem}.py", os.path.join(stem, "__init__.py")):
@@ -127,6 +139,8 @@ class Recorder:
                 self._on_path("write", arguments[1])
             case "os.remove":
                 self._on_path("write", arguments[0])
+            case "subprocess.Popen" | "os.system" | "os.posix_spawn" if self._is_for_definition():
+                self.add(f"{UNSEEN} a child process")
             case "tempfile.mkdtemp":
                 self.ignored.append(os.path.abspath(os.fsdecode(arguments[0])))
 

@@ -252,7 +252,7 @@ def _warn_of_waiting(address: str | None) -> None:
     """A cluster may be about to grow, so the build waits."""
     warnings.warn(
         f"the cluster at {address} has no workers, so the build is waiting. Start one with "
-        f"`dask worker {address}`, or stop with Ctrl-C; finished shards are kept.",
+        f"`dask worker {address}`, or stop with Ctrl-C; finished shards are cached.",
         RuntimeWarning,
         stacklevel=1,
     )
@@ -287,7 +287,7 @@ def _cluster(address: str, work: Callable[[Any], Any]) -> Iterator[_Pool]:
         except (*failures, ImportError) as error:
             raise BuildError(
                 f"{address}: the cluster failed ({type(error).__name__}: {error}). Finished shards "
-                "are kept: run the build again to go on."
+                "are cached: run the build again to resume."
             ) from None
         finally:
             with suppress(*failures, OSError):

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -9,13 +10,15 @@ import time
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+from unittest import mock
 
 import psutil
 
-from helpers import command
+from helpers import ROOT, command
 from pokerdat import tablefile
+from pokerdat_odds import equity, preflop_matrix
 
-from .timing import markdown_table, ratio
+from .timing import duration, markdown_table, race, ratio
 
 STREETS = ("flop", "turn", "river")
 BUCKETS = [f"buckets-{street}" for street in STREETS]
@@ -154,6 +157,31 @@ def workers(scratch):
         )
     heading = ["Table", "One worker", "Two", "Speed-up", "Busy cores", "Memory", "File", "Unpacked"]
     return markdown_table(heading, rows)
+
+
+@in_a_scratch_folder
+def three_way(scratch):
+    run = tablegen(scratch, "build", "preflop-three", "--workers", 2, "--out", ".")
+    size = megabytes((scratch / "preflop-three.dat").stat().st_size)
+    rows = [["Build", f"{run.seconds:.0f} s, {megabytes(run.peak_bytes)}, a file of {size}"]]
+    with mock.patch.dict(os.environ, POKERDAT_PATH=str(scratch)):
+        narrow, widest = (
+            functools.partial(equity, [hands] * 3, exact=True) for hands in ("20%", "random")
+        )
+        started = time.perf_counter()
+        narrow()
+        rows.append(["The first call, which loads it", duration(time.perf_counter() - started)])
+        times = race(5, narrow, widest, functools.partial(preflop_matrix, players=3), repeats=1)
+    works = ["Three ranges of 20%", "Three random hands", "`preflop_matrix`"]
+    rows += [[work, duration(seconds)] for work, seconds in zip(works, times, strict=True)]
+    return markdown_table(["`preflop-three`", ""], rows)
+
+
+@in_a_scratch_folder
+def video_poker(scratch):
+    folder = shutil.copytree(ROOT / "docs/examples", scratch / "examples")
+    run = tablegen(folder, "build", "jacks-or-better", "--workers", 2)
+    return markdown_table(["Table", "Build"], [["`jacks-or-better`", f"{run.seconds:.1f} s"]])
 
 
 @in_a_scratch_folder

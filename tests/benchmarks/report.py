@@ -29,6 +29,8 @@ LONG_PARTS = {
     "dealer-examples": "bridge examples",
     "gate": "trials error_rate",
     "workers": "large_tables workers",
+    "three-way": "large_tables three_way",
+    "video-poker": "large_tables video_poker",
     "memory": "large_tables memory",
     "buckets": "large_tables buckets",
     "potential": "large_tables potential",

@@ -206,7 +206,7 @@ def in_omaha(content):
 
 
 def in_hand_values(content):
-    values, cause = content.sections["values"], "it is no table of hands"
+    values, cause = content.sections["values"], "it is not a table of hands"
     yield malformed(content, "few-values", cause, {"values": values[1:]})
     yield malformed(content, "float-values", cause, {"values": values.astype("f4")})
     yield malformed(content, "boolean-values", cause, {"values": values.astype(bool)})

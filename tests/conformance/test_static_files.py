@@ -141,7 +141,7 @@ def test_the_command_writes_the_same_text_in_every_process(tmp_path):
 
 def test_the_command_keeps_a_file_that_is_no_export(tmp_path):
     (tmp_path / "poker_three_card.c").write_bytes(b"int main(void);")
-    assert "is no export" in refusal(run("tablegen", "export", THREE_CARD, "--c", tmp_path))
+    assert "is not an export" in refusal(run("tablegen", "export", THREE_CARD, "--c", tmp_path))
     assert files_in(tmp_path) == {"poker_three_card.c": b"int main(void);"}
 
 

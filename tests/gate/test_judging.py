@@ -192,7 +192,7 @@ def test_limits_can_be_set_in_general_and_by_name(failures):
 )
 def test_a_missing_or_broken_baseline_fails(failures, text):
     failures.path.write_text(text)
-    with pytest.raises(TableError, match="no valid baseline"):
+    with pytest.raises(TableError, match="not a valid baseline"):
         failures()
     failures.path.unlink()
     assert failures() == {f"runs the baseline {failures.path}"}

@@ -66,7 +66,7 @@ def test_integers_need_no_newer_reader_and_zeros_stay_readable(team):
     [
         ("{'a': np.array([{}])}", None, "array a has the dtype object"),
         ("{'a': np.ones(2, 'f2')}", None, "dtype float16, and a table holds integers, float32"),
-        ("{'a': [[1], [2, 3]]}", None, "a is no array"),
+        ("{'a': [[1], [2, 3]]}", None, "a is not an array"),
         ("{'EV': [1]}", None, "the array name 'EV' must be 1 to 64 of a-z"),
         ("{'a': np.broadcast_to(1.0, 2**29 + 1)}", None, "past the limit of 4 GiB"),
         ("{'a': np.ones((2, 0))}", None, "at least one item"),

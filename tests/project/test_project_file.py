@@ -46,7 +46,7 @@ from pokerdat import TableError
         ("tables = 5", "line 1: tables: it must be a table"),
         ("", "a project lists 1 to"),
         ('out = "a.py"\n[tables.badugi]', "line 1: out: .*is a file"),
-        ('embed = "artifacts"\n[tables.badugi]', "another folder than `out`"),
+        ('embed = "artifacts"\n[tables.badugi]', "differ from `out`"),
         ("[tables.a\n", "not valid TOML.*line 1"),
         pytest.param("a." * 100_000, "nested too deeply", id="dotted"),
         pytest.param("a = " + "[" * 100_000, "nested too deeply", id="deep"),

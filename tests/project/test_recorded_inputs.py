@@ -201,3 +201,25 @@ def test_provenance_names_what_was_read_but_no_secret(team, monkeypatch):
     manifest = json.loads((team.root / "site/1/manifest.json").read_text())
     origin = manifest["provenance"]["tables"]["mine"]
     assert (list(origin["inputs"]), origin["variables"]) == (["mine.py", "pay.json"], ["TOKEN"])
+
+
+@pytest.mark.parametrize(
+    ("module", "read"),
+    [
+        ("polars", "polars.read_csv('pay.csv', has_header=False).item()"),
+        ("subprocess, sys", "int(subprocess.check_output([sys.executable, 'show.py']))"),
+    ],
+)
+def test_what_python_cannot_see_is_built_every_time(team, native, module, read):
+    pytest.importorskip(module.partition(",")[0])
+    team.values("v.py", imports=f"import {module}\nPAID = {read}", body=PAY.format("PAID"))
+    team.write("show.py", "print(open('pay.csv').read())")
+    team.write("pay.csv", "250")
+    team.list(SUMS)
+    team.build()
+    team.write("pay.csv", "200")
+    assert "sums is built every time" in team.run("build").stderr
+    assert stored(team) == {200}
+
+    team.list(f'{SUMS}\ninputs = ["pay.csv"]')
+    assert (team.project.build(), team.project.build()) == (["sums"], [])

@@ -34,7 +34,7 @@ def test_embedded_tables_load_from_a_folder_or_a_zip_and_are_held_against_their_
     assert mine.python(code) == mine.python(code, **zipped(mine)) == "embedded 13"
     assert mine.python(LOAD.format("package='app.tables'")) == "embedded 13"
     assert "pins no table named 'b'" in mine.python(LOAD.format("rules='b', package='app.tables'"))
-    assert "no package" in mine.python(LOAD.format("package='app.absent'"))
+    assert "not a package" in mine.python(LOAD.format("package='app.absent'"))
 
     mine.rules("mine.py", body="return min(cards) // 4", version=2)
     mine.build()

@@ -84,7 +84,7 @@ def test_signing_another_account_of_the_same_tables_warns(keygen, publish, tmp_p
     manifest = tmp_path / "site/1.0/manifest.json"
     manifest.write_text(manifest.read_text().replace('"checksums"', '"exhaustive"'))
     secret = keygen()[0]
-    assert "another account" in publish("site", "1.0", "--sign", secret).stderr
+    assert "another provenance" in publish("site", "1.0", "--sign", secret).stderr
     manifest.write_text(manifest.read_text().replace('"exhaustive"', '"sample"'))
     assert "changed after" in publish("site", "1.0", "--sign", secret, status=1).stderr
 

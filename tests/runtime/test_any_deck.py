@@ -110,7 +110,7 @@ def test_a_pad_may_be_a_jokers_number_only_in_a_deck_without(kernel):
     assert pokerdat.load().score_many([[0, 52]], pad=52).tolist() == [1]
     joker = pokerdat.load(rules="joker")
     assert joker.score_many([[53, 52, 48, 49, 50, 51]], pad=53).tolist() == [joker.top_score]
-    with pytest.raises(ValueError, match="no card"):
+    with pytest.raises(ValueError, match="not a card"):
         joker.score_many([[0, 1, 2, 3, 4, 52]], pad=52)
 
 

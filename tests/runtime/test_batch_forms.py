@@ -167,7 +167,7 @@ def test_padding_is_never_guessed(poker):
         with pytest.raises(CardError, match=f"unknown card {number}"):
             poker.score_many(np.array([[0, number]], dtype=np.uint8), pad=pad)
     for pad in (0, 51, True):
-        with pytest.raises(ValueError, match="no card"):
+        with pytest.raises(ValueError, match="not a card"):
             poker.score_many([[1, 2]], pad=pad)
     with pytest.raises(CardError, match="at most 64"):
         poker.score_many(np.full((1, 65), -1), pad=-1)
@@ -247,3 +247,12 @@ def test_categories_and_classic_ranks_of_arrays():
                 method([9841, bad])
     with pytest.raises(ValueError, match="3865 has no classic rank"):
         poker.classic_rank([9841, 3865])
+
+
+def test_card_numbers_are_not_scored_as_masks():
+    poker, royal = pokerdat.load(), [51, 47, 43, 39, 35]
+    for cards in (royal, [royal], np.array([royal] * 3)):
+        with pytest.raises(CardError, match="card numbers, not masks"):
+            poker.score_masks(cards)
+    masks = [1, 3, 7, 15, 1 << 51]
+    assert poker.score_masks(masks)[-1] == poker.score("As")

@@ -83,7 +83,7 @@ def test_illegal_arrays(kernel):
     ]:
         with pytest.raises(CardError, match=cause):
             call(given)
-    with pytest.raises(ValueError, match="no piece"):
+    with pytest.raises(ValueError, match="not a piece"):
         melds.score_many([[0, 1]], pad=0)
     assert melds.score_many([]).shape == melds.score_counts([]).shape == (0,)
     with pytest.raises(TableError, match="load_machine"):

@@ -49,7 +49,7 @@ def test_a_damaged_file_is_rebuilt_with_a_warning(cached, standard_content, dama
 
 def test_a_cache_that_cannot_be_written_costs_only_a_warning(cached):
     Path(os.environ["POKERDAT_CACHE"]).write_text("a file")
-    with pytest.warns(RuntimeWarning, match="cannot be kept"):
+    with pytest.warns(RuntimeWarning, match="cannot be cached"):
         assert load().info.digest == PINNED
 
 

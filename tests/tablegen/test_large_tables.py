@@ -393,7 +393,7 @@ def test_without_a_cache_each_process_unpacks_its_own(large_file, monkeypatch):
 
 
 def test_other_tables_are_refused():
-    with pytest.raises(TableError, match="no table of hands .its kind is 'preflop'"):
+    with pytest.raises(TableError, match="not a table of hands .its kind is 'preflop'"):
         HandTable("preflop")
     with pytest.raises(TableError, match="tablegen build strength-flop"):
         HandTable("strength-flop")

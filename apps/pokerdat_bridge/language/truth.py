@@ -51,7 +51,7 @@ class TruthChecker:
             subject = f"({text})" if self._graph.nodes[term.node].op == Op.CHOICE else text
             advice = f"Give it a comparison of its own, as in `{subject} > 0`"
             if meant:
-                advice = f"Write `{meant}`, or `{subject} > 0` if any will do"
+                advice = f"Write `{meant}`, or `{subject} > 0` for any number above 0"
         raise self._error(term, f"`{text}` is a number, not true or false. {advice}")
 
     def check_logic(self, left: Term, sign: str, right: Term) -> None:

@@ -26,6 +26,7 @@ class ChipReader:
     def read(self, cell: str) -> float:
         text = _UNITS.sub("", cell)
         if _SCIENTIFIC.fullmatch(text):
+            self._note_mark(cell, text[1] * (text[1] in ".,"))
             return float(text.replace(",", "."))
         if _GROUPED_OR_DECIMAL.fullmatch(text):
             if not self._decimal_mark and self._delimiter != ",":
@@ -36,11 +37,14 @@ class ChipReader:
         if not (text and len(text) < 40 and (found := _AMOUNT.fullmatch(text))):
             wanted = "chips must be a number from 0, such as 1500 or 12.5"
             raise ValueError(f"{wanted}, not {cell[:40]!r}")
-        if found["mark"] and self._decimal_mark not in ("", found["mark"]):
-            earlier = f"earlier amounts were read with {self._decimal_mark!r}"
-            raise ValueError(f"{cell!r} has the decimal mark {found['mark']!r}, but {earlier}")
-        self._decimal_mark = found["mark"] or self._decimal_mark
+        self._note_mark(cell, found["mark"] or {".": ",", ",": "."}.get(found["group"], ""))
         return float(f"{re.sub('[^0-9]', '', found['whole'])}.{found['fraction'] or 0}")
+
+    def _note_mark(self, cell: str, mark: str) -> None:
+        if mark and self._decimal_mark not in ("", mark):
+            earlier = f"earlier amounts were read with {self._decimal_mark!r}"
+            raise ValueError(f"{cell!r} needs the decimal mark {mark!r}, but {earlier}")
+        self._decimal_mark = mark or self._decimal_mark
 
 
 def check_units(cells: Iterable[str]) -> None:
@@ -50,7 +54,7 @@ def check_units(cells: Iterable[str]) -> None:
 
 
 def cards_on(street: str) -> int | None:
-    """The size of the board on that street; None if it is no street."""
+    """The size of the board on that street; None if it is not a street."""
     return _BOARD_CARDS.get(re.sub("[-_ ]", "", street.lower()))
 
 

@@ -29,7 +29,7 @@ def show_equity(
     game: shared.GameName = None,
     committed: Annotated[
         str | None,
-        typer.Option(metavar="CHIPS", help="What each has put in, for side pots: 100,300,300."),
+        typer.Option(metavar="CHIPS", help="Each player's chips, for side pots: 100,300,300."),
     ] = None,
     file: Annotated[
         Path | None,
@@ -71,7 +71,7 @@ def show_equity(
         Path | None, typer.Option(help="A table file to score with, in place of --game.")
     ] = None,
     rules: Annotated[
-        str | None, typer.Option(help="The same by its name, such as deuces-wild.")
+        str | None, typer.Option(help="A table to score with, by name, such as deuces-wild.")
     ] = None,
     board_size: Annotated[
         int | None,

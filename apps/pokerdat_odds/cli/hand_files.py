@@ -43,7 +43,9 @@ def _hand_a_line(lines: Iterator[tuple[int, str]], origin: str) -> Iterator[tupl
                 continue
             hand = Row(number, [text.strip()]).value(0)
             if hand.count('"') % 2:
-                cause = "a quote is not closed on this line. If a cell runs on, give --column"
+                cause = (
+                    "a quote is not closed on this line. If a cell has several lines, give --column"
+                )
                 raise SheetError(origin, number, cause)
             yield f"{origin}, line {number}", hand
 
@@ -88,7 +90,7 @@ def _under_header(
     names = list(map(column_name, header.cells))
     for column, name in zip(columns, wanted, strict=True):
         if names.count(name) != 1:
-            cause = f"no one column is named {column!r}; it has {', '.join(header.cells)[:200]}"
+            cause = f"no single column is named {column!r}; it has {', '.join(header.cells)[:200]}"
             raise sheet.error(header.line, cause)
     return sheet, list(map(names.index, wanted))
 

@@ -28,21 +28,26 @@ def show_range(
         ),
     ] = None,
     file: Annotated[
-        str | None, typer.Option("--file", "-f", metavar="FILE[:NAME]", help="Read it from here.")
+        str | None,
+        typer.Option("--file", "-f", metavar="FILE[:NAME]", help="Read the range from this file."),
     ] = None,
     board: Annotated[
         str,
-        typer.Option("--board", "-b", metavar="CARDS", help="Show what it has on 3 to 5 cards."),
+        typer.Option(
+            "--board", "-b", metavar="CARDS", help="Show the range's hands on this board."
+        ),
     ] = "",
     dead: Annotated[
         str,
-        typer.Option("--dead", "-d", metavar="CARDS", help="With --board: cards it cannot hold."),
+        typer.Option(
+            "--dead", "-d", metavar="CARDS", help="With --board: cards that are out of play."
+        ),
     ] = "",
     game: Annotated[
-        str, typer.Option("--game", "-g", help="Any with two hole cards, or omaha.")
+        str, typer.Option("--game", "-g", help="Any game with two hole cards, or omaha.")
     ] = "holdem",
     plot: Annotated[
-        Path | None, typer.Option(help="Draw its equity grid against a random hand.")
+        Path | None, typer.Option(help="Draw the range's equity grid against a random hand.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -124,7 +129,7 @@ def _on_board(hands: "Range", board: str, dead: str, game: str) -> dict[str, Any
     parts = {name: _summary(part) for name, part in breakdown(hands, board, dead, game).items()}
     combos, weight = (sum(parts[name][key] for name in MADE_HANDS) for key in ("combos", "weight"))
     if not combos:
-        raise ValueError("every hand in the range needs a card that is gone")
+        raise ValueError("every hand in the range is blocked by a known card")
 
     def listed(names: tuple[str, ...]) -> list[dict[str, Any]]:
         return [{"name": n, **parts[n], "share": parts[n]["weight"] / weight} for n in names]

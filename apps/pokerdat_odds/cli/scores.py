@@ -45,7 +45,7 @@ def score(
     ] = None,
     column: Annotated[
         list[str] | None,
-        typer.Option(help="Of a CSV file: its name in the header, or its number. Repeat to join."),
+        typer.Option(help="The CSV column of the hands, by name or number. Repeat to join."),
     ] = None,
     board: Annotated[
         str | None,
@@ -53,7 +53,9 @@ def score(
     ] = None,
     game: Annotated[
         str | None,
-        typer.Option("--game", "-g", help=f"Share out a pot in one of {', '.join(GAMES)}."),
+        typer.Option(
+            "--game", "-g", help=f"Divide a pot by the rules of one of {', '.join(GAMES)}."
+        ),
     ] = None,
     rules: Annotated[str | None, typer.Option(help="A table to score with, such as joker.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object a line.")] = False,
@@ -76,7 +78,9 @@ def score(
         raise typer.BadParameter("give hands, --file, or hands on standard input")
     if game:
         if rules or table or source or digest:
-            raise typer.BadParameter("a game has its own tables, so --game takes no other")
+            raise typer.BadParameter(
+                "a game has its own tables, so --game takes no other table option"
+            )
         entries = _read_entries(hands or [], file, column or [])
         _print_pot([text for _, text in islice(entries, 53)], board or "", game, as_json)
         return

@@ -30,7 +30,7 @@ GameName = Annotated[
     str | None,
     typer.Option("--game", "-g", help=f"One of {', '.join(GAMES)}.", show_default="holdem"),
 ]
-RangeGame = Annotated[str, typer.Option("--game", "-g", help="Any with two hole cards.")]
+RangeGame = Annotated[str, typer.Option("--game", "-g", help="Any game with two hole cards.")]
 RANGE_HELP = "@FILE or @FILE:NAME reads a range from a file, and - from standard input."
 
 

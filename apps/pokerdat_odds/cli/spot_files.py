@@ -99,7 +99,7 @@ class SpotFile:
         self.parts = self._parts_among(free, board)
         """The columns of the board, each street, the dead cards and the game."""
         if len(self.players) < 2:
-            raise self.sheet.error(self.header.line, "two players' columns must be left")
+            raise self.sheet.error(self.header.line, "at least two columns must hold players")
         if self.committed and len(self.committed) != len(self.players):
             players_named = ", ".join(self.header.cells[column] for column in self.players)
             raise ValueError(f"give --committed-column once for each player: {players_named}")
@@ -210,7 +210,7 @@ class SpotFile:
             return self._names.index(name)
         if name not in self._names and name.isdecimal() and 0 < int(name) <= len(self._names):
             return int(name) - 1
-        cause = f"no one column is named {given!r}; it has {', '.join(self.header.cells)[:200]}"
+        cause = f"no single column is named {given!r}; it has {', '.join(self.header.cells)[:200]}"
         raise self.sheet.error(self.header.line, cause)
 
     def _option(self, option: str, *columns: int) -> str:
@@ -257,7 +257,7 @@ class SpotFile:
 
     def _named_twice(self, first: int, second: int) -> ValueError:
         cells = self.header.cells
-        cause = f"two columns are named for one thing, {cells[first]!r} and {cells[second]!r}: give"
+        cause = f"two columns have the same role, {cells[first]!r} and {cells[second]!r}: give"
         ways = " or ".join(self._option("--ignore", column) for column in (first, second))
         return self.sheet.error(self.header.line, f"{cause} {ways}")
 
@@ -272,7 +272,7 @@ class SpotFile:
         if _ONLY_CARDS.fullmatch(without_comment(cell)):
             board = self._option("--board-column", *self.board_columns, column)
             ways += [f"If it is the board, give {board}", "If it is dead cards, name it dead"]
-        ways.append(f"To pass it over, give {self._option('--ignore', column)}")
+        ways.append(f"To ignore it, give {self._option('--ignore', column)}")
         name = repr(self.header.cells[column]) if self.header.cells[column] else column + 1
         return f"the column {name} holds {cell[:40]!r}, but is not used. {'. '.join(ways)}"
 

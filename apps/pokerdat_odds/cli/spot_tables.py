@@ -108,7 +108,7 @@ def _answer(
             board = board_at(spot.street, board, [*hands, dead], getattr(game, "jokers", 0))
         if put_in := _put_in(spots, spot):
             if len(live) == 1:
-                raise ValueError("only one hand is shown, so this is no all-in")
+                raise ValueError("only one hand is shown, so this is not an all-in")
             folded = [amount for seat, amount in enumerate(put_in) if seat not in live]
             options = options | {"committed": [put_in[seat] for seat in live], "folded": folded}
     except ValueError as error:

@@ -31,7 +31,10 @@ def show_strength(
         str, typer.Option("--opponent", "-o", metavar="RANGE", help="A range.")
     ] = "random",
     ahead: Annotated[
-        int | None, typer.Option(help="Cards that potential looks on.", show_default="to the river")
+        int | None,
+        typer.Option(
+            help="How many more board cards the potential covers.", show_default="to the river"
+        ),
     ] = None,
     dead: shared.Dead = "",
     game: shared.RangeGame = "holdem",
@@ -73,7 +76,7 @@ def show_strength(
             _record(c, {key: all_of[c] for key, all_of in vars(every).items()}) for c in held
         ]
         if not records:
-            raise ValueError("every hand in the range needs a card that is gone")
+            raise ValueError("every hand in the range is blocked by a known card")
 
     against = f"on {format_cards(board)} against {shared.shortened(opponent)}"
     title = f"{shared.shortened(hand)} {against}"

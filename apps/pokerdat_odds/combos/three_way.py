@@ -31,8 +31,9 @@ PLACES: NDArray[np.int64] = np.array(_PLACES, np.int64)
 PLACES.flags.writeable = False
 
 HOW_TO_GET = (
-    "Run `tablegen build preflop-three --out tables`, which takes minutes, and set "
-    "POKERDAT_PATH=tables. Or bring it into the cache from a release, with `tablegen fetch`"
+    "Run `tablegen build preflop-three --out tables`, which takes minutes, and set POKERDAT_PATH "
+    "to that folder's full path. Or, if it is in a release, run `tablegen fetch SOURCE --version "
+    "latest --table preflop-three`"
 )
 
 

@@ -17,7 +17,7 @@ from .three_way import ThreeWayTable, fits_the_table
 from .totals import Details, Totals
 
 QUICK_SECONDS = 1.0
-_NOT_WORTH_A_TABLE_SECONDS = 0.005
+_NOT_WORTH_A_TABLE_SECONDS = 0.03
 _WORTH_A_WARNING_SECONDS = 60.0
 
 
@@ -47,18 +47,17 @@ def forced_exact(spot: Spot) -> Method:
     with suppress(TableNotFound):
         stored_orders()
         return ThreeWayTable(spot)
-    advice = f"the table preflop-three answers it at once. {HOW_TO_GET}"
-    _check_limit(spot, method.seconds, f"sample it, or narrow the ranges. Also, {advice}")
-    if method.seconds > _WORTH_A_WARNING_SECONDS:
-        estimate = f"about {method.seconds / 60:.0f} min of one core"
-        warnings.warn(f"an exact answer takes {estimate}, but {advice}", stacklevel=3)
+    advice = f"The table preflop-three gives all but the categories at once. {HOW_TO_GET}"
+    _check_limit(spot, method.seconds, f"sample it, or narrow the ranges. {advice}")
+    _warn_if_long(method.seconds, advice)
     return method
 
 
 def counted_categories(spot: Spot, workers: Workers) -> list[dict[str, float]]:
     """For a spot that was answered from a table without categories."""
-    method = Enumeration(spot)
-    _check_limit(spot, method.seconds, "the table preflop-three has no categories, so sample them")
+    method, advice = Enumeration(spot), "The table preflop-three has no categories"
+    _check_limit(spot, method.seconds, f"sample it. {advice}")
+    _warn_if_long(method.seconds, advice)
     return method.details(workers).categories or []
 
 
@@ -68,6 +67,12 @@ def _check_limit(spot: Spot, seconds: float, advice: str) -> None:
         Sampling(spot, 0, 1).check_ranges()
     if seconds > MAX_EXACT_SECONDS:
         raise ValueError(f"an exact answer is past the limit of about an hour's work: {advice}")
+
+
+def _warn_if_long(seconds: float, advice: str) -> None:
+    if seconds > _WORTH_A_WARNING_SECONDS:
+        estimate = f"an exact answer takes about {seconds / 60:.0f} min on one core"
+        warnings.warn(f"{estimate}. {advice}.", stacklevel=4)
 
 
 def fresh_seed() -> int:

@@ -49,7 +49,9 @@ def read_spot(
     elif board_size is None:
         game = find_game(name)
     else:
-        raise ValueError("board_size goes with an evaluator: a game by name has a board of its own")
+        raise ValueError(
+            "board_size needs an evaluator as the game: a named game has its own board size"
+        )
     seats, sizes = [], {}
     for number, player in enumerate(given, start=1):
         try:
@@ -80,7 +82,7 @@ def read_spot(
         raise CardError(f"the deal needs {needed} cards, but only {len(spot.deck)} are left")
     for player, listed in spot.ranges.items():
         if not len(listed.cards):
-            cause = "every hand in the range needs a card that is gone"
+            cause = "every hand in the range is blocked by a known card"
             is_empty = not np.any(seats[player].weights)
             raise RangeError(f"player {player + 1}: {'the range is empty' if is_empty else cause}")
     return spot

@@ -12,6 +12,7 @@ from pokerdat.arrays import has_masked
 from pokerdat_odds import _native
 from pokerdat_odds.games import AnyEvaluator, find_game, game_scored_by
 from pokerdat_odds.games.payouts import MAX_SEATS, settle
+from pokerdat_odds.games.showdowns import whole_board
 from pokerdat_odds.games.tables import require_capsule
 from pokerdat_odds.work import Workers, whole_number
 
@@ -78,7 +79,8 @@ def settle_many(
         rules = named
     else:
         assert isinstance(game, AnyEvaluator)
-        rules = game_scored_by(game, held.shape[2], shown.shape[1])
+        board_size = max(shown.shape[1], whole_board(game, held.shape[2]))
+        rules = game_scored_by(game, held.shape[2], board_size)
     hole_size = held.shape[2] if held.shape[2] in rules.hole_sizes else rules.hole_sizes[-1]
     for cards, width in [(held, hole_size), (shown, rules.board_size)]:
         for row in np.nonzero(cards[..., width:] != PAD)[0][:1].tolist():

@@ -28,7 +28,7 @@ def read_committed(
     """The players' chips, and then those of the seats that have folded."""
     if committed is None:
         if folded is not None:
-            raise ValueError("folded goes with committed")
+            raise ValueError("folded needs committed")
         return None
     amounts = _read_amounts("committed", "player", committed)
     if len(amounts) != players:

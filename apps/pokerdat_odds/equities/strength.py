@@ -77,7 +77,7 @@ def strength(
         ahead: Potential looks 1 or 2 cards on; by default to the river.
         dead: Cards that are out of play.
         bins: Of the histogram, up to 1,000.
-        game: Any with two hole cards.
+        game: Any game with two hole cards.
 
     Raises:
         CardError: A card is unknown or repeated, or there are too few or too many.
@@ -152,7 +152,7 @@ class _Spot:
         by_weight = self.free[np.argsort(self.weights[self.free], kind="stable")]
         self.villains = by_weight[self.weights[by_weight] > 0]
         if not len(self.villains):
-            raise RangeError("the opponent: every hand in the range needs a card that is gone")
+            raise RangeError("the opponent: every hand in the range is blocked by a known card")
 
     def measure(self, heroes: Numbers, ahead: int | None, bins: int) -> Strength[Floats]:
         to_come = 5 - len(self.board)

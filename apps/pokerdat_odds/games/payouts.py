@@ -12,7 +12,7 @@ from pokerdat import CardError, Cards
 from pokerdat_odds import _native
 from pokerdat_odds.games import AnyEvaluator
 
-from .showdowns import check_sizes, listed_hands, read_deal, rules_for_c, score_of
+from .showdowns import check_sizes, listed_hands, read_deal, rules_for_c, score_of, whole_board
 
 Chips = TypeVar("Chips", int, float)
 
@@ -110,8 +110,9 @@ def _scores(
         is_begun = len(shared) <= rules.board_size and len(holes[0]) <= max(rules.hole_sizes or [0])
         if rules.own or is_begun:
             return [{live[0]: 0}]
-    if not rules.own and len(shared) < rules.board_size:
-        raise CardError(f"a showdown needs all {rules.board_size} board cards, not {len(shared)}")
+    needed = whole_board(rules.own, len(holes[0])) if rules.own else rules.board_size
+    if len(shared) < needed:
+        raise CardError(f"a showdown needs all {needed} board cards, not {len(shared)}")
     check_sizes(rules, dict(zip(places, holes, strict=True)), len(shared))
     return [
         {seat: score_of(evaluator, hole, shared) for seat, hole in zip(live, holes, strict=True)}

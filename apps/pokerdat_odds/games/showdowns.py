@@ -94,7 +94,14 @@ def rules_for_c(game: Any, needs_whole_board: bool) -> tuple[object, ...] | None
     if type(game) not in (Evaluator, Omaha) or not _has_c():
         return None
     fewest, most = game.sizes[0] if type(game) is Omaha else 1, game.sizes[-1]
-    return game.capsule, None, fewest, most, 0, most
+    return game.capsule, None, fewest, most, needs_whole_board * whole_board(game, fewest), most
+
+
+def whole_board(evaluator: AnyEvaluator, hole_size: int) -> int:
+    """5 where the hands are plainly hole cards for a board of five, and otherwise 0."""
+    return 5 * (
+        isinstance(evaluator, Omaha) or (hole_size < 5 and evaluator.sizes[-1] >= hole_size + 5)
+    )
 
 
 @cache

@@ -151,7 +151,7 @@ class HandTable:
         column = 0 if column is None else whole_number("column", column, 0, len(columns) - 1)
         reachable = columns if self._by_subset else columns[column]
         if columns.dtype == np.uint64 and reachable.max() >= 2**63:
-            raise ValueError(f"{self.info.name} has values too great for a signed 64-bit result")
+            raise ValueError(f"{self.info.name} has values too large for a signed 64-bit result")
         return compile_entry(_CompiledColumn(self, column), key=(self.info.digest, column))
 
     @cached_property
@@ -214,7 +214,9 @@ def read_index(table: pokerdat.Table) -> tuple[HandIndex, int]:
         if "by-subset" in said.facts and not has_subsets:
             raise ValueError("it lacks a column for each subset")
     except ValueError as error:
-        raise pokerdat.TableError(f"{table.origin}: it is no table of hands ({error}).") from None
+        raise pokerdat.TableError(
+            f"{table.origin}: it is not a table of hands ({error})."
+        ) from None
     return index, scale
 
 

@@ -30,7 +30,7 @@ def shared_section(table: pokerdat.Table, name: str) -> NDArray[Any]:
     try:
         mapped = _map(path, section.sha256) or _unpack_once(table, name, path)
     except OSError as error:
-        _warn(f"{path}: cannot keep it ({error.strerror}), so this process unpacks its own copy.")
+        _warn(f"{path}: cannot cache it ({error.strerror}), so this process unpacks its own copy.")
         return table.section(name)
     return np.frombuffer(mapped, section.type_code).reshape(section.shape)
 

@@ -40,7 +40,7 @@ def breakdown(
         hands: A range, or whatever one is made from.
         board: 3 to 5 cards.
         dead: Other cards that the range cannot hold, such as your own.
-        game: Any with two hole cards.
+        game: Any game with two hole cards.
 
     Returns:
         A `Range` for each name, with the combos' own weights; it is empty if no combo fits. Each

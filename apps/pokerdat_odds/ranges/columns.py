@@ -168,7 +168,7 @@ def _under_header(sheet: Sheet, header: Row, starts: list[int]) -> Columns:
     names = header.cells
     weights, *more = [column for column, name in enumerate(names) if _names_weights(name)] or [-1]
     if more or weights < 0:
-        cause = "no one column holds the weights; name that column 'weight', and no other"
+        cause = "no single column holds the weights; name that column 'weight', and no other"
         raise sheet.error(header.line, cause)
     others = [column for column, name in enumerate(names) if name and column != weights]
     named = [column for column in others if _names_hands(names[column])]
@@ -190,7 +190,7 @@ def _under_header(sheet: Sheet, header: Row, starts: list[int]) -> Columns:
     for line, cells in sheet.rows([hands, weights]):
         for column, cell in enumerate(cells):
             if column in splitting and values.setdefault(column, cell) != cell:
-                cause = f"the column {names[column][:40]!r} would be passed over; keep the rows of"
+                cause = f"the column {names[column][:40]!r} would be ignored; keep the rows of"
                 raise sheet.error(header.line, f"{cause} one range, with all hands in one column")
             if column > hands and cell and not names[column]:
                 raise sheet.error(line, "this row has a cell in a column with no name")
@@ -204,7 +204,7 @@ def _under_header(sheet: Sheet, header: Row, starts: list[int]) -> Columns:
 def _is_weighted(hands: str, weight: str, notation: Notation) -> bool:
     """Whether two cells may be hands and their weight. Mistyped hands are reported later."""
     is_figure = notation.is_figure(hands) and not notation.is_also_a_hand(hands)
-    # In `AKs 0,5` the comma is no delimiter.
+    # In `AKs 0,5` the comma is not a delimiter.
     is_cut = hands.endswith((" 0", " 1"))
     return bool(notation.is_figure(weight)) and not (is_figure or is_cut or ":" in hands)
 

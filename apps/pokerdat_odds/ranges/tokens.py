@@ -17,7 +17,7 @@ DIGIT_HAND = re.compile(f"(?=[0-9]+$){RANK_PATTERN}{{2}}")
 """A hand that reads as a number too, such as 75."""
 
 _LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
-# A line with text after a second # may be a tagged range, so it is no comment. Nor is a sheet's
+# A line with text after a second # may be a tagged range, so it is not a comment. Nor is a sheet's
 # row that starts with # or #1 as its label.
 _COMMENT = re.compile(
     rf"(?:^[^\S\n]*+(?!{FAILED_FORMULA}|#[0-9]*+[,;\t]\w)#++|(?<=[^\S\n])#(?=\s))[^#\n]*+#*+[^\S\n]*+$",
@@ -34,7 +34,7 @@ def read_weight(number: str, is_percent: bool) -> float:
         hint = "" if is_percent else f"; for a percentage write {number}%"
         raise RangeError(f"a weight runs from 0 to 1, or from 0% to 100%{hint}")
     if not weight and float(digits):
-        raise RangeError("this weight is too small to tell from 0; the least is 5e-324")
+        raise RangeError("this weight is too close to 0; the least is 5e-324")
     return weight
 
 

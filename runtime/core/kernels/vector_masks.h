@@ -13,7 +13,7 @@ static const uint8_t cards_in_half[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2,
 static const uint8_t higher_suits[16] = {0,    0,    0,    0,    1,    1,    1,    1,
                                          0x10, 0x10, 0x10, 0x10, 0x11, 0x11, 0x11, 0x11};
 
-/* Nonzero for each mask with a bit that is no card of the deck. */
+/* Nonzero for each mask with a bit that is not a card of the deck. */
 TARGET PD_INLINE vector strangers(uint64_t deck, const vector columns[COLUMNS])
 {
     vector found = bytes(0);

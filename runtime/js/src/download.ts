@@ -1,4 +1,4 @@
-/** Read the body of a response, and stop as soon as it is plain that it is no table. */
+/** Read the body of a response, and stop as soon as it is plain that it is not a table. */
 
 import { TableError, tableFault } from "./errors.js";
 

@@ -55,7 +55,7 @@ export function checkOptions(options: unknown, types: Record<string, string>): v
   }
 }
 
-/** For arguments that are no cards, such as a size or a score. */
+/** For arguments that are not cards, such as a size or a score. */
 export function wholeNumber(value: unknown, what: string, most = 2 ** 31 - 1): number {
   if (typeof value !== "number" || !Number.isInteger(value)) {
     throw new TypeError(`${what} must be an integer, not ${shown(value)}`);

@@ -94,7 +94,7 @@ export class Machine {
       const wrong = rows
         .row(row)
         .filter((count) => !Number.isInteger(count) || (count & 255) !== count);
-      throw wrong.length ? new CardError(`${shown(wrong[0])} is no count`) : this.core.failure();
+      throw wrong.length ? new CardError(`${shown(wrong[0])} is not a count`) : this.core.failure();
     });
   }
 

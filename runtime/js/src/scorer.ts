@@ -65,7 +65,7 @@ export abstract class Scorer {
   /**
    * The rank among five-card hands as phe and treys give it: 1 (best) to 7462.
    *
-   * @throws {RangeError} It is no score of five or more cards, or the table has no classic ranks.
+   * @throws {RangeError} It is not a score of five or more cards, or the table has no classic ranks.
    */
   classicRank(score: number): number {
     const { calls, handle, error } = this.core;
@@ -77,7 +77,7 @@ export abstract class Scorer {
   /**
    * The game's own number for a score, such as its payout. It is 0 for no hand.
    *
-   * @throws {RangeError} It is no score, or the table's rules have no points.
+   * @throws {RangeError} It is not a score, or the table's rules have no points.
    */
   points(score: number): number;
   points(scores: Batch): number[];

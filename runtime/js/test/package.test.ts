@@ -55,7 +55,7 @@ test("TypeScript's node16 finds its types, from either kind of module", () => {
   const source = `
     import { type Equity, load, parseCards } from "pokerdat";
     export const odds: Promise<Equity> = load().then((poker) => poker.equity(["AhKh", "QsQd"].map(parseCards)));
-    // @ts-expect-error A number is no hand.
+    // @ts-expect-error A number is not a hand.
     parseCards(1);`;
   const options = {
     module: "node16",

@@ -135,9 +135,9 @@ PyObject *score_hands(PyObject *self, PyObject *arguments)
     if (!PyArg_ParseTuple(arguments, "OOOw*nn", &cards, &board, &paddings, &c.out, &c.first, &c.end))
         return NULL;
     if (!describe(cards, &c.input, &hands.cards))
-        return refuse(&c, "cards is no array of hands");
+        return refuse(&c, "cards is not an array of hands");
     if (!describe_board(board, &c, &hands))
-        return refuse(&c, "board is no array with a row for each hand");
+        return refuse(&c, "board is not an array with a row for each hand");
     if (!describe_padding(paddings, &hands))
         return refuse(&c, "paddings do not fit the arrays' items");
     if (!pd_takes_hands(core_of(self), &hands))
@@ -169,7 +169,7 @@ PyObject *score_boards(PyObject *self, PyObject *arguments)
     if (!PyArg_ParseTuple(arguments, "Ow*nn", &array, &c.out, &c.first, &c.end))
         return NULL;
     if (!describe(array, &c.input, &boards))
-        return refuse(&c, "boards is no array of boards");
+        return refuse(&c, "boards is not an array of boards");
     if (!pd_takes(core_of(self), boards.size + 2))
         return refuse(&c, "the table does not take hands of this size");
     if (!fits(&c, pd_count_rows(&boards), PD_COMBOS))

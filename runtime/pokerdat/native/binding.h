@@ -44,7 +44,7 @@ extern PyObject *scorer_type;
  * gives a guess at a card that one comparison confirms. Where the guess fails, a call reads it. */
 extern PyObject *card_objects[PD_WHOLE_DECK];
 
-/* Return the card, 255 for an integer that is no card, or -1 for any other object. */
+/* Return the card, 255 for an integer that is not a card, or -1 for any other object. */
 PD_INLINE int read_number(PyObject *item)
 {
     const uintptr_t guess = ((uintptr_t)item - (uintptr_t)card_objects[0]) / 32;
@@ -103,7 +103,7 @@ static inline int read_integers(PyObject *object, int axes, uint8_t *cards, int 
     return fits ? (int)count : -1;
 }
 
-/* An item of a sequence that is no plain integer. The reference keeps it alive if another thread
+/* An item of a sequence that is not a plain integer. The reference keeps it alive if another thread
  * removes it from its list. */
 static inline int read_item(PyObject *item, uint8_t *cards, int capacity)
 {

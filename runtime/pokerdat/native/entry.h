@@ -34,7 +34,7 @@ PD_INLINE uint64_t read_unsigned(const char *item, ptrdiff_t item_bytes)
 }
 
 /* Copy integers into bytes, and return whether all fit. Signs need no care: a negative number
- * either does not fit or is a byte from 128 up, which is no card. */
+ * either does not fit or is a byte from 128 up, which is not a card. */
 PD_INLINE int copy_cards(const char *items, ptrdiff_t count, ptrdiff_t stride, ptrdiff_t item_bytes,
                          uint8_t *cards)
 {

@@ -132,7 +132,7 @@ def check(
         findings.not_compared = dict.fromkeys(unsound, "it is neither counted nor timed")
     elif unsound:
         findings.refusal = (
-            f"{path}: there is no sound comparison for the speed of {_some_of(unsound)}. That "
+            f"{path}: there is no reliable comparison for the speed of {_some_of(unsound)}. That "
             f"takes times recorded on this processor ({host.processor()}), or instruction counts "
             "both in the baseline and from valgrind here. Compare with earlier tables by "
             "`--against`, which works on any processor, or run `tablegen bench --accept` here."
@@ -159,7 +159,7 @@ def accept(
             timings.add_pass(f"measuring the {forced or 'best'} kernel, pass {number + 1}")
             if timings.faults:
                 lines = "".join(f"\n  {sentence(fault)}" for fault in timings.faults.values())
-                raise GateError(f"Not every benchmark is sound, so nothing was accepted:{lines}")
+                raise GateError(f"Not every benchmark passed, so nothing was accepted:{lines}")
         if not by_kernel:
             unlike = _with_other_hands(subject, timings.signatures, baseline["results"])
             _drop_all_but(timings.signatures.keys() - unlike, baseline)
@@ -334,10 +334,10 @@ def _read(path: Path) -> Baseline | None:
         are_numbers = all(type(figure) in (int, float) and 0 < figure < 1e30 for figure in figures)
         if are_numbers and all(isinstance(baseline[key], dict) for key in ("facts", "results")):
             return baseline
-        cause = "a figure is no positive number"
+        cause = "a figure is not a positive number"
     except (ValueError, RecursionError) as error:
         cause = str(error).removeprefix(f"{path}: ")
     except (KeyError, TypeError, AttributeError):
         cause = "a part of it is missing"
     way_out = "Restore it, or delete it and run `tablegen bench --accept`"
-    raise GateError(f"{path}: it is no valid baseline ({cause}). {way_out}.")
+    raise GateError(f"{path}: it is not a valid baseline ({cause}). {way_out}.")

@@ -17,22 +17,24 @@ def bench(
     ] = False,
     against: Annotated[
         Path | None,
-        typer.Option(metavar="FOLDER", help="Measure in turns with the earlier tables there."),
+        typer.Option(metavar="FOLDER", help="Compare with the earlier tables in this folder."),
     ] = None,
     against_code: Annotated[
         Path | None,
-        typer.Option(metavar="FOLDER", help="The same, with the earlier Python packages there."),
+        typer.Option(
+            metavar="FOLDER", help="Compare with the earlier Python packages in this folder."
+        ),
     ] = None,
     time_only: Annotated[
-        bool, typer.Option("--time-only", help="Count no instructions, even with valgrind.")
+        bool, typer.Option("--time-only", help="Judge speed by time only, even with valgrind.")
     ] = False,
     count_only: Annotated[
-        bool, typer.Option("--count-only", help="Time nothing: judge speed by instructions.")
+        bool, typer.Option("--count-only", help="Judge speed by instruction counts only.")
     ] = False,
     project: ProjectPath = None,
     as_json: AsJson = False,
 ) -> None:
-    """Gate on size, speed and results. Exits 0 if none got worse, 1 if any did, 2 on a fault.
+    """Gate on size, speed and results. Exits 0 if none got worse, 1 if any did, 2 on an error.
 
     \b
     Examples:

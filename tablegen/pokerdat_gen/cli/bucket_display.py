@@ -68,4 +68,4 @@ def _written(hands: list[list[int]], table: Table) -> list[str]:
             for hand in hands
         ]
     except CardError as error:
-        raise wrong_table(table.origin, f"an example is no hand ({error})") from None
+        raise wrong_table(table.origin, f"an example is not a hand ({error})") from None

@@ -45,7 +45,9 @@ OutFolder = Annotated[
 
 
 def init(
-    folder: Annotated[Path, typer.Argument(help="Where.", show_default="here")] = Path(),
+    folder: Annotated[
+        Path, typer.Argument(help="The folder of the new project.", show_default="here")
+    ] = Path(),
     pokerdat_url: Annotated[
         str | None,
         typer.Option(
@@ -55,7 +57,7 @@ def init(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Start a project. It gets its file, example rules, packaging, a Makefile and a workflow.
+    """Start a project. This writes tablegen.toml, example rules, a Makefile and a workflow.
 
     \b
     Examples:
@@ -133,7 +135,7 @@ def status(
     project: ProjectPath = None,
     as_json: AsJson = False,
 ) -> None:
-    """Say which tables are stale, here or in the package. Exits 1 if any is, and 2 on a fault.
+    """Say which tables are stale, here or in the package. Exits 1 if any is, and 2 on an error.
 
     \b
     Examples:
@@ -167,7 +169,8 @@ def status(
 def embed(
     built: BuiltFolder = None,
     to: Annotated[
-        Path | None, typer.Option(help="Where they go.", show_default="the project's embed")
+        Path | None,
+        typer.Option(help="The folder of the package.", show_default="the project's embed"),
     ] = None,
     prune: Annotated[
         bool, typer.Option("--prune", help="Remove the tables that the project does not list.")
@@ -208,7 +211,7 @@ def _print_build(path: Path, built: Record | None) -> None:
         return
     print_summary(_summary(path, built))
     if built.shards_reused:
-        print(f"{built.shards_reused:,} shards were kept from an earlier run")
+        print(f"{built.shards_reused:,} shards were reused from an earlier run")
     print(f"\nbuilt in {built.build_seconds:.1f} s, packed in {built.pack_seconds:.1f} s\n")
 
 

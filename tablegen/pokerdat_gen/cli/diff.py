@@ -22,7 +22,7 @@ Side = Annotated[
     str, typer.Argument(help="A table file, - for stdin, a folder of tables, a release or a store.")
 ]
 SideVersion = Annotated[
-    str | None, typer.Option(help="The release of that store.", show_default="latest")
+    str | None, typer.Option(help="Which release, if it is a store.", show_default="latest")
 ]
 Tables = dict[str, tuple[str, Callable[[], tuple[Table, int]]]]
 """By name: each table's digest, and a way to read it with its file's size."""
@@ -37,7 +37,7 @@ def diff(
     retries: Retries = RETRIES,
     as_json: AsJson = False,
 ) -> None:
-    """Show the hands whose words or order changed. Exits 0 if alike, 1 if not, 2 on a fault.
+    """Show the hands whose description or rank changed. Exits 0 if alike, 1 if not, 2 on an error.
 
     \b
     Examples:
@@ -82,7 +82,7 @@ def _tables_at(address: str, version: str | None, timeout: float, retries: int) 
             return {e.name: (e.digest, partial(read, e)) for e in release.manifest.tables}
         paths = table_files(paths[0])
     if version:
-        raise ReleaseError(f"{address}: it is no store, so it has no version.")
+        raise ReleaseError(f"{address}: it is not a store, so it has no version.")
     tables: Tables = {}
     for path in paths:
         # Standard input can be read only once.

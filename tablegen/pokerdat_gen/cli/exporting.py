@@ -30,7 +30,7 @@ def export(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="For C: what the files are called, and their functions begin with.",
+            help="For C: the prefix of the files and functions.",
             show_default="from the file's name",
         ),
     ] = None,

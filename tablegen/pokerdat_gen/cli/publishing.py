@@ -137,8 +137,10 @@ def publish(
 def yank(
     dest: Dest,
     version: Version,
-    reason: Annotated[str | None, typer.Option(help="Why, for all who list or fetch it.")] = None,
-    undo: Annotated[bool, typer.Option("--undo", help="Take the yank back.")] = False,
+    reason: Annotated[
+        str | None, typer.Option(help="The reason, shown to all who list or fetch it.")
+    ] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Undo the yank.")] = False,
     timeout: Timeout = TIMEOUT_SECONDS,
     retries: Retries = RETRIES,
     as_json: AsJson = False,
@@ -185,7 +187,7 @@ def mirror(
     retries: Retries = RETRIES,
     as_json: AsJson = False,
 ) -> None:
-    """Copy the releases that DEST lacks. Its signatures and yanks are updated too.
+    """Copy the releases that DEST lacks. Signatures and yanks are updated too.
 
     \b
     Examples:

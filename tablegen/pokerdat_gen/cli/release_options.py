@@ -17,7 +17,9 @@ _PLACES = "A folder, s3://BUCKET/PREFIX or oci://HOST/REPOSITORY"
 Dest = Annotated[str, typer.Argument(help=f"{_PLACES}.")]
 Source = Annotated[str, typer.Argument(help=f"{_PLACES}, or an HTTP(S) address.")]
 Timeout = Annotated[float, typer.Option(min=0.01, max=3600, help="Seconds to wait for a server.")]
-Retries = Annotated[int, typer.Option(min=0, max=20, help="Tries more after a passing failure.")]
+Retries = Annotated[
+    int, typer.Option(min=0, max=20, help="How often to retry after a temporary failure.")
+]
 Pre = Annotated[
     bool | None,
     typer.Option(
@@ -37,7 +39,7 @@ Keys = Annotated[
     list[str] | None,
     typer.Option(
         "--key",
-        help="Insist on a signature by this public key: its file, its text, or env:NAME. "
+        help="Require a signature by this public key: its file, its text, or env:NAME. "
         "Repeat it to allow several.",
         show_default="the project's trusted-keys",
     ),

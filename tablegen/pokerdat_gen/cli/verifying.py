@@ -93,7 +93,9 @@ def verify(
     releases = releases_to_check(store, version, LATEST if rebuild else None, failures.__setitem__)
     is_loose = not (releases or failures)
     if is_loose and (key or version):
-        raise ReleaseError(f"{address}: it is no release, so it has no signature and no version.")
+        raise ReleaseError(
+            f"{address}: it is not a release, so it has no signature and no version."
+        )
     trust = trust_for(key, no_key, project) if releases else None
 
     with progress_bar() as progress:

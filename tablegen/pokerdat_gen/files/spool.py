@@ -34,7 +34,7 @@ class Spool:
         except OSError as error:
             raise BuildError(
                 f"{folder or tempfile.gettempdir()}: cannot write {self.nbytes:,} bytes of values "
-                f"there ({error.strerror}). Make room, and run the command again."
+                f"there ({error.strerror}). Free some space, and run the command again."
             ) from None
 
     def _reserve(self, folder: Path | None) -> None:

@@ -83,7 +83,7 @@ def from_values(hands: LegalHands, values: NDArray[np.int32], progress: Progress
         transitions += layers[-1].targets.size
         if transitions > MAX_UNMERGED_TRANSITIONS:
             raise DefinitionError(
-                f"its scores hardly merge: from {hands.step_name(depth)} on they take "
+                f"its states hardly merge: from {hands.step_name(depth)} on they take "
                 f"{transitions:,} transitions, past the limit of {MAX_UNMERGED_TRANSITIONS:,}"
             )
     (root,) = futures.values()

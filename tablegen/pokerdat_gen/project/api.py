@@ -175,7 +175,7 @@ class Project:
 
         Raises:
             pokerdat.TableError: A table is stale, the benchmarks cannot be run, or the baseline
-                allows no sound comparison on this machine.
+                allows no reliable comparison on this machine.
 
         Example: `assert not project.bench(against="last-release")`
         """

@@ -39,9 +39,11 @@ def bench(
     if settings.root is None:
         raise GateError("there is no project here or above. Start one with `tablegen init`.")
     if accept and (old_tables or old_code):
-        raise GateError("--against needs no baseline, so it cannot go with --accept.")
+        raise GateError("--against needs no baseline, so it cannot be combined with --accept.")
     if not times and (not counts or old_tables or old_code):
-        raise GateError("--count-only cannot go with --time-only or --against, which only time.")
+        raise GateError(
+            "--count-only cannot be combined with --time-only or --against, which only time."
+        )
     _remove_reports(settings)
     recipes, options = settings.choose(), settings.bench
     require_fresh(settings, recipes)
@@ -92,7 +94,7 @@ def _compare(
     settings: Settings, new: Subject, tables: Path | None, code: Path | None, progress: Progress
 ) -> Findings:
     if code and not code.is_dir():
-        raise GateError(f"{code}: it is no folder of older code.")
+        raise GateError(f"{code}: it is not a folder of older code.")
     earlier = _tables_by_name(tables) if tables else new.tables
     if not earlier.keys() & new.tables.keys():
         raise GateError(
@@ -151,7 +153,7 @@ def _tables_by_name(folder: Path) -> dict[str, Path]:
         way_out = (
             "Give an earlier build, one release's folder, or what `tablegen fetch --out` wrote"
         )
-        raise GateError(f"{folder}: it is no folder of .dat files. {way_out}.")
+        raise GateError(f"{folder}: it is not a folder of .dat files. {way_out}.")
     return found
 
 

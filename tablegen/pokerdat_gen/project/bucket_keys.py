@@ -53,9 +53,9 @@ def _check_turn(
     elif turn is None:
         cause = f"no table is named {name!r}"
     elif turn.kind != bucket_recipes.KIND or turn.options["board"] != BOARD_SIZES["turn"]:
-        cause = f"{name} is no table of turn buckets"
+        cause = f"{name} is not a table of turn buckets"
     elif turn.options["rules"] != RULES_BY_GAME[game]:
-        cause = f"{name} is of another game than {game}"
+        cause = f"{name} is for another game than {game}"
     elif turn.options["count"] > most:
         cause = f"{name} has {turn.options['count']:,} buckets, past the limit of {most:,} for this"
     else:

@@ -2,6 +2,7 @@
 
 import shutil
 import time
+import warnings
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING
 from pokerdat_gen.errors import BuildError
 from pokerdat_gen.files import atomic
 from pokerdat_gen.files.names import is_table_file
-from pokerdat_gen.inputs import Inputs
+from pokerdat_gen.inputs import UNSEEN, Inputs, names_of
 from pokerdat_gen.progress import Progress, quiet
 from pokerdat_gen.recipe import Recipe
 
@@ -89,6 +90,14 @@ class Build:
         known = self._known[recipe.name] = self._stored.known_inputs(recipe, digests)
         if not record or recipe.name in self._forced or self._stored.reasons(recipe, known):
             return False
+        if not recipe.inputs and (readers := names_of(UNSEEN, record.inputs)):
+            warnings.warn(
+                f"{recipe.name} is built every time, since the files that {min(readers)} reads "
+                "cannot be recorded. List them in `inputs` or, if there are none, list the "
+                "definition itself there.",
+                stacklevel=1,
+            )
+            return False
         self._take(recipe, record)
         return True
 
@@ -140,7 +149,7 @@ class Build:
 
         settings, path = self.settings, self.settings.path_of(recipe)
         if path.exists() and not (self._stored.of(recipe) or is_table_file(path)):
-            raise BuildError(f"{path}: cannot write it, as it is no table file. Move it away.")
+            raise BuildError(f"{path}: cannot write it, as it is not a table file. Move it away.")
         if recipe.name in self._forced:
             self._discard_shards(recipe)
         files = {

@@ -61,9 +61,7 @@ def read_project(path: Path) -> Settings:
 
     out, embed = _out(top), _folder(top, "embed")
     if embed and embed.resolve() == out.resolve():
-        raise top.fault(
-            "it must be another folder than `out`, whose lock it would replace", "embed"
-        )
+        raise top.fault("it must differ from `out`, whose lock it would replace", "embed")
     sections = {name: listed.section(name) for name in listed.values}
     recipes: dict[str, Recipe] = {}
     for name in _in_order(sections, listed):

@@ -44,7 +44,7 @@ def regenerate(name: str, keep_as: str | None = None, package: str | None = None
             try:
                 write_atomically(path, data)
             except TableError as error:
-                _warn(f"The table was built, but cannot be kept in the cache. {error}")
+                _warn(f"The table was built, but cannot be cached. {error}")
         return table
 
 

@@ -47,6 +47,6 @@ class Index(NamedTuple):
                         if all(map(is_version, versions + yanked)):
                             yanks = {name: Yank.from_dict(one) for name, one in records.items()}
                             return cls(versions, yanked, yanks)
-            raise ValueError("it is no list of releases")
+            raise ValueError("it is not a list of releases")
         except ValueError as error:
             raise InvalidIndex(f"{origin}: {error}. Check the address.") from None

@@ -97,7 +97,7 @@ class Manifest:
             provenance = _field(found, "provenance", dict) if "provenance" in found else {}
             manifest = cls(version, generator, tables, provenance)
             if not is_version(manifest.version):
-                raise ValueError(f"{reprlib.repr(manifest.version)} is no version")
+                raise ValueError(f"{reprlib.repr(manifest.version)} is not a version")
             if not 0 < len(tables) == len({entry.name for entry in tables}):
                 raise ValueError("it lists no table, or one twice")
             if _field(found, "digest", str) != manifest.digest:

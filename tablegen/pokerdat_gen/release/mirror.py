@@ -139,7 +139,9 @@ def _takes_signature(present: Release, source: Release, trust: Trust) -> bool:
         return False
     if with_lf(present.data) != with_lf(source.data):
         trust.check(present)
-        cause = "was published apart, so the source's signature does not fit it, and is not copied"
+        cause = (
+            "was published separately, so the source's signature does not fit it, and is not copied"
+        )
     elif present.signature and not trust.has_keys:
         cause = "keeps its own signature. To take the source's, give that one's public key as --key"
     else:

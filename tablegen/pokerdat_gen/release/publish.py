@@ -87,7 +87,9 @@ def publish_uploads(
 def table_files(folder: Path) -> list[Path]:
     paths = sorted(path for path in folder.glob("*.dat") if not path.name.startswith("."))
     if not paths:
-        raise ReleaseError(f"{folder}: it is no folder of .dat files. Run `tablegen build` first.")
+        raise ReleaseError(
+            f"{folder}: it is not a folder of .dat files. Run `tablegen build` first."
+        )
     return paths
 
 
@@ -159,5 +161,5 @@ def _check_claims(present: Release, ours: Manifest, signer: Signer) -> None:
         cause = "it was changed after this key signed it"
         way_out = f"Restore it or, if you have read it and it is true, delete its {SIGNATURE_NAME}"
         raise ReleaseError(f"{present.origin}: {cause}. {way_out}.")
-    cause = f"{present.origin} has the same tables, but another account of how they were made"
+    cause = f"{present.origin} has the same tables, but another provenance"
     warnings.warn(f"{cause}. The signature covers it as it stands, so read it", stacklevel=1)

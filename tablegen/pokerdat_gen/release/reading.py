@@ -32,7 +32,7 @@ class Damaged(ReleaseError):
 
 
 class ForeignManifest(Missing):
-    """Another program has a manifest.json in a folder that is no release."""
+    """Another program has a manifest.json in a folder that is not a release."""
 
 
 @dataclass

@@ -108,7 +108,7 @@ def read_back(store: Store, ours: Manifest, progress: Progress) -> Release:
     """Even after our own write: where a store lets the last writer win, this tells the loser."""
     present = existing_release(store, ours.version)
     if present is None:
-        cause = f"{ours.version} is taken by something that is no release"
+        cause = f"{ours.version} is taken by something that is not a release"
         raise ReleaseError(f"{store.address}: {cause}.")
     require_same_content(store, present.manifest, ours)
     for _ in checked_tables(present, progress):

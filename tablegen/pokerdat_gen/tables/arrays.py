@@ -92,7 +92,7 @@ def _section(name: str, given: Any) -> NDArray[Any]:
     try:
         array = np.asarray(given)
     except (TypeError, ValueError) as error:
-        raise ValueError(f"{name} is no array: {str(error).rstrip('.')}") from None
+        raise ValueError(f"{name} is not an array: {str(error).rstrip('.')}") from None
     if array.dtype.kind == "f" and isinstance(given, (list, tuple)):
         items = np.array(given, dtype=object).flat
         if any(isinstance(item, Integral) and abs(int(item)) > 2**53 for item in items):

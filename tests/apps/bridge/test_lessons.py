@@ -93,7 +93,10 @@ def test_kinds_that_overlap_are_warned_of():
 @pytest.mark.parametrize(
     ("shares", "cause"),
     [
-        ("weak,Fair", "'Fair', which is no variable of the script: its variables are weak, fair"),
+        (
+            "weak,Fair",
+            "'Fair', which is not a variable of the script: its variables are weak, fair",
+        ),
         ("weak,weak", "twice"),
         ("weak:0", "from 1 to 10,000"),
         ("weak:1.5", "a whole share"),

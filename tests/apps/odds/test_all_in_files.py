@@ -71,7 +71,7 @@ def two_players(tmp_path, text, *columns):
         ("p2,p1,in2,in1\nAsAd,KsKd,1,3", ["in2", "in1"], "in the order of the players: p1, p2"),
         ("villain,hero,hero_in,b\nAsAd,KsKd,1,3", ["hero_in", "b"], "players: villain, hero"),
         ("p1,p2,a,b,when\nAsAd,KsKd,1,3,Flop", ["a", "b"], "--street-column when or --ignore"),
-        ('p1,p2,a,b\nAsAd,KsKd,"12,125","12,50"', ["a", "b"], "has the decimal mark ','"),
+        ('p1,p2,a,b\nAsAd,KsKd,"12,125","12,50"', ["a", "b"], "needs the decimal mark ','"),
     ],
 )
 def test_what_could_be_misread_is_refused(native, tmp_path, text, columns, cause):
@@ -85,6 +85,8 @@ def test_what_could_be_misread_is_refused(native, tmp_path, text, columns, cause
         (",", ['"12,50"', '"12,125"'], 24.625),
         (",", ['"12,125"', "12.125"], 12_137.125),
         ("\t", ["12.5", "12.125"], 24.625),
+        (",", ["1.500.000", "1.500"], 1_501_500),
+        (",", ['"1,5E+03"', "1.500"], 3000),
         (";", ["0,5", "1.000"], 1000.5),
         (",", ["1e+05", "1.5E+03"], 101_500),
     ],

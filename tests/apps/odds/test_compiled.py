@@ -161,7 +161,7 @@ def test_compiled_needs_one_column_that_fits():
         hand_table((2,), row_shape=(2,)).compiled()
     with pytest.raises(ValueError, match="column must be from 0 to 1"):
         hand_table((2,), row_shape=(2,)).compiled(2)
-    with pytest.raises(ValueError, match="too great"):
+    with pytest.raises(ValueError, match="too large"):
         hand_table((2,), "u8").compiled()
 
 

@@ -197,7 +197,7 @@ def test_cards_and_stars_are_still_a_hand(native):
         (["AA**", "AsKsQsJsTs"], "omaha", CardError, "same number of cards"),
         (["AA**", "KsKhQsQx"], "omaha", CardError, "unknown card"),
         (["AA**"] * 3, "omaha", RangeError, "cannot be dealt together"),
-        (["AAAA", "AsKsQsJs"], "omaha", RangeError, "needs a card that is gone"),
+        (["AAAA", "AsKsQsJs"], "omaha", RangeError, "is blocked by a known card"),
         ([Range("AA"), "****"], "omaha", RangeError, "two cards"),
         ([OmahaRange("AA**"), "KK"], "holdem", RangeError, "four cards"),
         ([OmahaRange("AA**"), "****"], "badugi", RangeError, "takes no ranges"),

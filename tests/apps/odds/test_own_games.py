@@ -81,7 +81,7 @@ def test_the_deal_is_taken_from_the_cards_where_it_is_plain(suited):
         (["AsKs", "QhQd"], {"board_size": 5}, "scores 3 cards, not 2 on a board of 5"),
         (["AsKsQs", "QhQd"], {}, "player 2"),
         (["15%", "QhQd"], {"board_size": 1}, "no order of starting hands"),
-        (["AsKs", "QhQd"], {"board_size": 3, "game": "holdem"}, "goes with an evaluator"),
+        (["AsKs", "QhQd"], {"board_size": 3, "game": "holdem"}, "needs an evaluator"),
     ],
 )
 def test_a_deal_that_is_not_plain_is_refused(players, options, cause):

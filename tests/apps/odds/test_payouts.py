@@ -217,11 +217,25 @@ def test_expected_chips_are_the_mean_of_the_payouts(native):
 
 def test_an_evaluator_as_the_game(native):
     joker = pokerdat.load(rules="joker")
-    assert settle(["AsX", None, "KsKd"], "Ac7d2s", [5, 1, 5], joker) == (11, 0, 0)
-    assert settle_many([["AsX", None, "KsKd"]], "Ac7d2s", [5, 1, 5], joker).tolist() == [[11, 0, 0]]
+    assert settle(["AsX", None, "KsKd"], "Ac7d2s9h4c", [5, 1, 5], joker) == (11, 0, 0)
+    assert settle_many([["AsX", None, "KsKd"]], "Ac7d2s9h4c", [5, 1, 5], joker).tolist() == [
+        [11, 0, 0]
+    ]
 
     class Lowest(pokerdat.Evaluator):
         def score(self, cards):
             return -super().score(cards)
 
     assert settle(["AsAd", "KsKd"], BOARD, [5, 5], Lowest(pokerdat.load())) == (0, 10)
+
+
+@pytest.mark.parametrize("board", ["2c7d9h", "2c7d9hJs", None])
+def test_a_loaded_table_pays_only_on_a_whole_board(native, board):
+    omaha = ["AsAd3c3d", "KsKd4c4d"]
+    for game, hands in [(pokerdat.load(), ["AsAd", "KsKd"]), (pokerdat.load_omaha(), omaha)]:
+        with pytest.raises(CardError, match="all 5 board cards"):
+            settle(hands, board, [2, 2], game)
+        with pytest.raises(CardError, match="all 5 board cards"):
+            settle_many([hands], board, [2, 2], game)
+        assert settle_many([[hands[0], None]], board, [2, 2], game).tolist() == [[4, 0]]
+    assert settle(["AsAd2c3c4c", "KsKd2d3d4d"], None, [2, 2], pokerdat.load()) == (4, 0)

@@ -199,10 +199,10 @@ def test_two_readings_are_refused_with_a_way_to_write_each(text, first, second):
         ("AA\t100%\topen\nKK\t50%\tcall", "need a header"),
         ("Raise: AA, KK\nAKs 50%\nAQs 25%", "line 1"),
         ("Pairs: 22+\nhand,weight\nAKs,1", "line 1.*holds hands"),
-        ("hand,action,frequency\nAA,raise,1\n72o,fold,1", "'action' would be passed over"),
+        ("hand,action,frequency\nAA,raise,1\n72o,fold,1", "'action' would be ignored"),
         ("hand,note,weight\nAA,raise,1\nAA,fold,0", "line 3.*another row above"),
-        ("Hand,Suit,Weight\nAK,s,0.5\nAQ,o,1", "'Suit' would be passed over"),
-        ("hand\tweight\t\thand\nAA\t1\t\tKK", "'hand' would be passed over"),
+        ("Hand,Suit,Weight\nAK,s,0.5\nAQ,o,1", "'Suit' would be ignored"),
+        ("hand\tweight\t\thand\nAA\t1\t\tKK", "'hand' would be ignored"),
         ("Hand,Raise,Call,Fold %\nAA,100,0,0", "name that column 'weight'"),
         ("Hand,Stack\nAA,20\nK2s,12.5", "name that column 'weight'"),
         ("Hand,equity_pct\nAA,85", "name that column 'weight'"),
@@ -223,7 +223,7 @@ def test_two_readings_are_refused_with_a_way_to_write_each(text, first, second):
         ("AA, 50:", "no hands follow"),
         ("2x", "none is lower"),
         ("7h6h-5d4d", "ends of a span"),
-        ("AA, KK:1e-400", "too small to tell from 0"),
+        ("AA, KK:1e-400", "too close to 0"),
     ],
 )
 def test_a_bad_shape_names_its_fault(text, cause):
@@ -233,7 +233,7 @@ def test_a_bad_shape_names_its_fault(text, cause):
 
 @pytest.mark.parametrize("title", ["Pocket aces", "Open, button"])
 def test_a_title_with_no_header_under_it_is_reported(title):
-    with pytest.warns(UserWarning, match=f"line 1 is passed over as a title: '{title}'"):
+    with pytest.warns(UserWarning, match=f"line 1 is skipped as a title: '{title}'"):
         assert Range(f"{title}\nAKs\t50%") == Range("AKs:0.5")
 
 

@@ -93,5 +93,5 @@ def test_a_table_over_a_short_deck(rank_sums, tmp_path):
 
 @pytest.mark.parametrize("ranks", [None, (), (4, 5, 6), (*SHORT, 13)])
 def test_a_table_with_other_ranks_than_its_values_is_refused(rank_sums, tmp_path, ranks):
-    with pytest.raises(TableError, match="no table of hands"):
+    with pytest.raises(TableError, match="not a table of hands"):
         HandTable(path=write(changed(rank_sums, facts={"ranks": ranks}), tmp_path / "sums.dat"))

@@ -100,5 +100,5 @@ def _check_replaceable(path: Path) -> None:
             with path.open("rb") as file:
                 if file.read(len(_FIRST_WORDS)) in (_FIRST_WORDS, b""):
                     return
-    cause = "it exists and is no export, so it was not replaced"
+    cause = "it exists and is not an export, so it was not replaced"
     raise BuildError(f"{path}: {cause}. Choose another folder, or another --prefix.")

@@ -34,7 +34,7 @@ def check_prefix(prefix: str) -> None:
     # Macros have the prefix in capitals, so two prefixes must differ in more than their case.
     if len(prefix) > _MAX_LENGTH or not re.fullmatch("[a-z](_?[a-z0-9])*", prefix):
         raise BuildError(
-            f"the prefix {prefix[:200]!r} makes no names in C. Give up to {_MAX_LENGTH} small "
+            f"the prefix {prefix[:200]!r} is not valid in C. Give up to {_MAX_LENGTH} small "
             "letters and digits, a letter first, with single underscores between, as in short_deck."
         )
     if _is_taken(prefix):

@@ -62,7 +62,7 @@ class ForeignFile(ReleaseError):
     @classmethod
     def at(cls, place: object) -> "ForeignFile":
         return cls(
-            f"{place}: it is another program's, or damaged past recognition, so it is not "
+            f"{place}: it is another program's, or badly damaged, so it is not "
             "replaced. Move it away, or choose another destination."
         )
 

@@ -44,7 +44,7 @@ class RegistryClient:
             try:
                 tags += response.json()["tags"] or []
             except (ValueError, TypeError, KeyError):
-                cause = "the answer is no list of tags"
+                cause = "the answer is not a list of tags"
                 raise ReleaseError(f"{self._origin}: {cause}. Check the address.") from None
             if "next" not in response.links:
                 return tags

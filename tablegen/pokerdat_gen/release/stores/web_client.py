@@ -33,7 +33,7 @@ class WebClient:
                     yield from _unzipped(_body(response), origin)
                 elif encoding in ("br", "compress", "deflate", "zstd"):
                     cause = f"the server sends it with Content-Encoding {encoding}"
-                    raise ReleaseError(f"{origin}: {cause}. Serve it plain, or with gzip.")
+                    raise ReleaseError(f"{origin}: {cause}. Serve it uncompressed, or with gzip.")
                 else:
                     yield from _body(response)
         except urllib.error.HTTPError as error:

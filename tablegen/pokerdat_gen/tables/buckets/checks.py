@@ -86,7 +86,7 @@ def _check_examples(table: Table, buckets: Buckets) -> None:
     try:
         stored = rows_at(table, "values", buckets.index.index(hands))
     except CardError as error:
-        raise wrong_table(table.origin, f"an example is no hand ({error})") from None
+        raise wrong_table(table.origin, f"an example is not a hand ({error})") from None
     for row in np.flatnonzero(stored != np.arange(count).repeat(each))[:1]:
         cause = f"{format_cards(hands[row])} is an example of bucket {row // each}, but not in it"
         raise wrong_table(table.origin, cause)

@@ -70,7 +70,7 @@ def check(job: Job, table: Table, exhaustive: bool) -> Iterator[str]:
 def _unrepeatable(cause: str) -> BuildError:
     return BuildError(
         f"On a second try, {cause}. Either the function is not pure, or something that it reads "
-        "has changed unseen. List that in `inputs`, and build with --force."
+        "has changed without being recorded. List that in `inputs`, and build with --force."
     )
 
 
