@@ -92,7 +92,7 @@ endif
 bench-accept: $(DEV_INSTALLED) tables ## Record the gate's baseline
 	$(BIN)/tablegen bench --accept --count-only
 
-bench-report: $(PEERS_INSTALLED) ## Print the figures of docs/performance.md: [PARTS="odds bridge" or all]
+bench-report: $(PEERS_INSTALLED) ## Print the figures of docs/reference/performance.md: [PARTS="odds bridge" or all]
 	OPENBLAS_NUM_THREADS=1 PYTHONPATH=tests $(BIN)/python -m benchmarks.report $$PARTS
 
 lint: $(DEV_INSTALLED) ## Check style, types, imports, the workflow, and the C with warnings as errors

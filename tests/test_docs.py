@@ -14,7 +14,7 @@ import pokerdat
 from helpers import ROOT, command, needs_three_way_table
 from pokerdat_odds import HandIndex
 
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 THREE_WAY = "three = preflop_matrix"
 
 
@@ -92,22 +92,42 @@ def test_bridge_docstring_examples(native, module):
     assert (results.failed, results.attempted > 0) == (0, True)
 
 
+def prose_of(page):
+    return re.sub(r"^```.*?^```", "", page.read_text(), flags=re.DOTALL | re.MULTILINE)
+
+
 def anchors(page):
-    headings = re.findall(r"^#+ (.+)", page.read_text(), re.MULTILINE)
+    headings = re.findall(r"^#+ (.+)", prose_of(page), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def links(page):
+    for file, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]+))?\)", prose_of(page)):
+        yield (page.parent / (file or page.name)).resolve(), anchor
 
 
 @pytest.mark.parametrize("page", pages_with("]("))
 def test_links_lead_somewhere(page):
-    prose = re.sub(r"^```.*?^```", "", page.read_text(), flags=re.DOTALL | re.MULTILINE)
-    for file, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]+))?\)", prose):
-        target = page.parent / (file or page.name)
+    for target, anchor in links(page):
         assert target.exists()
-        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+        assert not anchor or anchor in anchors(target), f"{target}#{anchor}"
+
+
+def test_the_readme_links_to_every_page():
+    assert set(PAGES[1:]) <= {target for target, _ in links(PAGES[0])}
+
+
+def test_the_source_names_only_pages_that_exist():
+    folders = ["apps", "tablegen", "runtime/pokerdat", "runtime/core", "runtime/c"]
+    sources = [path for folder in folders for path in (ROOT / folder).rglob("*.*")]
+    texts = [path.read_text() for path in sources if path.suffix in (".py", ".c", ".h")]
+    named = set(re.findall(r"docs/[\w/-]+\.md", "".join(texts)))
+    assert named
+    assert {name for name in named if not (ROOT / name).exists()} == set()
 
 
 def test_the_formats_test_values():
-    text = (ROOT / "docs/format.md").read_text()
+    text = (ROOT / "docs/reference/format.md").read_text()
     pattern = r"^\| `([\w-]+)` \| `(.+)` \| ([\d on]+) \| (\d+) \| (.+) \|$"
     rows = re.findall(pattern, text, re.MULTILINE)
     assert len(rows) == 21

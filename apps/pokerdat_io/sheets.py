@@ -1,4 +1,4 @@
-"""The one reader of sheets. docs/many-spots.md has its rules in a table."""
+"""The one reader of sheets. docs/apps/odds.md has its rules in a table."""
 
 import csv
 import re

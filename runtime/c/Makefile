@@ -1,4 +1,4 @@
-# libpokerdat. It needs GNU make, a C11 compiler and libzstd, and no Python. docs/c.md is its manual.
+# libpokerdat. It needs GNU make, a C11 compiler and libzstd, and no Python. docs/load/c.md is its manual.
 BUILD ?= ../../build
 PREFIX ?= /usr/local
 CFLAGS ?= -O3

@@ -1,4 +1,4 @@
-/* Check a table file, and unpack its sections. docs/format.md specifies it. */
+/* Check a table file, and unpack its sections. docs/reference/format.md specifies it. */
 #ifndef POKERDAT_CONTAINER_H
 #define POKERDAT_CONTAINER_H
 

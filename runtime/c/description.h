@@ -1,4 +1,4 @@
-/* The text in a file's header that says what the table is. docs/format.md specifies it. */
+/* The text in a file's header that says what the table is. docs/reference/format.md specifies it. */
 #ifndef POKERDAT_DESCRIPTION_H
 #define POKERDAT_DESCRIPTION_H
 

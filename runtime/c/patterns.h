@@ -1,4 +1,4 @@
-/* The ways to share an index's rounds among the suits. docs/large-tables.md gives their order. */
+/* The ways to share an index's rounds among the suits. docs/reference/format.md gives their order. */
 #ifndef POKERDAT_PATTERNS_H
 #define POKERDAT_PATTERNS_H
 

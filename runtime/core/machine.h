@@ -1,4 +1,4 @@
-/* Tables of the kind "machine": any game's hands, read as counts. docs/format.md specifies them.
+/* Tables of the kind "machine": any game's hands, read as counts. docs/reference/format.md specifies them.
  * The "machine" layout of an evaluator, in layouts/machine.c, is another thing. */
 #ifndef POKERDAT_MACHINE_H
 #define POKERDAT_MACHINE_H

@@ -1,4 +1,4 @@
-/* pokerdat for C11 and C++11. docs/c.md is its manual.
+/* pokerdat for C11 and C++11. docs/load/c.md is its manual.
  *
  * First comes libpokerdat, which opens table files and looks hands up in them. Then come the
  * look-ups that it is made of, which a Python extension can use on an evaluator's capsule with no
@@ -258,7 +258,7 @@ POKERDAT_API int pokerdat_score_counts(const pokerdat_table *table, const uint8_
 
 /* ==== The look-ups ====
  *
- * docs/format.md has the layouts. Nothing here checks bounds: the loader has proved that no index
+ * docs/reference/format.md has the layouts. Nothing here checks bounds: the loader has proved that no index
  * can leave its section. Programs are compiled against these structs, so no field may ever move.
  */
 

@@ -1,4 +1,4 @@
-"""Read and check a table file. docs/format.md specifies it."""
+"""Read and check a table file. docs/reference/format.md specifies it."""
 
 from __future__ import annotations
 

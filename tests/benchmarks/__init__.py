@@ -1,1 +1,1 @@
-"""The speed gate, and the measurements behind docs/performance.md."""
+"""The speed gate, and the measurements behind docs/reference/performance.md."""

@@ -1,4 +1,4 @@
-"""Print the figures of docs/performance.md as Markdown. Nothing is judged."""
+"""Print the figures of docs/reference/performance.md as Markdown. Nothing is judged."""
 
 import argparse
 from importlib import import_module

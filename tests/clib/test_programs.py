@@ -48,7 +48,7 @@ def test_every_hand_of_the_fixtures_card_by_card_from_c(build):
 
 
 def test_the_manuals_program_beside_a_static_export(build, tmp_path):
-    page = (ROOT / "docs/c.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/load/c.md").read_text(encoding="utf-8")
     source, printed = re.search(r"```c\n(.*?)```.*?```text\n(.*?)```", page, re.DOTALL).groups()
     (tmp_path / "showdown.c").write_text(source)
     shutil.copy(EMBEDDED, tmp_path)
@@ -59,7 +59,7 @@ def test_the_manuals_program_beside_a_static_export(build, tmp_path):
 
 @pytest.mark.parametrize("target", ["pokerdat", "static"])
 def test_the_manuals_odds_through_cmake(prefix, tmp_path, target):
-    page = (ROOT / "docs/c.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/load/c.md").read_text(encoding="utf-8")
     pattern = r"```c\n(/\* odds.c.*?)```.*?```cmake\n(.*?)```.*?```text\n(.*?)```"
     source, listing, printed = re.search(pattern, page, re.DOTALL).groups()
     major, minor, patch = Version(pokerdat.__version__).release

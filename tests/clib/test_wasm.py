@@ -17,7 +17,7 @@ pytestmark = pytest.mark.clib
 def test_the_manuals_host_scores_a_batch_and_gives_odds(monkeypatch, capsys):
     subprocess.run(["make", "-s", "-C", ROOT, "wasm"], check=True)
     monkeypatch.chdir(ROOT)
-    page = (ROOT / "docs/wasm.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/load/c.md").read_text(encoding="utf-8")
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], host := {})
     assert capsys.readouterr().out == "9841\n"
     store, calls, copy_in, table = (host[name] for name in ("store", "calls", "copy_in", "table"))

@@ -1,1 +1,1 @@
-"""One set of cases for every reader of table files. docs/conformance.md describes it."""
+"""One set of cases for every reader of table files. docs/reference/format.md describes it."""

@@ -38,7 +38,7 @@ def call(*command, folder=ROOT, **settings):
             timeout=_MOST_SECONDS,
         )
     except FileNotFoundError as error:
-        raise Failure(f"{error.filename} is absent: see docs/platforms.md") from None
+        raise Failure(f"{error.filename} is absent: see docs/reference/platforms.md") from None
     except subprocess.TimeoutExpired as error:
         raise Failure(str(error)) from None
     if result.returncode:

@@ -58,7 +58,7 @@ def install(folder, at_the_end):
 def _start_wine(at_the_end):
     """Its prefix holds a link to the root folder, so it is kept out of the checkout."""
     if not shutil.which("wineserver"):
-        raise Failure("Wine is absent: see docs/platforms.md")
+        raise Failure("Wine is absent: see docs/reference/platforms.md")
     prefix = at_the_end.enter_context(tempfile.TemporaryDirectory())
     settings = {"WINEPREFIX": prefix, "WINEDEBUG": "-all", "WINEDLLOVERRIDES": _OVERRIDES}
     # With no screen, no dialog can wait for a click.

@@ -128,7 +128,7 @@ def test_init_overwrites_nothing(team):
 
 @pytest.mark.slow
 def test_the_contributing_guide_adds_a_kind_with_one_folder_and_one_line(team, tmp_path):
-    guide = (ROOT / "docs/contributing.md").read_text()
+    guide = (ROOT / "docs/reference/contributing.md").read_text()
     code, line = re.findall(r"```(?:python|text)\n(.*?)```", guide, re.DOTALL)
     tables = (
         shutil.copytree(ROOT / "tablegen/pokerdat_gen", tmp_path / "site/pokerdat_gen") / "tables"

@@ -1,4 +1,4 @@
-"""Read the preflop table. docs/format.md has its sections."""
+"""Read the preflop table. docs/reference/format.md has its sections."""
 
 from math import comb
 from typing import Any

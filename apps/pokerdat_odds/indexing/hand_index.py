@@ -1,4 +1,4 @@
-"""A dense index of hands up to suit symmetry. docs/large-tables.md defines the numbering."""
+"""A dense index of hands up to suit symmetry. docs/reference/format.md defines the numbering."""
 
 from __future__ import annotations
 

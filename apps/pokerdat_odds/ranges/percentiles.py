@@ -1,4 +1,4 @@
-"""Entries such as `15%`: the best starting hands. docs/format.md has the Omaha ranking's table."""
+"""Entries such as `15%`: the best starting hands."""
 
 from functools import lru_cache
 from typing import NamedTuple

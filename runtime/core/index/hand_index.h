@@ -1,4 +1,4 @@
-/* Number hands up to suit symmetry. docs/large-tables.md defines the numbering.
+/* Number hands up to suit symmetry. docs/reference/format.md defines the numbering.
  *
  * A suit's *pattern* is how many cards it has in each round, and a *configuration* is the four
  * patterns, from the greatest. Each configuration has a stretch of the numbers.

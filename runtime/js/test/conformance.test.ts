@@ -1,4 +1,4 @@
-/** The cases that every reader must pass. docs/conformance.md describes them. */
+/** The cases that every reader must pass. docs/reference/format.md describes them. */
 
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";

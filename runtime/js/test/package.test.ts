@@ -73,7 +73,7 @@ test("TypeScript's node16 finds its types, from either kind of module", () => {
 });
 
 test("the manual's scripts print what their comments say", () => {
-  const page = readFileSync(new URL("docs/javascript.md", ROOT), "utf8");
+  const page = readFileSync(new URL("docs/load/javascript.md", ROOT), "utf8");
   const scripts = [...page.matchAll(/^```js\n(\/\/ (\w+\.mjs)\n.*?)^```/gms)];
   assert.ok(scripts.length > 0);
   for (const [, script, file] of scripts) {

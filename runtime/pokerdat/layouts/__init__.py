@@ -1,4 +1,4 @@
-"""The ways in which an evaluator's table is laid out. docs/format.md specifies them.
+"""The ways in which an evaluator's table is laid out. docs/reference/format.md specifies them.
 
 Each module has a `Reader`, which takes the sections for one size of hand. Its plain look-ups serve
 where there is no C, and are what the C is tested against:

@@ -1,4 +1,4 @@
-"""The sections of an Omaha table, and its plain look-ups. docs/format.md specifies them."""
+"""An Omaha table's sections and plain look-ups. docs/reference/format.md specifies them."""
 
 from __future__ import annotations
 

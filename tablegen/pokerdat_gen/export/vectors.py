@@ -1,6 +1,6 @@
 """Hands with their right answers, and illegal ones, for testing another reader of a table.
 
-docs/conformance.md specifies the file.
+docs/reference/format.md specifies the file.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""Write the container that docs/format.md specifies."""
+"""Write the container that docs/reference/format.md specifies."""
 
 import hashlib
 import io

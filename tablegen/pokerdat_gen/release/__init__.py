@@ -1,4 +1,4 @@
-"""Immutable, versioned sets of table files. docs/publishing.md has their layout."""
+"""Immutable, versioned sets of table files. docs/reference/format.md has their layout."""
 
 import re
 

@@ -19,7 +19,7 @@ class LargestSize(int):
 
 @dataclass(frozen=True, kw_only=True)
 class Rules(Generic[Value]):
-    """A way to rank hands. docs/rules.md has examples.
+    """A way to rank hands. docs/generate/rules.md has examples.
 
     A card is 4 * rank + suit, with the ranks 2 to A as 0 to 12 and the suits c, d, h, s as 0 to 3.
     The jokers are 52 and 53.

@@ -12,7 +12,7 @@ CARDS = tuple(format_cards(range(52)).split())
 
 @dataclass(frozen=True, kw_only=True)
 class Machine:
-    """A score for every hand of some pieces. docs/machines.md is its manual.
+    """A score for every hand of some pieces. docs/generate/machines.md is its manual.
 
     Give `value` where the hands can be listed, and `moves` where they cannot. All functions must be
     pure. The build checks the fields, and raises a `pokerdat.TableError` that names a wrong one.

@@ -1,4 +1,4 @@
-"""A table as one header and one source in C99. docs/static-c.md is the manual."""
+"""A table as one header and one source in C99. docs/load/c.md is the manual."""
 
 import hashlib
 from collections.abc import Collection

@@ -1,4 +1,4 @@
-"""Tables of hand values in C. docs/large-tables.md defines the numbering, and its words."""
+"""Tables of hand values in C. docs/reference/format.md defines the numbering, and its words."""
 
 from collections import Counter
 from itertools import accumulate, product

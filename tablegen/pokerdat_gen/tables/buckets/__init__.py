@@ -1,4 +1,4 @@
-"""Card buckets: hands that play alike get one number. docs/buckets.md gives the method."""
+"""Card buckets: hands that play alike get one number. docs/apps/solvers.md gives the method."""
 
 import hashlib
 import json
