@@ -61,7 +61,7 @@ def score_hands(
 
 def score_masks(kernel: Kernel, masks: ArrayLike, threads: int, out: Scores | None) -> Scores:
     array = as_masks(masks)
-    has_rows_of_a_hand = array.size and array.ndim and 5 <= array.shape[-1] <= 9
+    has_rows_of_a_hand = array.size and array.ndim > 1 and 2 <= array.shape[-1] <= 9
     if has_rows_of_a_hand and array.flat[0] < 54 and array.max() < 54:
         raise CardError("these are card numbers, not masks: give them to score_many")
 

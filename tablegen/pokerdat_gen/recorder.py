@@ -32,8 +32,10 @@ _BUILD_PACKAGES = ("pokerdat_gen", "distributed", "tornado", "numba", "llvmlite"
 _FINDERS = ("importlib._bootstrap", "_frozen_importlib", "importlib.metadata", "importlib_metadata")
 # On Windows its compiled modules are in a folder apart.
 _STANDARD_LIBRARY = (os.path.dirname(os.__file__), os.path.join(sys.base_exec_prefix, "DLLs"))
-# These open files in native code, which raises no audit event.
-_NATIVE_READERS = ("duckdb", "h5py", "polars", "pyarrow")
+_PROCESS_EVENTS = {
+    "subprocess.Popen", "os.system", "os.fork", "os.spawn", "os.posix_spawn",
+    "_posixsubprocess.fork_exec", "_winapi.CreateProcess",
+}  # fmt: skip
 _SITE_FOLDERS = {"site-packages", "dist-packages"}
 _DEVICES = ("/dev", "/proc", "/sys")
 _NAMED_BY_CONTENT = re.compile("[0-9a-f]{64}")
@@ -114,8 +116,6 @@ class Recorder:
         if top == name and self._is_for_definition(through_imports=True):
             self._imported.add(name)
         if self._is_for_definition():
-            if top in _NATIVE_READERS:
-                self.add(f"{UNSEEN} {top}")
             for folder in path or self._folders:
                 stem = os.path.join(folder, name.rpartition(".")[2])
                 for file in (f"{stem}.py", os.path.join(stem, "__init__.py")):
@@ -139,7 +139,7 @@ class Recorder:
                 self._on_path("write", arguments[1])
             case "os.remove":
                 self._on_path("write", arguments[0])
-            case "subprocess.Popen" | "os.system" | "os.posix_spawn" if self._is_for_definition():
+            case _ if event in _PROCESS_EVENTS and self._is_for_definition():
                 self.add(f"{UNSEEN} a child process")
             case "tempfile.mkdtemp":
                 self.ignored.append(os.path.abspath(os.fsdecode(arguments[0])))

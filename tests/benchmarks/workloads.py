@@ -27,6 +27,7 @@ RANGES = ["QQ+,AKs", "22+,A2s+,KTs+,ATo+"]
 SAMPLED = {"trials": 200_000, "seed": 1}
 EQUITIES = {
     "three-hands": (["AdAh", "QsQd", "6c5c"], {}),
+    "three-ranges": (["AKo", "AKo", "22"], {}),
     "ranges-preflop": (RANGES, {}),
     "ranges-flop": (RANGES, {"board": "Ks7h2h"}),
     "any-flop": (["random"] * 2, {"board": "Ks7h2h"}),
@@ -211,6 +212,14 @@ def many_flops():
     return partial(pokerdat_odds.equity_many, *flop_spots())
 
 
+def payouts():
+    keys = noise(b"deals", np.uint32, 520_000).reshape(-1, 52)
+    cards = keys.argsort(axis=1, kind="stable").astype(np.uint8)
+    committed = noise(b"chips", np.uint8, 60_000).reshape(-1, 6)
+    hands, boards = cards[:, :12].reshape(-1, 6, 2), cards[:, 12:17]
+    return partial(pokerdat_odds.settle_many, hands, boards, committed)
+
+
 def range_on_board():
     return lambda: [len(part) for part in pokerdat_odds.breakdown(RANGES[1], "Kh7h2c").values()]
 
@@ -253,6 +262,7 @@ WORKLOADS = {
     "start-up": start_up,
     "regenerate": regeneration,
     **{f"equity-{name}": partial(odds, name) for name in EQUITIES},
+    "settle-many": payouts,
     "equity-one-flop": single_flops,
     "equity-many-flops": many_flops,
     "equity-omaha-ranges": omaha_ranges,

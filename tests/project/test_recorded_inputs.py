@@ -36,6 +36,7 @@ def test_no_command_ships_a_table_whose_data_file_has_changed(pays):
     assert not (pays.root / "app").exists()
     assert not (pays.root / "site").exists()
     assert "raise the table's version" in refusal(pays.run("build"))
+    assert "sums in artifacts is stale" in pays.run("diff", "artifacts", "artifacts").stderr
 
 
 READERS = """
@@ -207,6 +208,7 @@ def test_provenance_names_what_was_read_but_no_secret(team, monkeypatch):
     ("module", "read"),
     [
         ("polars", "polars.read_csv('pay.csv', has_header=False).item()"),
+        ("pandas, pyarrow", "int(pyarrow.memory_map('pay.csv').read())"),
         ("subprocess, sys", "int(subprocess.check_output([sys.executable, 'show.py']))"),
     ],
 )
@@ -215,11 +217,17 @@ def test_what_python_cannot_see_is_built_every_time(team, native, module, read):
     team.values("v.py", imports=f"import {module}\nPAID = {read}", body=PAY.format("PAID"))
     team.write("show.py", "print(open('pay.csv').read())")
     team.write("pay.csv", "250")
-    team.list(SUMS)
+    team.list(f'embed = "app"\n{SUMS}')
     team.build()
     team.write("pay.csv", "200")
-    assert "sums is built every time" in team.run("build").stderr
+    assert "built every time" in team.project.status()["sums"][0]
+    assert team.run("build").stderr.count("sums: it is built every time") == 1
     assert stored(team) == {200}
+    team.run("build", "--update-lock")
+    team.write("pay.csv", "100")
+    assert "raise the table's version" in team.run("embed").stderr
+    assert not (team.root / "app").exists()
+    team.write("pay.csv", "200")
 
     team.list(f'{SUMS}\ninputs = ["pay.csv"]')
     assert (team.project.build(), team.project.build()) == (["sums"], [])

@@ -251,8 +251,7 @@ def test_categories_and_classic_ranks_of_arrays():
 
 def test_card_numbers_are_not_scored_as_masks():
     poker, royal = pokerdat.load(), [51, 47, 43, 39, 35]
-    for cards in (royal, [royal], np.array([royal] * 3)):
+    for cards in ([royal[:2]], [royal], np.array([royal] * 3)):
         with pytest.raises(CardError, match="card numbers, not masks"):
             poker.score_masks(cards)
-    masks = [1, 3, 7, 15, 1 << 51]
-    assert poker.score_masks(masks)[-1] == poker.score("As")
+    assert poker.score_masks([1, 2, 4, 8, 16])[-1] == poker.score_masks([[16, 1 << 51]])[0, 0]

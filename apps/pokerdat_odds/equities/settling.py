@@ -11,7 +11,7 @@ from pokerdat import CardError
 from pokerdat.arrays import has_masked
 from pokerdat_odds import _native
 from pokerdat_odds.games import AnyEvaluator, find_game, game_scored_by
-from pokerdat_odds.games.payouts import MAX_SEATS, settle
+from pokerdat_odds.games.payouts import MAX_SEATS, check_board_size, settle
 from pokerdat_odds.games.showdowns import whole_board
 from pokerdat_odds.games.tables import require_capsule
 from pokerdat_odds.work import Workers, whole_number
@@ -31,6 +31,7 @@ def settle_many(
     committed: ArrayLike,
     game: str | AnyEvaluator = "holdem",
     *,
+    board_size: int | None = None,
     threads: int = 1,
 ) -> NDArray[np.int64]:
     """The chips that each seat gets back in many hands, each just as `settle` gives them.
@@ -42,6 +43,7 @@ def settle_many(
             one seat is left, -1 may pad the board or the hand.
         committed: (n, seats) whole chips of up to 10**17, or one row for all.
         game: A game's name, or a loaded evaluator.
+        board_size: As for `settle`.
         threads: How many share the work.
 
     Returns:
@@ -54,6 +56,7 @@ def settle_many(
     [[220, 0, 200]]
     """
     workers = Workers(whole_number("threads", threads, 1, 2**16))
+    check_board_size(game, board_size)
     named = None if isinstance(game, AnyEvaluator) else find_game(game)
     jokers = game.jokers if isinstance(game, AnyEvaluator) else 0
     held = read_hands(hands, jokers, MAX_SEATS)
@@ -68,7 +71,7 @@ def settle_many(
     def refuse(row: int) -> NoReturn:
         seats = [unpadded(hand) or None for hand in held[row]]
         try:
-            settle(seats, unpadded(shown[row]), amounts[row].tolist(), game)
+            settle(seats, unpadded(shown[row]), amounts[row].tolist(), game, board_size=board_size)
         except ValueError as error:
             raise type(error)(f"row {row}: {error}") from None
         if amounts[row].max() > 10**17:
@@ -79,8 +82,8 @@ def settle_many(
         rules = named
     else:
         assert isinstance(game, AnyEvaluator)
-        board_size = max(shown.shape[1], whole_board(game, held.shape[2]))
-        rules = game_scored_by(game, held.shape[2], board_size)
+        usual = max(shown.shape[1], whole_board(game, held.shape[2]))
+        rules = game_scored_by(game, held.shape[2], usual if board_size is None else board_size)
     hole_size = held.shape[2] if held.shape[2] in rules.hole_sizes else rules.hole_sizes[-1]
     for cards, width in [(held, hole_size), (shown, rules.board_size)]:
         for row in np.nonzero(cards[..., width:] != PAD)[0][:1].tolist():

@@ -24,6 +24,8 @@ def settle(
     board: Cards | None,
     committed: Iterable[int],
     game: str | AnyEvaluator = "holdem",
+    *,
+    board_size: int | None = None,
 ) -> tuple[int, ...]:
     """The whole chips that each seat gets back at the end of a hand. They add up to `committed`.
 
@@ -35,6 +37,8 @@ def settle(
         board: The shared cards. If only one seat is left, the deal may be incomplete.
         committed: All the chips that each seat has put in during the hand.
         game: A game's name, or a loaded evaluator, which scores each hand with the whole board.
+        board_size: With an evaluator, the cards of a complete board. By default, hands of under
+            five cards need as many as a table of seven or more cards can score, up to 5.
 
     Raises:
         CardError: A card is unknown or repeated, or there are too few or too many.
@@ -43,10 +47,11 @@ def settle(
     >>> settle(["AsAd", None, "KsKd"], "2c7d9hJs3c", [100, 20, 300])
     (220, 0, 200)
     """
-    in_c = rules_for_c(game, True)
+    in_c = board_size is None and rules_for_c(game, True)
     if in_c and (paid := _native.settle(in_c, hands, board, committed)):
         return paid
 
+    check_board_size(game, board_size)
     if isinstance(hands, Set):
         raise ValueError("hands must be a list in the order of the seats, not a set")
     seated = [None if _has_folded(hand) else hand for hand in listed_hands(hands, MAX_SEATS + 1)]
@@ -55,7 +60,7 @@ def settle(
     amounts = _whole_chips(committed, len(seated))
     if in_c and (paid := _native.settle(in_c, seated, board, amounts)):
         return paid
-    highs, *lows = _scores(seated, board, game)
+    highs, *lows = _scores(seated, board, game, board_size)
     payouts = uncalled(amounts, highs)
     for chips, players in pots(amounts, highs):
         low = _best(lows[0], players, least=1) if lows else []
@@ -64,6 +69,15 @@ def settle(
             for place, seat in enumerate(winners):
                 payouts[seat] += half // len(winners) + (place < half % len(winners))
     return tuple(payouts)
+
+
+def check_board_size(game: str | AnyEvaluator, board_size: int | None) -> None:
+    if board_size is None:
+        return
+    if not isinstance(game, AnyEvaluator):
+        raise ValueError("board_size needs an evaluator as the game")
+    if board_size not in range(9):
+        raise ValueError(f"board_size must be from 0 to 8, not {board_size!r}")
 
 
 def pots(
@@ -95,7 +109,7 @@ def _best(scores: Mapping[int, int], players: Sequence[int], least: float = -inf
 
 
 def _scores(
-    hands: list[Any], board: Cards | None, game: str | AnyEvaluator
+    hands: list[Any], board: Cards | None, game: str | AnyEvaluator, board_size: int | None
 ) -> list[dict[int, int]]:
     """For the high half and any low one, the score of each seat that is still in."""
     live = [seat for seat, hand in enumerate(hands) if hand is not None]
@@ -111,8 +125,10 @@ def _scores(
         if rules.own or is_begun:
             return [{live[0]: 0}]
     needed = whole_board(rules.own, len(holes[0])) if rules.own else rules.board_size
-    if len(shared) < needed:
-        raise CardError(f"a showdown needs all {needed} board cards, not {len(shared)}")
+    needed = needed if board_size is None else board_size
+    if len(shared) < needed or (board_size is not None and len(shared) > needed):
+        advice = ". For another size of board, give board_size" * bool(rules.own)
+        raise CardError(f"a showdown needs all {needed} board cards, not {len(shared)}{advice}")
     check_sizes(rules, dict(zip(places, holes, strict=True)), len(shared))
     return [
         {seat: score_of(evaluator, hole, shared) for seat, hole in zip(live, holes, strict=True)}

@@ -98,10 +98,11 @@ def rules_for_c(game: Any, needs_whole_board: bool) -> tuple[object, ...] | None
 
 
 def whole_board(evaluator: AnyEvaluator, hole_size: int) -> int:
-    """5 where the hands are plainly hole cards for a board of five, and otherwise 0."""
-    return 5 * (
-        isinstance(evaluator, Omaha) or (hole_size < 5 and evaluator.sizes[-1] >= hole_size + 5)
-    )
+    """The cards of a complete board, where the hands are plainly hole cards; otherwise 0."""
+    if isinstance(evaluator, Omaha):
+        return 5
+    largest = evaluator.sizes[-1]
+    return min(5, largest - hole_size) if hole_size < 5 and largest >= 7 else 0
 
 
 @cache

@@ -14,8 +14,8 @@ export function isResponse(given: unknown): given is Response {
 }
 
 export async function download(response: Response): Promise<[bytes: Uint8Array, origin: string]> {
-  // A query may hold a token, which does not belong in a message.
-  const origin = response.url ? response.url.replace(/[?#].*/, "") : "the given response";
+  // A query may hold a token, and a data URL holds the whole table: neither belongs in a message.
+  const origin = response.url.replace(/^data:.*|[?#].*/, "") || "the given response";
   if (!response.ok) {
     const status = `${response.status} ${response.statusText}`.trim();
     throw tableFault(origin, `the request failed with the status ${status}`, "Check its address");

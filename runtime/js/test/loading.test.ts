@@ -129,3 +129,8 @@ test("a dropped table's memory is freed", () => {
   });
   assert.ok(Number(printed) < 500_000, `${String(printed)} KB`);
 });
+
+test("an error does not quote the data URL of an inlined table", async () => {
+  const url = `data:application/octet-stream;base64,${Buffer.from(TABLE).toString("base64")}`;
+  await assert.rejects(load(fetch(url), { digest: "0".repeat(64) }), /: the given response: /);
+});

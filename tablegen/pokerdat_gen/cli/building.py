@@ -186,7 +186,9 @@ def embed(
       tablegen embed
       tablegen embed --to myapp/tables
     """
-    written = embedding.embed(settings_for(project, lock), built, to, prune)
+    settings = settings_for(project, lock)
+    building.rebuild_blind_spots(settings.overridden(out=built))
+    written = embedding.embed(settings, built, to, prune)
     _print_outcomes(written, "up to date", as_json)
 
 

@@ -1,21 +1,25 @@
 """The command that compares two tables, or two sets of them."""
 
 import json
+import warnings
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from pokerdat import Table
+from pokerdat import Table, TableError
 from pokerdat_gen.errors import ReleaseError
+from pokerdat_gen.project.stale import Records
 from pokerdat_gen.release import RETRIES, TIMEOUT_SECONDS
 from pokerdat_io.options import AsJson
 from pokerdat_io.text import printable
 
 from .display import print_columns, progress_bar, summarise
 from .inspecting import read_table
+from .options import settings_for
 from .release_options import Retries, Timeout, store_at
 
 Side = Annotated[
@@ -50,6 +54,7 @@ def diff(
         _tables_at(side, version, timeout, retries)
         for side, version in [(a, version_a), (b, version_b)]
     )
+    _warn_of_stale_tables({a: first, b: second})
     if all(are_files):
         ((_, read_first),), ((_, read_second),) = first.values(), second.values()
         result = _compare(read_first(), read_second(), as_json)
@@ -60,6 +65,19 @@ def diff(
     if as_json:
         print(json.dumps(result, indent=2))
     raise typer.Exit(0 if result["alike"] else 1)
+
+
+def _warn_of_stale_tables(sides: dict[str, Tables]) -> None:
+    """After a refused build, the project's output still holds the tables from before the change."""
+    with suppress(TableError, OSError):
+        settings = settings_for(None)
+        for address, tables in sides.items():
+            path = Path(address).resolve()
+            if settings.file and settings.out.resolve() in (path, path.parent):
+                recipes = [settings.recipes[name] for name in tables if name in settings.recipes]
+                for name in Records(settings).stale(recipes):
+                    cause = "is stale, so your latest change is not compared"
+                    warnings.warn(f"{name} in {address} {cause}", stacklevel=1)
 
 
 def _is_file(address: str) -> bool:

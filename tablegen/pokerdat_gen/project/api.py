@@ -7,7 +7,7 @@ from pathlib import Path
 from pokerdat import tablefile
 from pokerdat_gen.progress import quiet
 
-from .build import Build, status
+from .build import Build, rebuild_blind_spots, status
 from .config import read_project
 from .embed import embed, require_embedded
 from .stale import require_fresh
@@ -162,6 +162,7 @@ class Project:
 
         Example: `project.embed()`, and then `pokerdat.load(package="myapp.tables")`
         """
+        rebuild_blind_spots(self._settings)
         return list(embed(self._settings, to=None if to is None else Path(to), prune=prune))
 
     def bench(

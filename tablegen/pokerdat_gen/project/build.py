@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from pokerdat_gen.errors import BuildError
 from pokerdat_gen.files import atomic
 from pokerdat_gen.files.names import is_table_file
-from pokerdat_gen.inputs import UNSEEN, Inputs, names_of
+from pokerdat_gen.inputs import Inputs
 from pokerdat_gen.progress import Progress, quiet
 from pokerdat_gen.recipe import Recipe
 
@@ -63,6 +63,9 @@ class Build:
         atomic.remove_partials(self.settings.out, "*.dat", before=time.time())
         atomic.remove_abandoned_folders(self.settings.out)
 
+        for recipe in self.recipes:
+            if reason := self._stored.blind_spot(recipe):
+                warnings.warn(f"{recipe.name}: {reason}.", stacklevel=1)
         waiting = [recipe for recipe in self.recipes if not self._take_if_fresh(recipe)]
         with ExitStack() as stack:
             if waiting:
@@ -90,13 +93,7 @@ class Build:
         known = self._known[recipe.name] = self._stored.known_inputs(recipe, digests)
         if not record or recipe.name in self._forced or self._stored.reasons(recipe, known):
             return False
-        if not recipe.inputs and (readers := names_of(UNSEEN, record.inputs)):
-            warnings.warn(
-                f"{recipe.name} is built every time, since the files that {min(readers)} reads "
-                "cannot be recorded. List them in `inputs` or, if there are none, list the "
-                "definition itself there.",
-                stacklevel=1,
-            )
+        if self._stored.blind_spot(recipe):
             return False
         self._take(recipe, record)
         return True
@@ -196,6 +193,14 @@ class Build:
             (self.settings.out / _SHARDS).rmdir()
 
 
+def rebuild_blind_spots(settings: Settings) -> None:
+    """Before embedding, build the tables that may be stale without any sign of it."""
+    records = Records(settings)
+    unsure = [one for one in settings.recipes.values() if one.embedded and records.blind_spot(one)]
+    if unsure:
+        Build(settings).run(unsure)
+
+
 def status(settings: Settings, recipes: Sequence[Recipe]) -> dict[str, list[str]]:
     """The reasons for each table that a build would make or refuse, or that must be embedded."""
     records, lock = Records(settings), settings.read_lock()
@@ -205,6 +210,8 @@ def status(settings: Settings, recipes: Sequence[Recipe]) -> dict[str, list[str]
             difference = lock.difference(recipe, record.content, settings.build_command(recipe))
             if fault := difference or lock.excess(recipe.name, record.file_bytes, recipe):
                 found[recipe.name] = [fault]
+            elif reason := records.blind_spot(recipe):
+                found[recipe.name] = [reason]
     for name, fault in embedding_faults(settings, recipes).items():
         found.setdefault(name, []).append(fault)
     return found

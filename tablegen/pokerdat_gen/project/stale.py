@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
@@ -10,7 +11,7 @@ from pathlib import Path
 from pokerdat_gen.errors import BuildError
 from pokerdat_gen.files import fingerprints
 from pokerdat_gen.files.names import packaged_pins
-from pokerdat_gen.inputs import Inputs, Observer, changes, names_of, relative_name
+from pokerdat_gen.inputs import UNSEEN, Inputs, Observer, changes, names_of, relative_name
 from pokerdat_gen.recipe import Recipe
 
 from .lock import Entry
@@ -23,6 +24,11 @@ _GENERATOR, _OPTIONS, _VERSION = (
     "setting the generator",
     "setting its options",
     "setting its version",
+)
+# These open files in native code, which Python cannot observe. The source is searched for them,
+# since the import of a module that a library has already loaded cannot be observed either.
+_NATIVE_READER = re.compile(
+    rb"(?m)^[ \t]*(?:import (?:[\w. ]+, *)*|from )(duckdb|h5py|polars|pyarrow)\b"
 )
 
 
@@ -95,6 +101,21 @@ class Records:
         if (found := self._observer.file_hash(path)) != record.file_sha256:
             reasons.append(f"{path} {'is not the file that was built' if found else 'is missing'}")
         return reasons
+
+    def blind_spot(self, recipe: Recipe) -> str | None:
+        """Why it cannot be known whether a table that seems fresh is stale, if that is so."""
+        if recipe.inputs or not (record := self.of(recipe)):
+            return None
+        readers = list(names_of(UNSEEN, record.inputs))
+        for name, state in names_of("file", record.inputs).items():
+            if state and name.endswith(".py") and (path := Path(self._root, name)).is_file():
+                readers += map(bytes.decode, _NATIVE_READER.findall(path.read_bytes()))
+        if not readers:
+            return None
+        return (
+            f"it is built every time, since the files that {readers[0]} reads cannot be recorded. "
+            "List them in `inputs` or, if there are none, list the definition itself there"
+        )
 
     def stale(self, recipes: Sequence[Recipe]) -> dict[str, list[str]]:
         """The reasons of each stale table, among these and the project's that they need."""

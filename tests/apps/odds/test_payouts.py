@@ -239,3 +239,16 @@ def test_a_loaded_table_pays_only_on_a_whole_board(native, board):
             settle_many([hands], board, [2, 2], game)
         assert settle_many([[hands[0], None]], board, [2, 2], game).tolist() == [[4, 0]]
     assert settle(["AsAd2c3c4c", "KsKd2d3d4d"], None, [2, 2], pokerdat.load()) == (4, 0)
+
+
+def test_a_loaded_table_takes_another_size_of_board(native):
+    poker, hands = pokerdat.load(), ["AsAd", "KsKd"]
+    with pytest.raises(CardError, match="all 4 board cards"):
+        settle(["AsAd3c", "KsKd4c"], "2c7d9h", [2, 2], poker)
+    assert settle(hands, "2c7d9h", [2, 2], poker, board_size=3) == (4, 0)
+    assert settle_many([hands], "2c7dKh", [2, 2], poker, board_size=3).tolist() == [[0, 4]]
+    for board in ("2c7d", "2c7d9hJs"):
+        with pytest.raises(CardError, match="all 3 board cards"):
+            settle_many([hands], board, [2, 2], poker, board_size=3)
+    with pytest.raises(ValueError, match="needs an evaluator"):
+        settle(hands, BOARD, [2, 2], board_size=5)
