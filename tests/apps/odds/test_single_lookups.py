@@ -250,7 +250,9 @@ index = HandIndex((2, 3, 1, 1))
 values = np.memmap({str(tmp_path / "values")!r}, np.uint8, "w+", shape=len(index))
 numbers = [2**31 - 1, 2**31, len(index) - 1]
 values[numbers] = 1, 2, 3
-held = _native.hold_values(configured=index._configured, values=values, column=0, scale=1)
+held = _native.hold_values(
+    configured=index._configured, values=values, column=0, scale=1, by_subset=0
+)
 for hand in index.unindex(numbers).tolist():
     _native.scale_one(held, hand, None, row := np.empty(1))
     print(int(row[0]), values[index.index(hand)], values[index.index([hand])[0]])
