@@ -30,8 +30,8 @@ PyObject *bind_weigh_orders(PyObject *Py_UNUSED(module), FIELD_PARAMETERS)
     fields f;
     uint64_t deals = 0;
     open_fields(&f, values, unnamed, names);
-    const void *table = read_array(&f, "table", ITEM_32, SETS_OF_THREE, ORDERS);
-    const void *weights = read_array(&f, "weights", ITEM_DOUBLE, 3, STARTING_HANDS);
+    const uint32_t *table = read_array(&f, "table", ITEM_32, SETS_OF_THREE, ORDERS);
+    const double *weights = read_array(&f, "weights", ITEM_DOUBLE, 3, STARTING_HANDS);
     void *sums = writable_array(&f, "sums", ITEM_DOUBLE, STARTING_HANDS, ARRANGEMENTS * ORDERS);
     if (all_fields_read(&f)) {
         Py_BEGIN_ALLOW_THREADS

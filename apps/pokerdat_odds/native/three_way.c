@@ -125,17 +125,17 @@ PD_INLINE int row_of(int a, int b, int c)
     return high * (high + 1) * (high + 2) / 6 + middle * (middle + 1) / 2 + low;
 }
 
-uint64_t weigh_orders(const uint32_t (*table)[ORDERS], const double (*weights)[STARTING_HANDS],
-                      double (*sums)[ARRANGEMENTS][ORDERS])
+uint64_t weigh_orders(const uint32_t *table, const double *weights, double (*sums)[ARRANGEMENTS][ORDERS])
 {
+    const double *first = weights, *second = first + STARTING_HANDS, *third = second + STARTING_HANDS;
     uint64_t deals = 0;
     for (int a = 0; a < STARTING_HANDS; a++)
-        for (int b = 0; weights[0][a] > 0 && b < STARTING_HANDS; b++)
-            for (int c = 0; weights[1][b] > 0 && c < STARTING_HANDS; c++) {
-                if (!(weights[2][c] > 0))
+        for (int b = 0; first[a] > 0 && b < STARTING_HANDS; b++)
+            for (int c = 0; second[b] > 0 && c < STARTING_HANDS; c++) {
+                if (!(third[c] > 0))
                     continue;
-                const double weight = weights[1][b] * weights[2][c];
-                const uint32_t *counts = table[row_of(a, b, c)];
+                const double weight = second[b] * third[c];
+                const uint32_t *counts = table + ORDERS * row_of(a, b, c);
                 double *to = sums[a][4 * (a > b) + 2 * (a > c) + (b > c)];
                 for (int order = 0; order < ORDERS; order++) {
                     to[order] += weight * counts[order];

@@ -20,8 +20,7 @@ int count_outcomes(const pd_tables *t, const multiset_numbers *numbers, const ui
                    const uint8_t *subsets, size_t subset_count, int32_t (*counts)[OUTCOMES]);
 
 /* For each starting hand of the first seat, add up its rows of the table over the other seats'
- * hands, times their weights. Return the number of deals. */
-uint64_t weigh_orders(const uint32_t (*table)[ORDERS], const double (*weights)[STARTING_HANDS],
-                      double (*sums)[ARRANGEMENTS][ORDERS]);
+ * hands, times their weights. `weights` has a row for each seat. Return the number of deals. */
+uint64_t weigh_orders(const uint32_t *table, const double *weights, double (*sums)[ARRANGEMENTS][ORDERS]);
 
 #endif
