@@ -233,8 +233,8 @@ static int read_spot(const pokerdat_table *table, const pokerdat_spot *spot, gam
         if ((table->info.deck & ~seen) >> card & 1)
             g->deck |= bit_of_card(card);
     *job = (sampling){.first_open[BOARD] = g->board_known};
-    for (int i = 0; i < g->board_known; i++)
-        job->known.cards[BOARD][i] = spot->board[i];
+    if (g->board_known)
+        memcpy(job->known.cards[BOARD], spot->board, (size_t)g->board_known);
     int unknown = board_size - g->board_known;
     for (int i = 0; i < g->players * g->hole_size; i++) {
         const int player = i / g->hole_size;
