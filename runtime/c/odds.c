@@ -108,27 +108,20 @@ static int has_classes(const pokerdat_table *table, const game *g)
     return table->is_built_in && is_high_hand && (layout == PD_OMAHA || is_hashed);
 }
 
-static double choose(int n, int k)
-{
-    double ways = 1;
-    for (int i = 0; i < k; i++)
-        ways = ways * (n - i) / (i + 1);
-    return ways;
-}
-
 /* From sizes alone, so that every machine chooses alike. */
 static double exact_seconds(const game *g, const sampling *job, int by_classes)
 {
     static const double class_seconds[] = {0, 0, 5e-6, 15e-6, 70e-6, 250e-6};
     const int to_come = g->board_size - g->board_known;
-    const double look_ups = 1 + g->players * (g->hole_size > 3 ? choose(g->hole_size, 2) / 4 : 1);
+    const double look_ups = 1 + g->players * (g->hole_size > 3 ? ways_to_choose(g->hole_size, 2) / 4 : 1);
     double deals = 1;
     int left = pd_count_bits(g->deck);
     for (int p = 0; p < g->players; p++) {
-        deals *= choose(left, g->hole_size - job->first_open[p]);
+        deals *= ways_to_choose(left, g->hole_size - job->first_open[p]);
         left -= g->hole_size - job->first_open[p];
     }
-    return deals * look_ups * (by_classes ? class_seconds[to_come] / 3 : 7e-9 * (choose(left, to_come) + 1));
+    const double each = by_classes ? class_seconds[to_come] / 3 : 7e-9 * (ways_to_choose(left, to_come) + 1);
+    return deals * look_ups * each;
 }
 
 typedef struct {

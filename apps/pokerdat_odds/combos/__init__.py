@@ -35,6 +35,11 @@ NUMBERS: Numbers = np.full((52, 52), -1)
 """The combo of two cards, in either order."""
 NUMBERS[CARDS[:, 0], CARDS[:, 1]] = NUMBERS[CARDS[:, 1], CARDS[:, 0]] = np.arange(COMBOS)
 
+RENAMINGS: NDArray[np.int64] = np.arange(52, dtype=np.int64) // 4 * 4 + np.tile(
+    list(permutations(range(4))), 13
+)
+"""(24, 52): what each renaming of the suits makes of each card. The identity is the first."""
+
 
 def cell_of(high: int, low: int, suited: bool) -> int:
     """A place on the 13 x 13 grid, which starts at AA and has suited hands above the diagonal."""
@@ -99,8 +104,12 @@ def ratio(top: NDArray[np.number], bottom: NDArray[np.number], otherwise: float 
 @cache
 def suit_renamings() -> Numbers:
     """(24, 1326): what each renaming of the suits makes of each combo."""
-    cards = CARDS // 4 * 4 + np.array(list(permutations(range(4))))[:, CARDS % 4]
-    renamed: Numbers = NUMBERS[cards[..., 0], cards[..., 1]]
+    return renamed_combos(RENAMINGS)
+
+
+def renamed_combos(renamings: NDArray[np.int64]) -> Numbers:
+    """The same for some rows of `RENAMINGS`."""
+    renamed: Numbers = NUMBERS[renamings[:, CARDS[:, 0]], renamings[:, CARDS[:, 1]]]
     return renamed
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from pokerdat.caching import cached_property
 from pokerdat_odds import _native
-from pokerdat_odds.combos import CARDS, HEADROOM, NUMBERS, Floats, Hands, subsets
+from pokerdat_odds.combos import HEADROOM, Floats, Hands, renamed_combos, subsets
 from pokerdat_odds.work import TASK_SECONDS, Workers
 
 from .spot import Spot
@@ -60,7 +60,7 @@ class Enumeration:
 
     def details(self, workers: Workers) -> Details:
         details = self._run(workers, True).details()
-        renamed = NUMBERS[*self._symmetries[:, CARDS.T].transpose(1, 0, 2)]
+        renamed = renamed_combos(self._symmetries)
         return details._replace(by_combo=details.by_combo[:, renamed].mean(axis=1))
 
     def _run(self, workers: Workers, detailed: bool) -> Tally:

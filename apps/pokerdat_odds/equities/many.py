@@ -11,7 +11,7 @@ from pokerdat_odds import _native
 from pokerdat_odds.combos import NUMBERS, Floats, Hands, Numbers
 from pokerdat_odds.combos.preflop import BOARDS, preflop
 from pokerdat_odds.games import AnyEvaluator, Game, find_game
-from pokerdat_odds.games.tables import require_capsule
+from pokerdat_odds.games.tables import require_capsules
 from pokerdat_odds.work import Workers, whole_number
 
 from .deal_arrays import (
@@ -156,11 +156,7 @@ def _count(
     spots: _Spots, rows: Numbers, game: Game, workers: Workers, equities: Floats
 ) -> int | None:
     """Compute these rows up to the first illegal one, and return its index or None."""
-    evaluators = game.evaluators
-    high, low = (
-        require_capsule(evaluators[0].capsule),
-        require_capsule(evaluators[1].capsule) if game.low else None,
-    )
+    high, low = require_capsules(game.evaluators)
     is_all = len(rows) == len(equities)
     hands, boards, dead = spots if is_all else (cards[rows] for cards in spots)
     found = equities if is_all else np.empty((len(rows), equities.shape[1]))

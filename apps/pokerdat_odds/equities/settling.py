@@ -13,7 +13,7 @@ from pokerdat_odds import _native
 from pokerdat_odds.games import AnyEvaluator, find_game, game_scored_by
 from pokerdat_odds.games.payouts import MAX_SEATS, check_board_size, settle
 from pokerdat_odds.games.showdowns import whole_board
-from pokerdat_odds.games.tables import require_capsule
+from pokerdat_odds.games.tables import require_capsules
 from pokerdat_odds.work import Workers, whole_number
 
 from .deal_arrays import PAD, for_c, read_hands, read_rows, unpadded
@@ -57,8 +57,7 @@ def settle_many(
     """
     workers = Workers(whole_number("threads", threads, 1, 2**16))
     check_board_size(game, board_size)
-    named = None if isinstance(game, AnyEvaluator) else find_game(game)
-    jokers = game.jokers if isinstance(game, AnyEvaluator) else 0
+    jokers = game.jokers if isinstance(game, AnyEvaluator) else find_game(game).jokers
     held = read_hands(hands, jokers, MAX_SEATS)
     paid = np.empty(held.shape[:2], np.int64)
     if not len(held):
@@ -78,17 +77,16 @@ def settle_many(
             raise ValueError(f"row {row}: a seat's chips are past the limit of 10**17")
         raise CardError(f"row {row}: where several seats are left, -1 may pad no hand or board")
 
-    if named:
-        rules = named
-    else:
-        assert isinstance(game, AnyEvaluator)
+    if isinstance(game, AnyEvaluator):
         usual = max(shown.shape[1], whole_board(game, held.shape[2]))
         rules = game_scored_by(game, held.shape[2], usual if board_size is None else board_size)
+    else:
+        rules = find_game(game)
     hole_size = held.shape[2] if held.shape[2] in rules.hole_sizes else rules.hole_sizes[-1]
     for cards, width in [(held, hole_size), (shown, rules.board_size)]:
         for row in np.nonzero(cards[..., width:] != PAD)[0][:1].tolist():
             refuse(row)
-    high, low, *_ = [*(require_capsule(one.capsule) for one in rules.evaluators), None]
+    high, low = require_capsules(rules.evaluators)
 
     def work(start: int) -> None:
         part = slice(start, start + _ROWS_A_TASK)

@@ -9,7 +9,7 @@ import numpy as np
 from pokerdat.caching import cached_property
 from pokerdat_odds.combos import CARDS, NUMBERS, Floats, Hands, omaha_hands, within
 from pokerdat_odds.games import AnyEvaluator, Game
-from pokerdat_odds.games.tables import require_capsule
+from pokerdat_odds.games.tables import require_capsules
 
 if TYPE_CHECKING:
     from pokerdat_odds._native import Setting
@@ -116,9 +116,10 @@ class Spot:
 
     def setting(self, deck: list[int]) -> "Setting":
         """The spot as the C loops take it, to be dealt from these cards."""
+        high, low = require_capsules(self.evaluators)
         return {
-            "high": require_capsule(self.evaluators[0].capsule),
-            "low": require_capsule(self.evaluators[1].capsule) if self.game.low else None,
+            "high": high,
+            "low": low,
             "players": len(self.seats),
             "hole_size": self.hole_size,
             "board_size": self.board_size,

@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator
 from functools import reduce
-from itertools import pairwise, permutations
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerdat_odds.combos import CARDS, Hands, Numbers, boards, within
+from pokerdat_odds.combos import CARDS, RENAMINGS, Hands, Numbers, boards, within
 
 from .spot import Spot
 
 Keys = NDArray[np.int64]
 
 _DECK = np.arange(52, dtype=np.int64)
-_RENAMED: Keys = _DECK - _DECK % 4 + np.array(list(permutations(range(4))))[:, _DECK % 4]
-IDENTITY: Keys = _RENAMED[:1]
+IDENTITY: Keys = RENAMINGS[:1]
 _RANK_PAIRS = CARDS[:, 0] // 4 * 13 + CARDS[:, 1].astype(np.intp) // 4
 # With fewer boards than this, grouping takes longer than it saves.
 _FEWEST_RUN_OUTS = 200
@@ -29,7 +28,7 @@ def suit_symmetries(spot: Spot) -> Keys:
     if spot.game.own:
         return IDENTITY
     known = [spot.board, spot.dead, *(seat.known for seat in spot.seats)]
-    renamings = _RENAMED
+    renamings = RENAMINGS
     for cards in filter(None, known):
         masks = (1 << renamings[:, cards]).sum(axis=1)
         renamings = renamings[masks == masks[0]]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 import pokerdat
@@ -55,3 +55,11 @@ def require_capsule(capsule: object) -> object:
             "with a C compiler"
         )
     return capsule
+
+
+def require_capsules(
+    evaluators: Sequence[pokerdat.Evaluator | pokerdat.Omaha],
+) -> tuple[object, object | None]:
+    """Those of a game's high half and, if it has one, of its low half."""
+    high, *lows = (require_capsule(evaluator.capsule) for evaluator in evaluators)
+    return high, lows[0] if lows else None

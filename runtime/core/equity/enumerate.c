@@ -152,11 +152,7 @@ static void deal_hands(const walk *w, int player, uint64_t deck, double weight, 
 
 static double boards_from(const game *g, int unseen)
 {
-    /* After each step this is a binomial coefficient, so every division is exact. */
-    double boards = 1;
-    for (int i = 0; i < g->board_size - g->board_known; i++)
-        boards = boards * (unseen - i) / (i + 1);
-    return boards;
+    return ways_to_choose(unseen, g->board_size - g->board_known);
 }
 
 double pd_count_boards(const game *g, deal *d, uint64_t deck, class_scratch *scratch, totals *found)

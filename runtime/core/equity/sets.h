@@ -23,4 +23,14 @@ PD_INLINE unsigned ranks_in_suit(uint64_t set, int suit)
     return (unsigned)(set >> 16 * suit & 0x1FFF);
 }
 
+/* As a double, since the ways to choose 9 of 54 cards are past a size_t of 32 bits. */
+PD_INLINE double ways_to_choose(int n, int k)
+{
+    /* After each step this is a binomial coefficient, so every division is exact. */
+    double ways = 1;
+    for (int i = 0; i < k; i++)
+        ways = ways * (n - i) / (i + 1);
+    return ways;
+}
+
 #endif

@@ -52,6 +52,7 @@ class Build:
         self._stored = Records(self.settings)
         self._known: dict[str, Inputs] = {}
         self._staged: dict[str, Path] = {}
+        self._unsure: set[str] = set()
 
     def run(self, recipes: Sequence[Recipe]) -> list[str]:
         """Build these tables, and the project's that they need. Return those that were stale."""
@@ -65,6 +66,7 @@ class Build:
 
         for recipe in self.recipes:
             if reason := self._stored.blind_spot(recipe):
+                self._unsure.add(recipe.name)
                 warnings.warn(f"{recipe.name}: {reason}.", stacklevel=1)
         waiting = [recipe for recipe in self.recipes if not self._take_if_fresh(recipe)]
         with ExitStack() as stack:
@@ -93,7 +95,7 @@ class Build:
         known = self._known[recipe.name] = self._stored.known_inputs(recipe, digests)
         if not record or recipe.name in self._forced or self._stored.reasons(recipe, known):
             return False
-        if self._stored.blind_spot(recipe):
+        if recipe.name in self._unsure:
             return False
         self._take(recipe, record)
         return True
