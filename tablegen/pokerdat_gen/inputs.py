@@ -14,8 +14,9 @@ from .files import fingerprints
 Inputs = dict[str, str | None]
 """From `KIND NAME` to a hash or a version. None stands for something that is absent.
 
-The kinds that `Observer` knows are `file`, `folder`, `variable` and `package`. Paths start at the
-project's root, so that a project can be moved, or its output cached in CI.
+The kinds that `Observer` knows are `file`, `folder`, `variable`, `package` and `path`, which is only
+tested for. Paths start at the project's root, so that a project can be moved, or its output cached
+in CI.
 """
 
 EVERY_VARIABLE = "*"
@@ -56,6 +57,8 @@ class Observer:
         if kind == "package":
             return self._version(name)
         path = os.path.normpath(os.path.join(self.root, name))
+        if kind == "path":
+            return "folder" if os.path.isdir(path) else "file" if os.path.exists(path) else None
         return self._listing(path) if kind == "folder" else self.file_hash(path)
 
     def file_hash(self, path: str | Path) -> str | None:

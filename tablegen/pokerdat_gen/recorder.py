@@ -7,8 +7,10 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, wraps
 from importlib.util import find_spec
+from os.path import exists, isdir  # Before they are watched.
+from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -36,6 +38,8 @@ _PROCESS_EVENTS = {
     "subprocess.Popen", "os.system", "os.fork", "os.spawn", "os.posix_spawn",
     "_posixsubprocess.fork_exec", "_winapi.CreateProcess",
 }  # fmt: skip
+# These raise no audit event.
+_PATH_TESTS = [(os.path, ("exists", "isdir", "isfile")), (Path, ("exists", "is_dir", "is_file"))]
 _SITE_FOLDERS = {"site-packages", "dist-packages"}
 _DEVICES = ("/dev", "/proc", "/sys")
 _NAMED_BY_CONTENT = re.compile("[0-9a-f]{64}")
@@ -72,6 +76,9 @@ class Recorder:
         for environment in (os.environ, getattr(os, "environb", None)):
             if environment is not None:
                 environment.__class__ = _watched(type(environment), self._on_variable)
+        for owner, names in _PATH_TESTS:
+            for name in names:
+                setattr(owner, name, self._watched_test(getattr(owner, name)))
 
     def add(self, key: str, state: str | None = None) -> None:
         if key not in self._inputs:
@@ -81,10 +88,11 @@ class Recorder:
         """Raise if a file is no longer as it was read. The `carried` were not read from disk."""
         self._add_packages()
         for key in self._inputs.keys() - carried:
-            if key.startswith("file ") and (now := self._observer.state(key)) != self._inputs[key]:
-                if self._path_of(key) not in self._written:
-                    raise BuildError(f"{describe(key)} changed during the build. Build again.")
-                self._inputs[key] = now
+            kind = key.partition(" ")[0]
+            if kind in ("file", "path") and self._path_of(key) in self._written:
+                self._inputs[key] = self._observer.state(key)
+            elif kind == "file" and self._observer.state(key) != self._inputs[key]:
+                raise BuildError(f"{describe(key)} changed during the build. Build again.")
         return dict(self._inputs)
 
     def adopt(self, inputs: Inputs) -> str | None:
@@ -119,7 +127,7 @@ class Recorder:
             for folder in path or self._folders:
                 stem = os.path.join(folder, name.rpartition(".")[2])
                 for file in (f"{stem}.py", os.path.join(stem, "__init__.py")):
-                    if not (self.is_library(file) or os.path.exists(file)):
+                    if not (self.is_library(file) or exists(file)):
                         self.add(self.key_of(file))
 
     def _on_event(self, event: str, arguments: tuple[Any, ...]) -> None:
@@ -137,7 +145,7 @@ class Recorder:
                     self._on_path("folder", "." if arguments[0] is None else arguments[0])
             case "os.rename":
                 self._on_path("write", arguments[1])
-            case "os.remove":
+            case "os.remove" | "os.mkdir":
                 self._on_path("write", arguments[0])
             case _ if event in _PROCESS_EVENTS and self._is_for_definition():
                 self.add(f"{UNSEEN} a child process")
@@ -166,12 +174,21 @@ class Recorder:
             return
         if kind == "write":
             # `tempfile` reports the folder of a new file as opened for writing.
-            if not os.path.isdir(path):
+            if not isdir(path):
                 self._written.add(path)
         elif path not in self._written:
             self.add(self.key_of(name, kind))
-            self._on_open(path)
+            if kind != "path":
+                self._on_open(path)
         self._handled.add((kind, path))
+
+    def _watched_test(self, test: Callable[..., bool]) -> Callable[..., bool]:
+        @wraps(test)
+        def watched(path: object, **options: object) -> bool:
+            self._on_path("path", path)
+            return test(path, **options)
+
+        return watched
 
     def _on_variable(self, name: str) -> None:
         key = f"variable {name.upper() if os.name == 'nt' else name}"

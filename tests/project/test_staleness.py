@@ -54,6 +54,42 @@ def test_a_change_makes_just_its_table_stale(built, file, table, reason):
     assert built.project.status() == {}
 
 
+@pytest.mark.parametrize(
+    ("test", "create"),
+    [
+        ("os.path.exists('wild')", "touch"),
+        ("os.path.isdir('wild')", "mkdir"),
+        ("Path(__file__).with_name('wild').is_file()", "touch"),
+        ("Path('wild').exists()", "mkdir"),
+    ],
+)
+def test_a_path_that_is_only_tested_for_counts(team, test, create):
+    imports = f"import os\nfrom pathlib import Path\nSTEP = 1 + {test}"
+    team.rules("mine.py", imports=imports, body="return max(cards) // 4 // STEP")
+    team.list('[tables.mine]\nrules = "mine.py"')
+    team.build()
+    assert team.project.status() == {}
+    getattr(team.root / "wild", create)()
+    assert team.project.status() == {"mine": ["wild is new"]}
+    assert team.build() == ["mine"]
+    assert pokerdat.load(team.project.path_of("mine")).top_score == 7
+    (team.root / "wild").rename(team.root / "tame")
+    assert team.project.status() == {"mine": ["wild is gone"]}
+
+
+def test_what_a_definition_creates_after_testing_for_it_is_not_stale(team):
+    imports = (
+        "from pathlib import Path\n"
+        "if not Path('logs/run.txt').exists() and not Path('logs').is_dir():\n"
+        "    Path('logs').mkdir()\n"
+        "    Path('logs/run.txt').write_text('started')"
+    )
+    team.rules("mine.py", imports=imports)
+    team.list('[tables.mine]\nrules = "mine.py"')
+    team.build()
+    assert team.project.status() == {}
+
+
 def test_content_counts_and_dates_do_not(built):
     for path in built.root.rglob("*"):
         os.utime(path, (2**31, 2**31))
