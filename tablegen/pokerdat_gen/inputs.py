@@ -14,9 +14,9 @@ from .files import fingerprints
 Inputs = dict[str, str | None]
 """From `KIND NAME` to a hash or a version. None stands for something that is absent.
 
-The kinds that `Observer` knows are `file`, `folder`, `variable`, `package` and `path`, which is only
-tested for. Paths start at the project's root, so that a project can be moved, or its output cached
-in CI.
+The kinds that `Observer` knows are `file`, `folder`, `variable`, `package` and `path`, which is
+only tested for. Paths start at the project's root, so that a project can be moved, or its output
+cached in CI.
 """
 
 EVERY_VARIABLE = "*"

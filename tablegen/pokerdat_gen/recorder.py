@@ -64,6 +64,8 @@ class Recorder:
         self.ignored = [*_DEVICES]
         self._inputs: Inputs = {}
         self._handled: set[tuple[str, str]] = set()
+        self._read_at: dict[str, str] = {}
+        """Each key's full path, which its name does not give on a worker in another folder."""
         self._written: set[str] = set()
         """The definition's own logs, caches and scratch files."""
         self._imported: set[str] = set()
@@ -82,7 +84,7 @@ class Recorder:
 
     def add(self, key: str, state: str | None = None) -> None:
         if key not in self._inputs:
-            self._inputs[key] = state or self._observer.state(key)
+            self._inputs[key] = state or self._state(key)
 
     def inputs(self, carried: Iterable[str] = ()) -> Inputs:
         """Raise if a file is no longer as it was read. The `carried` were not read from disk."""
@@ -90,8 +92,8 @@ class Recorder:
         for key in self._inputs.keys() - carried:
             kind = key.partition(" ")[0]
             if kind in ("file", "path") and self._path_of(key) in self._written:
-                self._inputs[key] = self._observer.state(key)
-            elif kind == "file" and self._observer.state(key) != self._inputs[key]:
+                self._inputs[key] = self._state(key)
+            elif kind == "file" and self._state(key) != self._inputs[key]:
                 raise BuildError(f"{describe(key)} changed during the build. Build again.")
         return dict(self._inputs)
 
@@ -99,7 +101,7 @@ class Recorder:
         """Add what another process has read, or else return the key of an input that differs."""
         for key, state in inputs.items():
             is_known = key in self._inputs and self._path_of(key) not in self._written
-            if state != (self._inputs[key] if is_known else self._observer.state(key)):
+            if state != (self._inputs[key] if is_known else self._state(key)):
                 return key
         self._inputs.update(inputs)
         return None
@@ -177,7 +179,8 @@ class Recorder:
             if not isdir(path):
                 self._written.add(path)
         elif path not in self._written:
-            self.add(self.key_of(name, kind))
+            self._read_at.setdefault(key := self.key_of(name, kind), path)
+            self.add(key)
             if kind != "path":
                 self._on_open(path)
         self._handled.add((kind, path))
@@ -226,8 +229,13 @@ class Recorder:
                 return False
         return True
 
+    def _state(self, key: str) -> str | None:
+        kind, _, name = key.partition(" ")
+        return self._observer.state(f"{kind} {self._read_at.get(key, name)}")
+
     def _path_of(self, key: str) -> str:
-        return os.path.normpath(os.path.join(self._observer.root, key.partition(" ")[2]))
+        name = self._read_at.get(key, key.partition(" ")[2])
+        return os.path.normpath(os.path.join(self._observer.root, name))
 
 
 def _watched(base: Any, on_read: Callable[[str], None]) -> Any:

@@ -179,9 +179,22 @@ def test_a_dask_worker_that_reads_something_else_fails_the_build(pays, tmp_path)
     assert "the environment variable PAY differs on a worker" in message
 
 
+@pytest.mark.slow
+def test_a_dask_worker_in_another_folder_reads_the_same_full_path(team, tmp_path, native):
+    """With no project, nothing moves the worker into the build's folder."""
+    folder = tmp_path / "cluster/of/workers"
+    folder.mkdir(parents=True)
+    pay = str(team.write("pay.json", "250"))
+    amount = f"os.path.exists({pay!r}) * int(open({pay!r}).read())"
+    team.values("v.py", imports="import os", body=PAY.format(amount))
+    with dask_scheduler(tmp_path / "s", cwd=folder) as address, dask_worker(address, cwd=folder):
+        team.ok("build", "--values", "v.py", "--scheduler", address)
+    assert set(HandTable(path=team.root / "artifacts/poker-sums.dat").values.flat) == {250}
+
+
 def test_verify_and_publish_find_a_change_that_python_cannot_see(team, native):
     """To one class of 169, which a sample might miss."""
-    body = "return (hands // 4 == 12).all(axis=1) * (800 if os.path.exists('more') else 250)"
+    body = "return (hands // 4 == 12).all(axis=1) * (800 if os.access('more', 0) else 250)"
     team.values("v.py", imports="import os", body=body)
     team.list(SUMS)
     team.build(update_lock=True)

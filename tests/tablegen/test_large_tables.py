@@ -41,6 +41,7 @@ from pokerdat_odds import HandIndex, HandTable, strength
 from pokerdat_odds.indexing import hand_tables
 
 # Each run of a shard logs the ids of its process and its parent, and may wait for a file to go.
+# The build does not record os.access, so the hold is not one of the table's inputs.
 SOURCE = """
 import os, pathlib, time
 import numpy as np
@@ -52,7 +53,7 @@ def values(hands):
         with open(f"{{folder}}/log", "a") as log:
             print(os.getpid(), os.getppid(), file=log)
         runs = len(pathlib.Path(folder, "log").read_text().splitlines())
-        while os.path.exists(f"{{folder}}/hold") and (time.sleep(0.1) or runs > 6):
+        while os.access(f"{{folder}}/hold", os.F_OK) and (time.sleep(0.1) or runs > 6):
             pass
     ranks = hands // 4
     return {result}
